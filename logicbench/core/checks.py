@@ -1,0 +1,62 @@
+"""Checks on what users pass in. Each error says what arrived and what is accepted."""
+
+import difflib
+import numbers
+import reprlib
+from collections.abc import Collection, Iterable
+
+from logicbench.core.errors import InputError
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 80
+
+
+def shown(value: object) -> str:
+    """`value` on one short line, for a message."""
+    return " ".join(_BRIEF.repr(value).splitlines())
+
+
+def listed(names: Collection[str], most: int = 12) -> str:
+    """The first few names, for a message."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(list(names)[:most]) + more
+
+
+def suggestion(value: object, accepted: Iterable[str]) -> str:
+    """A question that names the accepted word nearest to `value`, or nothing if none is near."""
+    by_folded = {word.casefold(): word for word in accepted}
+    near = difflib.get_close_matches(value.casefold(), by_folded, n=1) if isinstance(value, str) else []
+    return f" (did you mean {by_folded[near[0]]!r}?)" if near else ""
+
+
+def one_of(what: str, value: object, accepted: Collection[str]) -> str:
+    if isinstance(value, str) and value in accepted:
+        return value
+    raise InputError(f"unknown {what} {shown(value)}{suggestion(value, accepted)}; accepted: {listed(accepted)}")
+
+
+def some_of(name: str, what: str, value: object, accepted: Collection[str]) -> tuple[str, ...]:
+    """A selection given as a list, a comma-separated string, "all" or None, in the order of `accepted`."""
+    if value is None or (isinstance(value, str) and value == "all"):
+        return tuple(accepted)
+    if isinstance(value, str):
+        value = [word.strip() for word in value.split(",")]
+    chosen = {one_of(what, word, accepted) for word in value} if isinstance(value, Iterable) else set()
+    if not chosen:
+        raise InputError(f"{name} must be a list of one or more of {listed(accepted)}; got {shown(value)}")
+    return tuple(word for word in accepted if word in chosen)
+
+
+def integer(name: str, value: object, low: int, high: int | None = None) -> int:
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        number = int(value)
+        if low <= number and (high is None or number <= high):
+            return number
+    accepted = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
+    raise InputError(f"{name} must be an integer {accepted}; got {shown(value)}")
+
+
+def fraction(name: str, value: object) -> float:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool) and not value < 0 and value <= 1:
+        return abs(float(value))  # -0.0 would seed other rows than 0.0
+    raise InputError(f"{name} must be a number from 0 to 1; got {shown(value)}")
