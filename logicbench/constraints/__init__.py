@@ -1,0 +1,1 @@
+"""Constraint problems: the spec, its English, the oracle and the clingo ground truth."""

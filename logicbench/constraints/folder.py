@@ -1,0 +1,81 @@
+"""Folders of problem files: one spec in each `*.json`."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from logicbench.constraints.english import describe
+from logicbench.constraints.fields import name
+from logicbench.constraints.labels import check_stated, labelled
+from logicbench.constraints.problem import Spec, read_problem
+from logicbench.core.checks import integer, shown
+from logicbench.core.errors import InputError, SolverTimeout
+from logicbench.core.files import parse_json, write_whole
+
+
+def problem_files(folder: object) -> list[Path]:
+    """The problem files in `folder`, or in its `benchmark/problems` if it is a checkout."""
+    if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
+        raise InputError(f"problems must be the path of a folder of *.json problem files; got {shown(folder)}")
+    root = Path(folder).expanduser()
+    if not root.is_dir():
+        raise InputError(f"problems must be a folder of *.json problem files, and {root} is not a folder")
+    for place in (root / "raw/benchmark/problems", root / "benchmark/problems", root):
+        if files := [path for path in place.glob("*") if path.suffix.lower() == ".json" and path.name[0] != "."]:
+            return sorted(files, key=lambda path: path.stem)
+    raise InputError(f"{root} holds no *.json problem files")
+
+
+def read_folder(folder: object, *, solve: bool) -> list[dict[str, Any]]:
+    """The checked specs in `folder`. With `solve`, clingo confirms their labels and fills in missing ones."""
+    specs: dict[Path, dict[str, Any]] = {}
+    files_by_id: dict[str, Path] = {}
+    for path in problem_files(folder):
+        with _naming(path):
+            spec = specs[path] = _completed(parse_json(path.read_bytes()), path.stem)
+            if files_by_id.setdefault(spec["id"], path) != path:
+                raise InputError(f"its id {spec['id']!r} is also that of {files_by_id[spec['id']].name}")
+            check_stated(spec)
+    if solve:  # only now, so that a slip in the last file is reported at once
+        for path, spec in specs.items():
+            with _naming(path):
+                specs[path] = labelled(spec)
+    return list(specs.values())
+
+
+def write_folder(folder: Path, specs: Iterable[Spec]) -> int:
+    """Label every spec and write one file each. Nothing is written unless all can be labelled."""
+    texts = {}
+    for spec in specs:
+        path = folder / f"{spec['id']}.json"
+        with _naming(path):
+            texts[path] = json.dumps(labelled(spec), indent=2) + "\n"
+    for path, text in texts.items():
+        write_whole(path, [text])
+    return len(texts)
+
+
+def _completed(spec: Any, stem: str) -> dict[str, Any]:
+    problem = read_problem(spec)
+    stated = {key: value for key, value in spec.items() if value is not None}
+    for key in ("id", "domain", "variant", "nl_description"):
+        if key in stated:
+            stated[key] = name(key, stated[key])
+    domain = stated.get("domain", "custom")
+    return stated | {
+        "id": stated.get("id") or stem,
+        "domain": domain,
+        "size": integer("size", stated.get("size", len(problem.domains)), 0, 2**63 - 1),
+        "nl_description": stated.get("nl_description") or describe(problem, domain),
+    }
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, SolverTimeout) as error:
+        raise type(error)(f"{path}: {error}") from None

@@ -1,0 +1,236 @@
+"""The nine kinds of constraint. Each says here how it is read, checked, encoded and put in English."""
+
+import math
+import operator
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar, Self
+
+from logicbench.constraints.fields import Domains, Fields, plain
+from logicbench.constraints.terms import assign, quoted, whole_numbers
+from logicbench.constraints.wording import Wording
+
+Assignment = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Constraint(ABC):
+    type: ClassVar[str]
+    keys: ClassVar[tuple[str, ...]]
+    scope: tuple[str, ...]
+
+    @classmethod
+    @abstractmethod
+    def read(cls, fields: Fields) -> Self: ...
+
+    @abstractmethod
+    def violation(self, values: Assignment) -> str | None:
+        """What is wrong, or None if the constraint holds. Every variable in scope has a value."""
+
+    @abstractmethod
+    def forbids(self, domains: Domains) -> list[str]:
+        """ASP rule bodies, one of which is true exactly when the constraint is broken."""
+
+    @abstractmethod
+    def english(self, words: Wording, domains: Domains) -> str: ...
+
+
+@dataclass(frozen=True)
+class Pair(Constraint):
+    keys = ("a", "b")
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls((fields.variable("a"), fields.variable("b")))
+
+    @abstractmethod
+    def demand(self, words: Wording) -> str: ...
+
+    def english(self, words: Wording, domains: Domains) -> str:
+        return f"{' and '.join(self.scope)} must {self.demand(words)}."
+
+
+class NotEqual(Pair):
+    type = "not_equal"
+
+    def violation(self, values: Assignment) -> str | None:
+        a, b = self.scope
+        return f"{a} and {b} must differ, but both are {values[a]}" if values[a] == values[b] else None
+
+    def forbids(self, domains: Domains) -> list[str]:
+        a, b = map(quoted, self.scope)
+        return [f"assign({a},V), assign({b},V)"]
+
+    def demand(self, words: Wording) -> str:
+        return words.differ
+
+
+class Equal(Pair):
+    type = "equal"
+
+    def violation(self, values: Assignment) -> str | None:
+        a, b = self.scope
+        return f"{a} and {b} must be the same, but are {values[a]} and {values[b]}" if values[a] != values[b] else None
+
+    def forbids(self, domains: Domains) -> list[str]:
+        a, b = map(quoted, self.scope)
+        return [f"assign({a},V), not assign({b},V)"]
+
+    def demand(self, words: Wording) -> str:
+        return words.agree
+
+
+class AllDifferent(Constraint):
+    type = "all_different"
+    keys = ("vars",)
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.variables())
+
+    def violation(self, values: Assignment) -> str | None:
+        repeated = [value for value, n in Counter(values[variable] for variable in self.scope).items() if n > 1]
+        return f"{', '.join(self.scope)} must all differ, but repeat {', '.join(repeated)}" if repeated else None
+
+    def forbids(self, domains: Domains) -> list[str]:
+        values = dict.fromkeys(value for variable in self.scope for value in domains[variable])
+        return [f"{_count(self.scope, value)} > 1" for value in values]
+
+    def english(self, words: Wording, domains: Domains) -> str:
+        return f"These {words.variables} must all {words.differ}: {', '.join(self.scope)}."
+
+
+@dataclass(frozen=True)
+class Counting(Constraint):
+    """A limit on how many of the variables take one value."""
+
+    holds: ClassVar[Callable[[int, int], bool]]
+    broken_when: ClassVar[str]
+    quantity: ClassVar[str]
+    modal: ClassVar[str] = "must"
+    value: str
+    limit: int
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.variables_or_all(), fields.value("value"), fields.count(cls.keys[1]))
+
+    def violation(self, values: Assignment) -> str | None:
+        n = sum(values[variable] == self.value for variable in self.scope)
+        if type(self).holds(n, self.limit):
+            return None
+        return f"{self.quantity} {self.limit} of {', '.join(self.scope)} {self.modal} be {self.value}, not {n}"
+
+    def forbids(self, domains: Domains) -> list[str]:
+        # All limits past the number of variables mean the same, and the smallest cannot overflow.
+        return [f"{_count(self.scope, self.value)} {self.broken_when} {min(self.limit, len(self.scope) + 1)}"]
+
+    def english(self, words: Wording, domains: Domains) -> str:
+        start, demand = f"{self.quantity.capitalize()} {self.limit} of", f"{self.modal} {words.take} {self.value}"
+        if self.scope == tuple(domains):
+            return f"{start} all the {words.variables} {demand}."
+        return f"{start} these {words.variables} {demand}: {', '.join(self.scope)}."
+
+
+class Capacity(Counting):
+    type = "capacity"
+    keys = ("value", "max", "vars")
+    holds, broken_when, quantity, modal = operator.le, ">", "at most", "may"
+
+
+class MinCount(Counting):
+    type = "min_count"
+    keys = ("value", "min", "vars")
+    holds, broken_when, quantity = operator.ge, "<", "at least"
+
+
+class ExactCount(Counting):
+    type = "exact_count"
+    keys = ("value", "count", "vars")
+    holds, broken_when, quantity = operator.eq, "!=", "exactly"
+
+
+@dataclass(frozen=True)
+class WeightedCapacity(Constraint):
+    type = "weighted_capacity"
+    keys = ("weights", "selected_value", "bound")
+    weights: tuple[Fraction, ...]
+    value: str
+    bound: Fraction
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        weights = fields.weights()
+        return cls(tuple(weights), tuple(weights.values()), fields.value("selected_value"), fields.number("bound"))
+
+    def violation(self, values: Assignment) -> str | None:
+        total = sum((w for v, w in zip(self.scope, self.weights, strict=True) if values[v] == self.value), Fraction())
+        if total <= self.bound:
+            return None
+        return f"those that are {self.value} may weigh at most {plain(self.bound)}, not {plain(total)}"
+
+    def forbids(self, domains: Domains) -> list[str]:
+        weights, factor = whole_numbers("the weights of a weighted_capacity", self.weights)
+        bound = math.floor(self.bound * factor)
+        # A bound outside the reachable totals decides the matter alone, and may not fit in 32 bits.
+        if bound >= sum(weight for weight in weights if weight > 0):
+            return []
+        if bound < sum(weight for weight in weights if weight < 0):
+            return ["#true"]
+        terms = (f"{w},{quoted(v)} : {assign(v, self.value)}" for v, w in zip(self.scope, weights, strict=True))
+        return [f"#sum {{ {'; '.join(terms)} }} > {bound}"]
+
+    def english(self, words: Wording, domains: Domains) -> str:
+        weights = ", ".join(f"{v} weighs {plain(w)}" for v, w in zip(self.scope, self.weights, strict=True))
+        return (
+            f"Of these {words.variables}, the ones that are {self.value} may weigh at most {plain(self.bound)} "
+            f"in total: {weights}."
+        )
+
+
+@dataclass(frozen=True)
+class Single(Constraint):
+    keys = ("var", "value")
+    value: str
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls((fields.variable("var"),), fields.value("value"))
+
+
+class Forbidden(Single):
+    type = "forbidden"
+
+    def violation(self, values: Assignment) -> str | None:
+        return f"{self.scope[0]} must not be {self.value}" if values[self.scope[0]] == self.value else None
+
+    def forbids(self, domains: Domains) -> list[str]:
+        return [assign(self.scope[0], self.value)]
+
+    def english(self, words: Wording, domains: Domains) -> str:
+        return f"{self.scope[0]} must not {words.take} {self.value}."
+
+
+class Required(Single):
+    type = "required"
+
+    def violation(self, values: Assignment) -> str | None:
+        taken = values[self.scope[0]]
+        return f"{self.scope[0]} must be {self.value}, not {taken}" if taken != self.value else None
+
+    def forbids(self, domains: Domains) -> list[str]:
+        return [f"not {assign(self.scope[0], self.value)}"]
+
+    def english(self, words: Wording, domains: Domains) -> str:
+        return f"{self.scope[0]} must {words.take} {self.value}."
+
+
+def _count(variables: tuple[str, ...], value: str) -> str:
+    return f"#count {{ {'; '.join(f'{quoted(variable)} : {assign(variable, value)}' for variable in variables)} }}"
+
+
+_ALL = (NotEqual, Equal, AllDifferent, Capacity, MinCount, ExactCount, WeightedCapacity, Forbidden, Required)
+KINDS: Mapping[str, type[Constraint]] = {kind.type: kind for kind in _ALL}
