@@ -1,0 +1,1 @@
+"""Fictional worlds: a typed program, its simulation, a question with its proof, and English."""

@@ -1,0 +1,169 @@
+"""Translates rules and operators into Python functions, as walking their terms would be several times slower.
+
+Only the library's own programs are compiled. Nothing from a row or a reply becomes source.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from typing import Any
+
+from logicbench.worlds import ir
+
+
+def reads(term: ir.Term, vocabulary: ir.Vocabulary) -> list[tuple[str, str]]:
+    """The `(cell, owner)` pairs that `term` reads, from left to right."""
+    cells = {cell.name for cell in vocabulary.cells}
+    return list(dict.fromkeys((str(t[0]), str(t[1])) for t in ir.subterms(term) if t[0] in cells))
+
+
+def borrowed_cells(domain: ir.Domain, vocabulary: ir.Vocabulary) -> list[str]:
+    """The cells that a domain reads, but another domain writes."""
+    source = _Source(vocabulary)
+    rules = (*domain.openings, *domain.transitions)
+    written = {effect.cell for rule in rules for effect in source.writes(source.operators[rule.operator])}
+    return sorted({cell for rule in rules for cell in source.cells_read(rule)} - written)
+
+
+def compile_domain(domain: ir.Domain, vocabulary: ir.Vocabulary) -> Callable[..., None]:
+    """`run(random, steps, pools, truths, earlier, history)`, which adds one domain's statements to `history`.
+
+    `earlier` holds the write logs of the borrowed cells, which are replayed up to the step that reads them.
+    """
+    source, borrowed = _Source(vocabulary), borrowed_cells(domain, vocabulary)
+    body = [*source.preamble(), "say = history.statements.append", "time = 0"]
+    for draw in dict.fromkeys(draw for rule in (*domain.openings, *domain.transitions) for draw in rule.draws):
+        if isinstance(draw, ir.Pick | ir.Truth):
+            origin = f"pools[{draw.pool!r}]" if isinstance(draw, ir.Pick) else f"truths[{draw.fact[0]!r}]"
+            body.append(f"{_options(draw)} = {origin}; n_{_options(draw)} = len({origin})")
+    for cell in borrowed:
+        body.append(f"cell_{cell} = {{}}; due_{cell} = earlier[{cell!r}][::-1]")
+    for rule in domain.openings:
+        first = rule.draws[0]
+        assert isinstance(first, ir.Pick | ir.Truth)
+        body.append(f"for {_targets(first)} in {_options(first)}:")
+        body.append(f" if random() < {rule.probability!r}:")
+        body += _indented(source.candidate(rule, rule.draws[1:], borrowed), 2)
+    rules = [rule for rule in domain.transitions if rule.probability > 0]
+    if rules:
+        limits = list(accumulate(rule.probability for rule in rules))
+        body += ["for time in steps:", f" chance = random() * {limits[-1]!r}"]
+        for position, (rule, limit) in enumerate(zip(rules, limits, strict=True)):
+            body.append(f" {'elif' if position else 'if'} chance < {limit!r}:")
+            body += _indented(source.candidate(rule, rule.draws, borrowed), 2)
+    return _function("random, steps, pools, truths, earlier, history", body)
+
+
+def compile_replay(vocabulary: ir.Vocabulary) -> Callable[..., None]:
+    """`run(statements, history)`, which applies the effects of statements that are already decided."""
+    source = _Source(vocabulary)
+    body = [*source.preamble(), "for statement in statements:", " time, name, arguments = statement"]
+    for position, operator in enumerate(vocabulary.operators):
+        body.append(f" {'elif' if position else 'if'} name == {operator.name!r}:")
+        body += _indented([f"{_arguments(operator)} = arguments", *source.effects(operator)], 2)
+    return _function("statements, history", body)
+
+
+class _Source:
+    def __init__(self, vocabulary: ir.Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.operators = {operator.name: operator for operator in vocabulary.operators}
+        self.relations = {relation.name: relation for relation in vocabulary.relations}
+
+    def preamble(self) -> Iterator[str]:
+        for name in self.relations:
+            yield f"force_{name} = history.in_force[{name!r}]; ever_{name} = history.ever[{name!r}]"
+        for cell in self.vocabulary.cells:
+            yield f"cell_{cell.name} = history.cells[{cell.name!r}]"
+            yield f"log_{cell.name} = history.logs[{cell.name!r}].append"
+
+    def writes(self, operator: ir.Operator) -> list[ir.Write]:
+        return [effect for effect in operator.effects if isinstance(effect, ir.Write)]
+
+    def cells_read(self, rule: ir.Rule) -> set[str]:
+        terms = [*rule.preconditions, *(draw.value for draw in rule.draws if isinstance(draw, ir.Let))]
+        terms += [write.value for write in self.writes(self.operators[rule.operator])]
+        return {cell for term in terms for cell, _ in reads(term, self.vocabulary)}
+
+    def candidate(self, rule: ir.Rule, draws: tuple[ir.Draw, ...], borrowed: list[str]) -> list[str]:
+        operator, lines = self.operators[rule.operator], []
+        for cell in sorted(self.cells_read(rule).intersection(borrowed)):
+            lines.append(f"while due_{cell} and due_{cell}[-1][1][1][0] <= time:")
+            lines.append(f" owner, value = due_{cell}.pop(); cell_{cell}[owner] = value")
+        for draw in draws:
+            lines += self.draw(draw)
+        lines += [f"if not {self.term(precondition)}: continue" for precondition in rule.preconditions]
+        if operator.symmetric:
+            first, second = (f"v_{name}" for name, _ in operator.parameters)
+            lines.append(f"if random() < 0.5: {first}, {second} = {second}, {first}")
+        lines.append(f"statement = (time, {operator.name!r}, ({_arguments(operator)})); say(statement)")
+        return [*lines, *self.effects(operator)]
+
+    def draw(self, draw: ir.Draw) -> Iterator[str]:
+        match draw:
+            case ir.Pick() | ir.Truth():
+                yield f"if not n_{_options(draw)}: continue"
+                yield f"{_targets(draw)} = {_options(draw)}[int(random() * n_{_options(draw)})]"
+            case ir.Between(variable, low, high):
+                yield f"v_{variable} = {low} + int(random() * {high - low + 1})"
+            case ir.Coin(variable):
+                yield f"v_{variable} = random() < 0.5"
+            case ir.Let(variable, value):
+                yield f"v_{variable} = {self.term(value)}"
+
+    def effects(self, operator: ir.Operator) -> Iterator[str]:
+        # Every read comes before any write, so that a swap sees the old places.
+        for position, write in enumerate(self.writes(operator)):
+            sources = "".join(f"cell_{cell}[v_{owner}], " for cell, owner in reads(write.value, self.vocabulary))
+            yield f"new{position} = ({self.term(write.value)}, statement, ({sources}))"
+        for position, write in enumerate(self.writes(operator)):
+            owner = f"v_{write.owner}"
+            yield f"cell_{write.cell}[{owner}] = new{position}; log_{write.cell}(({owner}, new{position}))"
+        for effect in operator.effects:
+            if isinstance(effect, ir.State | ir.Withdraw):
+                name = effect.fact[0]
+                yield f"pair = {self.pair(effect.fact)}"
+                if isinstance(effect, ir.State):
+                    yield f"force_{name}[pair] = force_{name}.get(pair, ()) + (statement,)"
+                    yield f"ever_{name}[pair] = ever_{name}.get(pair, ()) + (statement,)"
+                else:
+                    yield f"force_{name}.pop(pair, None)"
+
+    def pair(self, fact: tuple[ir.Term, ...]) -> str:
+        a, b = self.term(fact[1]), self.term(fact[2])
+        if self.relations[str(fact[0])].symmetric:
+            return f"(({a}, {b}) if {a} < {b} else ({b}, {a}))"
+        return f"({a}, {b})"
+
+    def term(self, term: ir.Term) -> str:
+        if isinstance(term, int):
+            return repr(term)
+        if isinstance(term, str):
+            return f"v_{term}"
+        if term[0] in self.relations:
+            return f"({self.pair(term)} in force_{term[0]})"
+        if term[0] in ir.FUNCTIONS:
+            return ir.FUNCTIONS[str(term[0])].python.format(*map(self.term, term[1:]))
+        return f"cell_{term[0]}[{self.term(term[1])}][0]"
+
+
+def _options(draw: ir.Pick | ir.Truth) -> str:
+    return f"pool_{draw.pool}" if isinstance(draw, ir.Pick) else f"true_{draw.fact[0]}"
+
+
+def _targets(draw: ir.Pick | ir.Truth) -> str:
+    return ", ".join(f"v_{name}" for name in ([draw.variable] if isinstance(draw, ir.Pick) else draw.fact[1:]))
+
+
+def _arguments(operator: ir.Operator) -> str:
+    return " ".join(f"v_{name}," for name, _ in operator.parameters)
+
+
+def _indented(lines: list[str], depth: int) -> list[str]:
+    return [" " * depth + line for line in lines]
+
+
+def _function(parameters: str, body: list[str]) -> Callable[..., None]:
+    namespace: dict[str, Any] = {}
+    exec(compile("\n".join([f"def run({parameters}):", *_indented(body, 1)]), "<world program>", "exec"), namespace)
+    run: Callable[..., None] = namespace["run"]
+    return run

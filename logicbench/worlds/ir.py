@@ -1,0 +1,199 @@
+"""The typed language in which a world's program is written. docs/world-ir.md has its grammar and contract."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+Term: TypeAlias = "str | int | tuple[Term, ...]"
+"""A variable, a constant, `(cell, variable)` or `(function, argument, ...)`."""
+
+Atom: TypeAlias = tuple[str, ...]
+"""`(relation, variable, ...)`."""
+
+Statement: TypeAlias = tuple[int, str, tuple[Any, ...]]
+"""`(time, operator, arguments)`, where only events have a time above 0. A plain tuple, as worlds hold very many."""
+
+NUMBER, FLAG, ANY = "number", "flag", "any"
+
+
+@dataclass(frozen=True)
+class Function:
+    takes: tuple[str, ...]
+    gives: str
+    python: str
+
+
+FUNCTIONS = {
+    "+": Function((NUMBER, NUMBER), NUMBER, "({} + {})"),
+    "-": Function((NUMBER, NUMBER), NUMBER, "({} - {})"),
+    ">=": Function((NUMBER, NUMBER), FLAG, "({} >= {})"),
+    "=": Function((ANY, ANY), FLAG, "({} == {})"),
+    "!=": Function((ANY, ANY), FLAG, "({} != {})"),
+    "not": Function((FLAG,), FLAG, "(not {})"),
+    "if": Function((FLAG, ANY, ANY), ANY, "({1} if {0} else {2})"),
+}
+
+
+@dataclass(frozen=True)
+class Relation:
+    name: str
+    sorts: tuple[str, str]
+    symmetric: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    name: str
+    owner: str
+    holds: str
+
+
+@dataclass(frozen=True)
+class State:
+    """The effect that puts a fact in force."""
+
+    fact: Atom
+
+
+@dataclass(frozen=True)
+class Withdraw:
+    fact: Atom
+
+
+@dataclass(frozen=True)
+class Write:
+    cell: str
+    owner: str
+    value: Term
+
+
+@dataclass(frozen=True)
+class Operator:
+    name: str
+    domain: str
+    parameters: tuple[tuple[str, str], ...]
+    effects: tuple[State | Withdraw | Write, ...]
+    symmetric: bool = False
+
+
+@dataclass(frozen=True)
+class Law:
+    """For all values of the variables: if every atom of `body` holds, so does `head`."""
+
+    head: Atom
+    forall: tuple[tuple[str, str], ...]
+    body: tuple[Atom, ...]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The part of a program that gives statements their meaning."""
+
+    sorts: tuple[str, ...]
+    relations: tuple[Relation, ...]
+    derived: tuple[Relation, ...]
+    cells: tuple[Cell, ...]
+    operators: tuple[Operator, ...]
+    laws: tuple[Law, ...]
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The entities numbered from `first`, all of one sort."""
+
+    name: str
+    sort: str
+    first: int
+    size: int
+
+    def symbols(self) -> list[str]:
+        return [f"e{number}" for number in range(self.first, self.first + self.size)]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Hidden state: a pool is dealt onto sides and ranked on each, and true facts follow from that.
+
+    `neighbours` relates each entity to those one or two ranks on. Sides come in rival pairs: `across` relates
+    entities of rival sides, and `guests` relates each entity of `guest_pool` to two, never on rival sides.
+    """
+
+    pool: str
+    sides: int
+    neighbours: str
+    skip: float  # the chance that the neighbour is two ranks on
+    both: float  # the chance of both neighbours
+    across: str | None = None
+    across_count: int = 0  # for each pair of sides
+    guests: str | None = None
+    guest_pool: str | None = None
+    gap: int = 0  # `across` keeps off this many of a side's first ranks, and `guests` off two fewer of its last
+
+
+@dataclass(frozen=True)
+class Pick:
+    variable: str
+    pool: str
+
+
+@dataclass(frozen=True)
+class Truth:
+    """Draws one of the hidden true facts of a relation."""
+
+    fact: Atom
+
+
+@dataclass(frozen=True)
+class Between:
+    variable: str
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Coin:
+    variable: str
+
+
+@dataclass(frozen=True)
+class Let:
+    variable: str
+    value: Term
+
+
+Draw: TypeAlias = Pick | Truth | Between | Coin | Let
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Draws a candidate statement, whose arguments are the variables named like the operator's parameters."""
+
+    operator: str
+    probability: float
+    draws: tuple[Draw, ...]
+    preconditions: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    layouts: tuple[Layout, ...]
+    openings: tuple[Rule, ...]
+    transitions: tuple[Rule, ...]
+
+
+@dataclass(frozen=True)
+class Program:
+    vocabulary: Vocabulary
+    entities: tuple[Pool, ...]  # one for each sort
+    pools: tuple[Pool, ...]
+    domains: tuple[Domain, ...]
+    steps: int
+
+
+def subterms(term: Term) -> Iterator[tuple[Term, ...]]:
+    """Every application in `term`, from left to right."""
+    if isinstance(term, tuple):
+        yield term
+        for argument in term[1:]:
+            yield from subterms(argument)

@@ -1,0 +1,38 @@
+"""What every finder is given, and what it gives back."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from logicbench.core.streams import Stream, shuffled
+from logicbench.worlds.history import History, events_in
+from logicbench.worlds.ir import Statement
+from logicbench.worlds.proofs import Query
+
+_MOST_SUBJECTS = 48  # keeps the search linear in the size of the world
+
+
+@dataclass(frozen=True)
+class Question:
+    query: Query
+    proof: Collection[Statement]
+
+
+Offer: TypeAlias = dict[str, Question]
+"""A question for each label, or nothing."""
+
+
+@dataclass(frozen=True)
+class Search:
+    histories: Mapping[str, History]
+    pools: Mapping[str, list[str]]
+    length: int
+    labels: int  # 3 if unknown is among them, else 2
+    coin: bool  # chooses between two kinds of query; kept through retries, so that the easier kind is not favoured
+    random: Stream
+
+    def fits(self, proof: Iterable[Statement]) -> bool:
+        return self.length <= events_in(proof) <= self.length + 1
+
+    def subjects(self, pool: str) -> list[str]:
+        return shuffled(self.random, self.pools[pool])[:_MOST_SUBJECTS]

@@ -1,0 +1,61 @@
+"""Reads the public part of a stored row back: its statements and its query."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from logicbench.core.checks import one_of
+from logicbench.core.errors import InputError
+from logicbench.core.rows import Row, describe, json_column, need_columns, optional
+from logicbench.worlds.generator import GENERATOR_VERSION
+from logicbench.worlds.history import History, replay
+from logicbench.worlds.ir import Statement
+from logicbench.worlds.proofs import CELL_QUERIES, CLAIMS, Query
+from logicbench.worlds.vocabulary import OPERATORS
+
+_QUERY_SIZES = dict.fromkeys([*CLAIMS, *CELL_QUERIES, "reach"], 2) | {"on": 1}
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that a reader is told."""
+
+    by_id: dict[str, Statement]
+    history: History
+    query: Query
+
+    def ids(self, statements: Iterable[Statement]) -> list[str]:
+        wanted = set(statements)
+        return [id_ for id_, statement in self.by_id.items() if statement in wanted]
+
+
+def read_record(row: Row) -> Record:
+    need_columns(row, ("statements", "query"))
+    written, query = json_column(row, "statements"), json_column(row, "query")
+    try:
+        if (version := optional(row, "generator_version") or 0) > GENERATOR_VERSION:
+            raise InputError(
+                f"it is from generator version {version}, and this is {GENERATOR_VERSION}; upgrade logicbench"
+            )
+        by_id = _statements(written)
+        op = one_of("query", query["op"], _QUERY_SIZES)
+        if len(query["args"]) != _QUERY_SIZES[op]:
+            raise InputError(f"the query {op} takes {_QUERY_SIZES[op]} arguments; got {query['args']}")
+        return Record(by_id, replay(by_id.values()), Query(op, tuple(query["args"])))
+    except InputError as error:
+        raise InputError(f"{describe(row)}: {error}") from None
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(
+            f"{describe(row)}: statements and query must be as logicbench wrote them, with each value stated "
+            f"before it is read ({type(error).__name__}: {error})"
+        ) from None
+
+
+def _statements(written: list[Mapping[str, Any]]) -> dict[str, Statement]:
+    opening = sum(entry["id"].startswith("O") for entry in written)
+    by_id = {entry["id"]: (time, entry["op"], tuple(entry["args"])) for time, entry in enumerate(written, 1 - opening)}
+    if len(by_id) < len(written):
+        raise InputError("two statements have the same id")
+    for op in {statement[1] for statement in by_id.values()}:
+        one_of("statement", op, OPERATORS)
+    return by_id

@@ -1,0 +1,65 @@
+"""A world as a dataset row."""
+
+import hashlib
+import json
+from typing import Any
+
+from logicbench.worlds import english
+from logicbench.worlds.generator import GENERATOR_VERSION, World, row_stream
+from logicbench.worlds.prompt import assemble
+
+COLUMNS = {
+    "id": "string",
+    "prompt": "string",
+    "question": "string",
+    "answer": "string",
+    "proof": "list",
+    "proof_length": "int64",
+    "family": "string",
+    "seed": "int64",
+    "index": "int64",
+    "length": "int64",
+    "entity_count": "int64",
+    "simulation_steps": "int64",
+    "n_observations": "int64",
+    "n_events": "int64",
+    "generator_version": "int64",
+    "families": "list",
+    "unknown_fraction": "float64",
+    "statements": "string",
+    "query": "string",
+    "names": "string",
+}
+
+
+def to_row(world: World) -> dict[str, Any]:
+    parameters, names, query = world.parameters, world.names, world.question.query
+    statements, opening = [*world.observations, *world.events], len(world.observations)
+    ids = [f"O{n + 1}" for n in range(opening)] + [f"E{n + 1}" for n in range(len(world.events))]
+    random = row_stream("english", parameters, world.index)
+    lines = [f"[{id_}] {english.sentence(s, names, random)}" for id_, s in zip(ids, statements, strict=True)]
+    question = english.question(query, names)
+    prompt = assemble(lines[:opening], lines[opening:], question, offer_unknown=parameters.unknown_fraction > 0)
+    proof = [ids[position] for position in sorted(map(statements.index, world.question.proof))]
+    return {
+        "id": f"world-{parameters.seed}-{world.index}-{hashlib.sha256(prompt.encode()).hexdigest()[:12]}",
+        "prompt": prompt,
+        "question": question,
+        "answer": world.label,
+        "proof": proof,
+        "proof_length": len(proof),
+        "family": world.family,
+        "seed": parameters.seed,
+        "index": world.index,
+        "length": parameters.length,
+        "entity_count": parameters.entity_count,
+        "simulation_steps": parameters.simulation_steps,
+        "n_observations": opening,
+        "n_events": len(world.events),
+        "generator_version": GENERATOR_VERSION,
+        "families": list(parameters.families),
+        "unknown_fraction": parameters.unknown_fraction,
+        "statements": json.dumps([{"id": i, "op": s[1], "args": s[2]} for i, s in zip(ids, statements, strict=True)]),
+        "query": json.dumps({"op": query.op, "args": query.args}),
+        "names": json.dumps(names),
+    }

@@ -1,0 +1,56 @@
+"""A world's row together with all that the row hides."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from logicbench.worlds.fairness import fairness_checks
+from logicbench.worlds.generator import World
+from logicbench.worlds.history import History, replay
+from logicbench.worlds.reading import read_record
+from logicbench.worlds.rows import to_row
+
+SKELETON_VERSION = 1
+
+
+def to_skeleton(world: World) -> dict[str, Any]:
+    row = to_row(world)
+    record = read_record(row)
+    checks = fairness_checks(record, world.label, world.parameters.length)
+    if failed := [name for name, passed in checks.items() if not passed]:
+        raise RuntimeError(f"the generator made an unfair question, {row['id']}: it fails {', '.join(failed)}")
+    truths: dict[str, list[tuple[str, str]]] = {}
+    for run in world.runs.values():
+        for relation, facts in run.truths.items():
+            truths.setdefault(relation, []).extend(dict.fromkeys(facts))
+    hidden = {
+        "ranks": {pool: sides for run in world.runs.values() for pool, sides in run.sides.items()},
+        "truths": truths,
+    }
+    return row | {
+        "skeleton_version": SKELETON_VERSION,
+        "program": _as_json(world.program),
+        "entities": [
+            {"symbol": symbol, "sort": pool.sort, "name": world.names[symbol]}
+            for pool in world.program.entities
+            for symbol in pool.symbols()
+        ],
+        "initial_state": hidden | _state(replay(world.observations)),
+        "final_state": hidden | _state(record.history),
+        "checks": checks,
+        "attempts": world.attempts,
+    }
+
+
+def _state(history: History) -> dict[str, Any]:
+    return {
+        "in_force": {relation: list(pairs) for relation, pairs in history.in_force.items()},
+        "cells": {cell: {owner: value[0] for owner, value in values.items()} for cell, values in history.cells.items()},
+    }
+
+
+def _as_json(node: object) -> object:
+    if is_dataclass(node):
+        return {"kind": type(node).__name__} | {
+            field.name: _as_json(getattr(node, field.name)) for field in fields(node)
+        }
+    return [_as_json(item) for item in node] if isinstance(node, tuple) else node
