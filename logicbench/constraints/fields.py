@@ -1,6 +1,5 @@
 """Reading the fields of a spec: names, values and exact numbers."""
 
-import math
 import numbers
 import re
 from collections import Counter
@@ -46,7 +45,7 @@ def mapping(what: str, value: object) -> Mapping[str, Any]:
 
 def number(what: str, value: object) -> Fraction:
     """The number as written in decimal, so that 0.1 + 0.2 is exactly 0.3."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool) and abs(value) < math.inf:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool) and str(value) not in ("nan", "inf", "-inf"):
         return Fraction(str(value))
     raise InputError(f"{what} must be a finite number; got {shown(value)}")
 

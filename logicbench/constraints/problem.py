@@ -22,7 +22,7 @@ class Objective:
 
     def value(self, values: Assignment) -> Fraction:
         """The total over the variables that have a value. A value with no weight counts as 0."""
-        return sum((self.weights.get(variable, {}).get(value, 0) for variable, value in values.items()), Fraction())
+        return Fraction(sum(self.weights.get(variable, {}).get(value, 0) for variable, value in values.items()))
 
 
 @dataclass(frozen=True)

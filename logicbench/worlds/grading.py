@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from logicbench.core.checks import listed
-from logicbench.worlds.proofs import CELL_QUERIES, UNKNOWN, only, prove, slice_of
+from logicbench.worlds.proofs import CELL_QUERIES, only, prove, slice_of
 from logicbench.worlds.reading import Record
 
 
-def proof_fault(record: Record, cited: Sequence[str]) -> str | None:
-    """Why `cited` does not prove the query's label, in words, or None if it does."""
+def proof_fault(record: Record, label: str, cited: Sequence[str]) -> str | None:
+    """Why `cited` does not prove `label`, in words, or None if it does."""
     ids = dict.fromkeys(cited)
     if not ids:
         return "no proof is cited"
@@ -18,12 +18,15 @@ def proof_fault(record: Record, cited: Sequence[str]) -> str | None:
     history, statements = record.history, {record.by_id[id_] for id_ in ids}
     # Slices come from the whole history, so an overwritten value is never accepted in place of the current one.
     found = prove(history, record.query, only(history.in_force, statements))
-    if found.label != UNKNOWN and found.statements <= statements:
+    if found.label == label and found.statements <= statements:
         if 2 * len(found.statements) >= len(ids):
             return None
         return f"the proof is padded: it cites {len(ids)} ids, and needs only {len(found.statements)} of them"
 
-    missing = record.ids(prove(history, record.query).statements - statements)
+    gold = prove(history, record.query)
+    if gold.label != label:
+        return f"the row is damaged: its answer is {label}, but its statements give {gold.label}"
+    missing = record.ids(gold.statements - statements)
     faults = [f"the proof is incomplete: adding {listed(missing)} would complete it"]
     in_force = {source for pairs in history.in_force.values() for sources in pairs.values() for source in sources}
     stated = {source for pairs in history.ever.values() for sources in pairs.values() for source in sources}

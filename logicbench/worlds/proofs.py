@@ -105,7 +105,7 @@ def prove(history: History, query: Query, facts: Facts | None = None) -> Proof:
     """The label of `query` and a shortest proof, from `facts` or else from those in force."""
     facts = history.in_force if facts is None else facts
     if query.op in CELL_QUERIES:
-        owner, claimed = (*query.args, True)[:2]
+        owner, claimed = query.args[0], True if query.op == "on" else query.args[1]
         value = history.cells[CELL_QUERIES[query.op]].get(owner)
         if value is None:
             return Proof(UNKNOWN)

@@ -1,0 +1,1 @@
+"""From a reply to an answer, a score and a summary."""

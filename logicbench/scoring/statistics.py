@@ -1,0 +1,24 @@
+"""Intervals and tests for proportions."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+
+def mean(values: Sequence[float]) -> float | None:
+    return math.fsum(values) / len(values) if values else None
+
+
+def wilson(rate: float, n: float, confidence: float = 0.95) -> tuple[float, float]:
+    """The Wilson score interval. It errs on the wide side for a mean of values between 0 and 1."""
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    centre, spread = rate + z * z / (2 * n), z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n))
+    low, high = ((centre + sign * spread) / (1 + z * z / n) for sign in (-1, 1))
+    return (0.0 if rate == 0 else low), (1.0 if rate == 1 else high)
+
+
+def proportion(name: str, values: Sequence[float]) -> dict[str, float | None]:
+    """The mean of `values` under `name`, with its 95% interval."""
+    rate = mean(values)
+    low, high = (None, None) if rate is None else wilson(rate, len(values))
+    return {name: rate, f"{name}_low": low, f"{name}_high": high}
