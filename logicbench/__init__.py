@@ -1,3 +1,54 @@
-"""Two reasoning benchmarks with machine-checked labels."""
+"""Two reasoning benchmarks with machine-checked labels. Only the names in `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from logicbench.configs import generate_worlds
+    from logicbench.constraints.oracle import verify
+    from logicbench.constraints.rows import to_spec
+    from logicbench.constraints.truth import ground_truth
+    from logicbench.hub.loading import load_dataset, load_metric, register
+    from logicbench.scoring.benchmarks import prompt
+    from logicbench.scoring.scores import Score, score
+
+__all__ = [
+    "Score",
+    "generate_worlds",
+    "ground_truth",
+    "load_dataset",
+    "load_metric",
+    "prompt",
+    "register",
+    "score",
+    "to_spec",
+    "verify",
+]
+
+# Each name is imported on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "Score": "scoring.scores",
+    "generate_worlds": "configs",
+    "ground_truth": "constraints.truth",
+    "load_dataset": "hub.loading",
+    "load_metric": "hub.loading",
+    "prompt": "scoring.benchmarks",
+    "register": "hub.loading",
+    "score": "scoring.scores",
+    "to_spec": "constraints.rows",
+    "verify": "constraints.oracle",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'logicbench' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"logicbench.{_HOMES[name]}"), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,60 @@
+"""The command line. Each command is a module with `configure(parser)` and `run(arguments)`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from logicbench import __version__
+from logicbench.core.checks import one_of, suggestion
+from logicbench.core.errors import InputError, LogicbenchError
+
+_COMMANDS = {
+    "generate": "print worlds as JSON lines, with their hidden state",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (LogicbenchError, OSError) as error:
+        print(f"logicbench: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("logicbench: interrupted", file=sys.stderr)
+        return 130
+
+
+def _run(words: list[str]) -> int:
+    if not words or words[0].startswith("-"):
+        parser = _Parser(prog="logicbench", description="Two reasoning benchmarks with machine-checked labels.")
+        parser.add_argument("--version", action="version", version=f"logicbench {__version__}")
+        commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+        for name, summary in _COMMANDS.items():
+            commands.add_parser(name, help=summary)
+        parser.parse_args(words)
+        parser.print_help()
+        return 0
+    # Only the chosen command is imported, which keeps start-up short.
+    name = one_of("command", words[0], _COMMANDS)
+    command = import_module(f"logicbench.cli.{name}")
+    parser = _Parser(prog=f"logicbench {name}", description=command.__doc__, allow_abbrev=False)
+    command.configure(parser)
+    arguments, unknown = parser.parse_known_args(words[1:])
+    if unknown:
+        flags = [word.strip("[]") for word in parser.format_usage().split() if word.strip("[").startswith("--")]
+        hint = suggestion(unknown[0].partition("=")[0], flags)
+        raise InputError(f"unknown argument {unknown[0]!r}{hint}; accepted: {', '.join(flags)}")
+    return int(command.run(arguments) or 0)

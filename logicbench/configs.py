@@ -1,0 +1,98 @@
+"""The configs by name. Each is a source of rows that any process can rebuild from its parameters."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any, ClassVar
+
+from logicbench.constraints import rows as problem_rows
+from logicbench.constraints.catalogue import all_instances
+from logicbench.constraints.folder import problem_files, read_folder
+from logicbench.constraints.labels import labelled
+from logicbench.core.checks import one_of, suggestion
+from logicbench.core.errors import InputError
+from logicbench.scoring.benchmarks import CONSTRAINTS, WORLDS
+from logicbench.worlds import rows as world_rows
+from logicbench.worlds.generator import generate
+from logicbench.worlds.parameters import Parameters
+
+ENDLESS = 2**62
+
+
+class Source(ABC):
+    name: ClassVar[str]
+    benchmark: ClassVar[str]
+    columns: ClassVar[Mapping[str, str]]
+    count: int | None
+
+    @abstractmethod
+    def __init__(self, given: Mapping[str, Any]) -> None: ...
+
+    @abstractmethod
+    def identity(self) -> dict[str, Any]:
+        """All that decides the rows, apart from the code."""
+
+    @abstractmethod
+    def row(self, index: int) -> dict[str, Any]: ...
+
+    def prepare(self) -> None:  # noqa: B027
+        """Do the work that all rows share, before they are dealt out to processes."""
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        return map(self.row, range(self.count or ENDLESS))
+
+
+class Problems(Source):
+    name, benchmark, columns = "default", CONSTRAINTS, problem_rows.COLUMNS
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        for key in given:
+            if key != "problems":
+                hint = suggestion(key, ["problems"]) or ' (to generate rows, pass name="logic-skeleton")'
+                raise InputError(f"the default config is a fixed set, and takes no {key!r}{hint}; accepted: problems")
+        self._folder = given.get("problems")
+        self._files = [] if self._folder is None else problem_files(self._folder)
+        self.count = len(self._files or all_instances())
+        self._specs: list[dict[str, Any]] = []
+
+    def identity(self) -> dict[str, Any]:
+        return {"problems": {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in self._files}}
+
+    def row(self, index: int) -> dict[str, Any]:
+        self.prepare()
+        return problem_rows.to_row(self._specs[index])
+
+    def prepare(self) -> None:
+        if not self._specs:
+            self._specs = read_folder(self._folder, solve=True) if self._files else list(map(labelled, all_instances()))
+
+
+class Worlds(Source):
+    name, benchmark, columns = "logic-skeleton", WORLDS, world_rows.COLUMNS
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.parameters = Parameters.read(given)
+        self.count = self.parameters.count
+
+    def identity(self) -> dict[str, Any]:
+        return asdict(self.parameters)
+
+    def row(self, index: int) -> dict[str, Any]:
+        return world_rows.to_row(generate(self.parameters, index))
+
+
+CONFIGS: Mapping[str, type[Source]] = {source.name: source for source in (Problems, Worlds)}
+
+
+def open_config(name: object, parameters: Mapping[str, Any]) -> Source:
+    return CONFIGS[one_of("config", name, CONFIGS)](parameters)
+
+
+def generate_worlds(**parameters: Any) -> Iterator[dict[str, Any]]:
+    """The rows of `logic-skeleton`, as dicts.
+
+    Takes `seed`, `count` (None is endless), `length`, `entity_count`, `simulation_steps`, `families` and
+    `unknown_fraction`.
+    """
+    return Worlds(parameters).rows()

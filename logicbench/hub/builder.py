@@ -1,0 +1,101 @@
+"""The `datasets` builder behind every loading route that takes parameters."""
+
+import hashlib
+import inspect
+import json
+import pathlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import datasets
+
+from logicbench import __version__
+from logicbench.configs import CONFIGS, ENDLESS, open_config
+from logicbench.core.errors import InputError, LogicbenchError
+
+_MOST_SHARDS = 256
+_BUILDER_OPTIONS = inspect.signature(datasets.DatasetBuilder.__init__).parameters
+_REMOTE_ERROR = re.compile(r"^logicbench\.core\.errors\.InputError: (.*)$", re.M)
+
+
+@dataclass
+class Config(datasets.BuilderConfig):
+    fingerprint: str = ""
+
+    def create_config_id(self, config_kwargs: dict[str, Any], custom_features: object = None) -> str:
+        return str(super().create_config_id({"rows": self.fingerprint}, custom_features))
+
+
+class Logicbench(datasets.GeneratorBasedBuilder):
+    BUILDER_CONFIG_CLASS = Config
+    BUILDER_CONFIGS = [Config(name=name, version=datasets.Version("1.0.0")) for name in CONFIGS]  # noqa: RUF012
+    DEFAULT_CONFIG_NAME = "default"
+    DEFAULT_WRITER_BATCH_SIZE = 100  # a world's row holds some 60 kB
+
+    def __init__(self, *, config_name: str | None = None, **given: Any) -> None:
+        # The parameters are taken out here because `datasets` would drop each None, and check none.
+        for name in ("config_id", "data_files", "data_dir"):
+            if given.pop(name, None) is not None:
+                raise InputError(f"logicbench takes no {name}; to load your own problem files, pass problems=FOLDER")
+        options = {name: given.pop(name) for name in list(given) if name in _BUILDER_OPTIONS}
+        options.pop("info", None)  # a dataset card describes its static rows, not these
+        given.pop("trust_remote_code", None)
+        self.source = open_config(self.DEFAULT_CONFIG_NAME if config_name is None else config_name, given)
+        identity = json.dumps([self.source.identity(), _source_code_hash()])
+        super().__init__(
+            **options | {"dataset_name": "logicbench"},
+            config_name=self.source.name,
+            fingerprint=hashlib.sha256(identity.encode()).hexdigest()[:24],
+        )
+
+    def download_and_prepare(self, *arguments: Any, **options: Any) -> None:
+        if self.source.count is None:
+            raise InputError("count=None has no end, so it needs streaming=True; or pass a count of 1 or more")
+        try:
+            super().download_and_prepare(*arguments, **options)
+        except datasets.exceptions.DatasetGenerationError as error:
+            # The wrapper hides the cause. From a worker process, that arrives only as text.
+            if isinstance(error.__cause__, LogicbenchError):
+                raise error.__cause__ from None
+            if remote := _REMOTE_ERROR.search(str(error.__cause__)):
+                raise InputError(remote[1]) from None
+            raise
+
+    def _info(self) -> datasets.DatasetInfo:
+        description = f"The {self.source.name} config of logicbench {__version__}."
+        return datasets.DatasetInfo(description=description, features=features(self.source.columns), license="MIT")
+
+    def _split_generators(self, dl_manager: object) -> list[datasets.SplitGenerator]:
+        self.source.prepare()
+        # Contiguous spans keep the order, however many processes share them.
+        count = self.source.count or ENDLESS
+        shards = min(count, _MOST_SHARDS)
+        spans = [range(count * shard // shards, count * (shard + 1) // shards) for shard in range(shards)]
+        return [datasets.SplitGenerator(name=datasets.Split.TRAIN, gen_kwargs={"spans": spans})]
+
+    def _generate_examples(self, spans: list[range]) -> Iterator[tuple[int, dict[str, Any]]]:
+        for span in spans:
+            for index in span:
+                yield index, self.source.row(index)
+
+
+def features(columns: Mapping[str, str]) -> datasets.Features:
+    return datasets.Features(
+        {
+            name: datasets.Sequence(datasets.Value("string")) if kind == "list" else datasets.Value(kind)
+            for name, kind in columns.items()
+        }
+    )
+
+
+@cache
+def _source_code_hash() -> str:
+    """Changes with the code that makes rows, so that no cache outlives it."""
+    root, digest = pathlib.Path(__file__).parent.parent, hashlib.sha256()
+    files = [path for package in ("core", "constraints", "worlds") for path in (root / package).rglob("*.py")]
+    for path in sorted([*files, root / "configs.py"]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

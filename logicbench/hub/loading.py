@@ -1,0 +1,62 @@
+"""The public ways to load a dataset or a metric. The heavy imports wait until one is called."""
+
+import os
+from typing import Any
+
+from logicbench.configs import CONFIGS
+from logicbench.core.checks import integer, one_of, shown
+from logicbench.core.errors import InputError, require
+from logicbench.scoring.benchmarks import BENCHMARKS
+
+
+def load_dataset(
+    name: str = "default",
+    *,
+    split: str | None = None,
+    streaming: bool = False,
+    num_proc: int | None = None,
+    cache_dir: str | os.PathLike[str] | None = None,
+    **parameters: Any,
+) -> Any:
+    """Load a config as `datasets.load_dataset` would: a `Dataset` with `split="train"`, else a `DatasetDict`.
+
+    `default` takes `problems`, a folder of problem files. `logic-skeleton` takes `seed`, `count`, `length`,
+    `entity_count`, `simulation_steps`, `families` and `unknown_fraction`.
+    """
+    if isinstance(split, str) and not split.startswith(("train", "all")):
+        one_of("split", split, ["train"])
+    if num_proc is not None:
+        num_proc = integer("num_proc", num_proc, 1)
+        if streaming:
+            raise InputError("num_proc does not apply to streaming; leave one of them out")
+    require("datasets")
+    from logicbench.hub.builder import Logicbench
+
+    builder = Logicbench(config_name=name, cache_dir=cache_dir and os.fspath(cache_dir), **parameters)
+    if streaming:
+        return builder.as_streaming_dataset(split=split)
+    builder.download_and_prepare(num_proc=num_proc)
+    return builder.as_dataset(split=split)
+
+
+def register(*names: str | os.PathLike[str]) -> None:
+    """Let `datasets.load_dataset` load "logicbench", both loading scripts, and these Hub repo ids or folders."""
+    for name in names:
+        if not isinstance(name, str | os.PathLike) or not os.fspath(name):
+            raise InputError(f"register takes Hub repo ids or paths of folders; got {shown(name)}")
+    require("datasets")
+    from logicbench.hub import hook
+
+    hook.install(str(os.fspath(name)) for name in names)
+
+
+def load_metric(name: str, **options: Any) -> Any:
+    """The `evaluate` metric called `name`, or the one for the config of that name. `options` go to `evaluate`."""
+    metrics = {benchmark: benchmark for benchmark in BENCHMARKS} | {
+        n: config.benchmark for n, config in CONFIGS.items()
+    }
+    benchmark = metrics[one_of("metric", name, metrics)]
+    require("evaluate")
+    from logicbench.hub.metrics import METRICS
+
+    return METRICS[benchmark](**options)
