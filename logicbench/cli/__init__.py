@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from logicbench import __version__
 from logicbench.core.checks import one_of, suggestion
 from logicbench.core.errors import InputError, LogicbenchError
+from logicbench.core.version import __version__
 
 _COMMANDS = {
     "generate": "print worlds as JSON lines, with their hidden state",

@@ -12,9 +12,9 @@ from typing import Any
 
 import datasets
 
-from logicbench import __version__
 from logicbench.configs import CONFIGS, ENDLESS, open_config
 from logicbench.core.errors import InputError, LogicbenchError
+from logicbench.core.version import __version__
 
 _MOST_SHARDS = 256
 _BUILDER_OPTIONS = inspect.signature(datasets.DatasetBuilder.__init__).parameters

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from logicbench import __version__
+from logicbench.core.version import __version__
 from logicbench.scoring.benchmarks import WORLDS
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.replies import READER_VERSION
