@@ -7,6 +7,7 @@ from logicbench.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from logicbench.configs import generate_worlds
+    from logicbench.constraints.cores import describe_core, minimal_core
     from logicbench.constraints.oracle import verify
     from logicbench.constraints.rows import to_spec
     from logicbench.constraints.truth import ground_truth
@@ -16,10 +17,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Score",
+    "describe_core",
     "generate_worlds",
     "ground_truth",
     "load_dataset",
     "load_metric",
+    "minimal_core",
     "prompt",
     "register",
     "score",
@@ -30,10 +33,12 @@ __all__ = [
 # Each name is imported on first use, so that a command pays only for what it runs.
 _HOMES = {
     "Score": "scoring.scores",
+    "describe_core": "constraints.cores",
     "generate_worlds": "configs",
     "ground_truth": "constraints.truth",
     "load_dataset": "hub.loading",
     "load_metric": "hub.loading",
+    "minimal_core": "constraints.cores",
     "prompt": "scoring.benchmarks",
     "register": "hub.loading",
     "score": "scoring.scores",

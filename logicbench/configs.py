@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from logicbench.constraints import rows as problem_rows
 from logicbench.constraints.catalogue import all_instances
 from logicbench.constraints.folder import problem_files, read_folder
+from logicbench.constraints.generated import ProblemParameters, generate_problem
 from logicbench.constraints.labels import labelled
 from logicbench.core.checks import one_of, suggestion
 from logicbench.core.errors import InputError
@@ -49,7 +50,7 @@ class Problems(Source):
     def __init__(self, given: Mapping[str, Any]) -> None:
         for key in given:
             if key != "problems":
-                hint = suggestion(key, ["problems"]) or ' (to generate rows, pass name="logic-skeleton")'
+                hint = suggestion(key, ["problems"]) or " (logic-skeleton and generated-constraints generate rows)"
                 raise InputError(f"the default config is a fixed set, and takes no {key!r}{hint}; accepted: problems")
         self._folder = given.get("problems")
         self._files = [] if self._folder is None else problem_files(self._folder)
@@ -82,7 +83,21 @@ class Worlds(Source):
         return world_rows.to_row(generate(self.parameters, index))
 
 
-CONFIGS: Mapping[str, type[Source]] = {source.name: source for source in (Problems, Worlds)}
+class GeneratedProblems(Source):
+    name, benchmark, columns = "generated-constraints", CONSTRAINTS, problem_rows.COLUMNS
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.parameters = ProblemParameters.read(given)
+        self.count = self.parameters.count
+
+    def identity(self) -> dict[str, Any]:
+        return asdict(self.parameters)
+
+    def row(self, index: int) -> dict[str, Any]:
+        return generate_problem(self.parameters, index)
+
+
+CONFIGS: Mapping[str, type[Source]] = {source.name: source for source in (Problems, Worlds, GeneratedProblems)}
 
 
 def open_config(name: object, parameters: Mapping[str, Any]) -> Source:

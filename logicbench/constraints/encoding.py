@@ -6,7 +6,10 @@ from logicbench.constraints.terms import assign, quoted, whole_numbers
 
 def spec_to_asp(spec: Spec, with_objective: bool = True) -> str:
     """The program whose answer sets are the spec's solutions. Names are quoted, and weights scaled to integers."""
-    problem = read_problem(spec)
+    return program_for(read_problem(spec), with_objective)
+
+
+def program_for(problem: Problem, with_objective: bool = True) -> str:
     goal = [minimize(problem.objective)] if with_objective and problem.objective else []
     return "\n".join([*choices(problem), *prohibitions(problem), *goal, "#show assign/2.", ""])
 

@@ -20,6 +20,14 @@ def describe(problem: Problem, domain: str) -> str:
     return "\n\n".join(paragraphs)
 
 
+def describe_conflict(part: Problem, domain: str) -> str:
+    """`part` holds constraints that cannot all be kept, and the variables that they mention."""
+    words = BY_DOMAIN.get(domain, GENERAL)
+    rules = (constraint.english(words, {}) for constraint in part.constraints)
+    opening = "These rules cannot all be kept, though with any one dropped the rest can:"
+    return "\n".join([*_declarations(part, words), "\n- ".join([opening, *rules])])
+
+
 def _declarations(problem: Problem, words: Wording) -> Iterator[str]:
     values = max(problem.domains.values(), key=len)
     if not all(set(domain) <= set(values) for domain in problem.domains.values()):

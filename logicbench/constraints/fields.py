@@ -50,6 +50,10 @@ def number(what: str, value: object) -> Fraction:
     raise InputError(f"{what} must be a finite number; got {shown(value)}")
 
 
+def count(what: str, value: object, most: int | None = None) -> int:
+    return integer(what, int(value) if isinstance(value, float) and value.is_integer() else value, 0, most)
+
+
 def plain(value: Fraction) -> int | float:
     return int(value) if value.denominator == 1 else float(value)
 
@@ -90,8 +94,7 @@ class Fields:
         return one_of("value", name(key, self.get(key)), self.values)
 
     def count(self, key: str) -> int:
-        value = self.get(key)
-        return integer(key, int(value) if isinstance(value, float) and value.is_integer() else value, 0)
+        return count(key, self.get(key))
 
     def number(self, key: str) -> Fraction:
         return number(key, self.get(key))

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.constraints.english import describe
-from logicbench.constraints.fields import name
+from logicbench.constraints.fields import count, name
 from logicbench.constraints.labels import check_stated, labelled
 from logicbench.constraints.problem import Spec, read_problem
-from logicbench.core.checks import integer, shown
+from logicbench.core.checks import shown
 from logicbench.core.errors import InputError, SolverTimeout
 from logicbench.core.files import parse_json, write_whole
 
@@ -68,7 +68,7 @@ def _completed(spec: Any, stem: str) -> dict[str, Any]:
     return stated | {
         "id": stated.get("id") or stem,
         "domain": domain,
-        "size": integer("size", stated.get("size", len(problem.domains)), 0, 2**63 - 1),
+        "size": count("size", stated.get("size", len(problem.domains)), 2**63 - 1),
         "nl_description": stated.get("nl_description") or describe(problem, domain),
     }
 

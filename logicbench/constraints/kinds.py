@@ -97,7 +97,7 @@ class AllDifferent(Constraint):
 
     def forbids(self, domains: Domains) -> list[str]:
         values = dict.fromkeys(value for variable in self.scope for value in domains[variable])
-        return [f"{_count(self.scope, value)} > 1" for value in values]
+        return [f"{count_of(self.scope, value)} > 1" for value in values]
 
     def english(self, words: Wording, domains: Domains) -> str:
         return f"These {words.variables} must all {words.differ}: {', '.join(self.scope)}."
@@ -118,6 +118,11 @@ class Counting(Constraint):
     def read(cls, fields: Fields) -> Self:
         return cls(fields.variables_or_all(), fields.value("value"), fields.count(cls.keys[1]))
 
+    def bounds(self) -> tuple[int, int]:
+        """The fewest and the most variables that may take the value."""
+        allows_fewer, allows_more = (type(self).holds(self.limit + step, self.limit) for step in (-1, 1))
+        return 0 if allows_fewer else self.limit, len(self.scope) if allows_more else self.limit
+
     def violation(self, values: Assignment) -> str | None:
         n = sum(values[variable] == self.value for variable in self.scope)
         if type(self).holds(n, self.limit):
@@ -126,7 +131,7 @@ class Counting(Constraint):
 
     def forbids(self, domains: Domains) -> list[str]:
         # All limits past the number of variables mean the same, and the smallest cannot overflow.
-        return [f"{_count(self.scope, self.value)} {self.broken_when} {min(self.limit, len(self.scope) + 1)}"]
+        return [f"{count_of(self.scope, self.value)} {self.broken_when} {min(self.limit, len(self.scope) + 1)}"]
 
     def english(self, words: Wording, domains: Domains) -> str:
         start, demand = f"{self.quantity.capitalize()} {self.limit} of", f"{self.modal} {words.take} {self.value}"
@@ -228,7 +233,7 @@ class Required(Single):
         return f"{self.scope[0]} must {words.take} {self.value}."
 
 
-def _count(variables: tuple[str, ...], value: str) -> str:
+def count_of(variables: tuple[str, ...], value: str) -> str:
     return f"#count {{ {'; '.join(f'{quoted(variable)} : {assign(variable, value)}' for variable in variables)} }}"
 
 

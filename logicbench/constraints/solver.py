@@ -4,9 +4,12 @@ import math
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError, SolverTimeout, require
+
+_QUICK = 200  # conflicts
 
 
 class Deadline:
@@ -18,6 +21,9 @@ class Deadline:
             raise InputError(f"time_limit must be a number of seconds above 0, or None; got {shown(time_limit)}")
         self.limit = math.inf if time_limit is None else time_limit
         self.end = time.monotonic() + self.limit
+
+    def half_spent(self) -> bool:
+        return self.end - time.monotonic() < self.limit / 2
 
     def check(self) -> None:
         if time.monotonic() >= self.end:
@@ -45,6 +51,7 @@ class Solver:
         messages: list[str] = []
         self.deadline = deadline
         self.outcome = Outcome()
+        self._atom = cache(clingo.parse_term)
         self._control = clingo.Control(["--warn=none"], logger=lambda _, message: messages.append(message))
         try:
             self._control.add("base", [], program)
@@ -52,8 +59,11 @@ class Solver:
         except RuntimeError as error:
             raise InputError(" ".join(" ".join(messages or [str(error)]).split())) from None
 
-    def solve(self, assuming: Sequence[str] = (), *, cost: Sequence[int] = ()) -> Outcome:
-        """Find the best model in which the `assuming` atoms hold or, given `cost`, any that costs no more."""
+    def solve(self, assuming: Sequence[str] = (), *, cost: Sequence[int] = (), conflicts: int | None = None) -> Outcome:
+        """Find the best model in which the `assuming` atoms hold or, given `cost`, any that costs no more.
+
+        The search gives up, with nothing decided, after `conflicts` conflicts.
+        """
         import clingo
 
         outcome = self.outcome = Outcome()
@@ -66,11 +76,16 @@ class Solver:
         settings.opt_mode = ",".join(["enum", *map(str, cost)]) if cost else "opt"
         settings.models = "1" if cost else "-1"
         self.deadline.check()
-        assumptions = [(clingo.parse_term(atom), True) for atom in assuming]
-        with self._control.solve(assumptions, on_model=keep, async_=True) as search:
-            while not search.wait(0.05):  # short waits let Ctrl-C through
-                self.deadline.check()
-            result = search.get()
+        assumptions = [(self._atom(atom), True) for atom in assuming]
+        # Most searches are over at once, and starting a thread would take longer than they do.
+        settings.solve_limit = str(min(conflicts or _QUICK, _QUICK))
+        result = self._control.solve(assumptions, on_model=keep)
+        if not (result.exhausted or (result.satisfiable and (cost or not outcome.cost))):
+            settings.solve_limit = str(conflicts or "umax")
+            with self._control.solve(assumptions, on_model=keep, async_=True) as search:
+                while not search.wait(0.05):  # short waits let Ctrl-C through
+                    self.deadline.check()
+                result = search.get()
         outcome.sat, outcome.optimal = result.satisfiable, bool(outcome.cost) and result.exhausted and not cost
         return outcome
 

@@ -2,11 +2,15 @@
 
 from typing import TypedDict
 
-from logicbench.constraints.encoding import spec_to_asp
+from logicbench.constraints import knapsack, shortcuts
+from logicbench.constraints.encoding import program_for
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, Spec, read_problem
 from logicbench.constraints.solver import Deadline, Outcome, Solver
 from logicbench.constraints.terms import assign
+
+# Finding the first solution can be far harder than finding one. This much effort is spent on each step towards it.
+_CONFLICTS = 10_000
 
 
 class GroundTruth(TypedDict):
@@ -16,28 +20,49 @@ class GroundTruth(TypedDict):
 
 
 def ground_truth(spec: Spec, time_limit: float | None = 60) -> GroundTruth:
-    """Solve `spec` with clingo. Raises `TimeoutError` if that takes more than `time_limit` seconds."""
+    """Solve `spec` exactly. Raises `TimeoutError` if that takes more than `time_limit` seconds."""
     deadline = Deadline(time_limit)
-    problem = read_problem(spec)
-    solver = Solver(spec_to_asp(spec), deadline)
-    best = solver.solve()
-    if not best.sat:
+    return solve(read_problem(spec), deadline, canonical=False)
+
+
+def solve(problem: Problem, deadline: Deadline, *, canonical: bool) -> GroundTruth:
+    """With `canonical`, the witness is the first optimal solution however hard that is to find."""
+    try:
+        witness = knapsack.best_packing(problem, deadline)
+    except knapsack.Unsuitable:
+        solver, best = _search(problem, deadline)
+        witness = _first_solution(problem, solver, best, None if canonical else _CONFLICTS) if best.sat else None
+    if witness is None:
         return {"feasible": False, "optimal_value": None, "witness": None}
-    witness = _first_solution(problem, solver, best)
     verdict = check(problem, witness)
     if not verdict.feasible:
         raise RuntimeError(f"the solver and the oracle disagree: {verdict.violations[0]}")
     return {"feasible": True, "optimal_value": verdict.objective, "witness": witness}
 
 
-def _first_solution(problem: Problem, solver: Solver, best: Outcome) -> dict[str, str]:
-    """The optimal solution that comes first in the order of the variables and their domains."""
-    model, fixed, witness = set(best.symbols), list[str](), {}
+def is_feasible(problem: Problem, deadline: Deadline) -> bool:
+    return bool(_search(Problem(problem.domains, problem.constraints, None), deadline)[1].sat)
+
+
+def _search(problem: Problem, deadline: Deadline) -> tuple[Solver, Outcome]:
+    cliques = shortcuts.greedy_cliques(problem)
+    solver = Solver("\n".join([program_for(problem), *shortcuts.implied(problem, cliques)]), deadline)
+    return solver, solver.solve(shortcuts.pinned(problem, cliques))
+
+
+def _first_solution(problem: Problem, solver: Solver, best: Outcome, conflicts: int | None) -> dict[str, str]:
+    """The optimal solution that comes first in the order of the variables and their domains.
+
+    If a step takes more than `conflicts`, or half the time is gone, the solution at hand is kept: it is as good.
+    """
+    model, fixed, witness, searching = set(best.symbols), list[str](), {}, True
     for variable, domain in problem.domains.items():
         for value in domain:
             atom = assign(variable, value)
-            if atom not in model and (found := solver.solve([*fixed, atom], cost=best.cost)).sat:
-                model = set(found.symbols)
+            if atom not in model and searching:
+                found = solver.solve([*fixed, atom], cost=best.cost, conflicts=conflicts)
+                model = set(found.symbols) if found.sat else model
+                searching = conflicts is None or (found.sat is not None and not solver.deadline.half_spent())
             if atom in model:
                 fixed.append(atom)
                 witness[variable] = value

@@ -21,7 +21,8 @@ def load_dataset(
     """Load a config as `datasets.load_dataset` would: a `Dataset` with `split="train"`, else a `DatasetDict`.
 
     `default` takes `problems`, a folder of problem files. `logic-skeleton` takes `seed`, `count`, `length`,
-    `entity_count`, `simulation_steps`, `families` and `unknown_fraction`.
+    `entity_count`, `simulation_steps`, `families` and `unknown_fraction`. `generated-constraints` takes `seed`,
+    `count`, `size`, `domains` and `infeasible_fraction`.
     """
     if isinstance(split, str) and not split.startswith(("train", "all")):
         one_of("split", split, ["train"])

@@ -22,20 +22,25 @@ ITEMS = """axe blanket camera compass flask hammock kettle lantern map medkit ne
 tarp telescope tent""".split()
 
 
+def numbered(words: Sequence[str], count: int) -> list[str]:
+    """`count` names: the words, then the words again with a 2, and so on."""
+    return [words[n % len(words)] + (str(n // len(words) + 1) if n >= len(words) else "") for n in range(count)]
+
+
 def coloring(graph: Graph, colours: int) -> Draft:
     return _separation("graph_coloring", [f"n{i + 1}" for i in range(graph.order)], COLOURS[:colours], graph)
 
 
 def teams(graph: Graph, sizes: Sequence[int], together: Sequence[Edge] = ()) -> Draft:
-    return _separation("team_assignment", PEOPLE, TEAMS[: len(sizes)], graph, sizes, together)
+    return _separation("team_assignment", numbered(PEOPLE, graph.order), TEAMS[: len(sizes)], graph, sizes, together)
 
 
 def seating(graph: Graph, seats: Sequence[int], together: Sequence[Edge] = ()) -> Draft:
-    return _separation("seating", PEOPLE[::-1], TABLES[: len(seats)], graph, seats, together)
+    return _separation("seating", numbered(PEOPLE[::-1], graph.order), TABLES[: len(seats)], graph, seats, together)
 
 
 def timetable(graph: Graph, slots: int, barred: Sequence[tuple[str, str]] = ()) -> Draft:
-    draft = _separation("timetabling", SUBJECTS, SLOTS[:slots], graph)
+    draft = _separation("timetabling", numbered(SUBJECTS, graph.order), SLOTS[:slots], graph)
     draft["constraints"] += [{"type": "forbidden", "var": exam, "value": slot} for exam, slot in barred]
     return draft
 
@@ -57,7 +62,7 @@ def rota(limits: Sequence[int], needs: Sequence[int], away: Iterable[tuple[int, 
 
 
 def knapsack(bound: int, weights: Sequence[int], worths: Sequence[int]) -> Draft:
-    items = ITEMS[: len(weights)]
+    items = numbered(ITEMS, len(weights))
     limit = {
         "type": "weighted_capacity",
         "weights": dict(zip(items, weights, strict=True)),
