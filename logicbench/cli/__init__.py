@@ -13,6 +13,8 @@ from logicbench.core.version import __version__
 
 _COMMANDS = {
     "generate": "print worlds as JSON lines, with their hidden state",
+    "certify": "check labels, proofs and English independently",
+    "audit": "try to guess labels without reasoning",
 }
 
 

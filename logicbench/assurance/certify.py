@@ -1,0 +1,46 @@
+"""Certifies rows of any config, in as many processes as are asked for."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from logicbench.assurance.certificate import Certificate
+from logicbench.assurance.problems import certify_problem
+from logicbench.assurance.worlds import certify_world
+from logicbench.configs import Source
+from logicbench.core.errors import InputError, SolverTimeout
+from logicbench.core.parallel import batches, ordered_map
+from logicbench.core.records import Located
+from logicbench.core.rows import Row
+from logicbench.scoring.benchmarks import WORLDS, benchmark_of
+
+_BATCH = 8
+
+
+def certify_row(row: Row, where: str = "a row with no id") -> Certificate:
+    """A row that cannot even be read fails like any other, so that the rest are still checked."""
+    certificate = Certificate(str(row.get("id", where)))
+    try:
+        (certify_world if benchmark_of(row) == WORLDS else certify_problem)(row, certificate)
+    except (InputError, SolverTimeout) as error:
+        certificate.faults.append(str(error))
+    return certificate
+
+
+def certify_records(records: Iterable[Located], workers: int | None, scheduler: str | None) -> Iterator[Certificate]:
+    for certificates in ordered_map(_certify_batch, batches(records, _BATCH), workers, scheduler):
+        yield from certificates
+
+
+def certify_source(source: Source, workers: int | None, scheduler: str | None) -> Iterator[Certificate]:
+    source.prepare()
+    indexes = batches(range(source.count or 0), _BATCH)
+    for certificates in ordered_map(partial(_certify_indexes, source), indexes, workers, scheduler):
+        yield from certificates
+
+
+def _certify_batch(records: list[Located]) -> list[Certificate]:
+    return [certify_row(row, where) for where, row in records]
+
+
+def _certify_indexes(source: Source, indexes: list[int]) -> list[Certificate]:
+    return [certify_row(source.row(index)) for index in indexes]

@@ -1,0 +1,87 @@
+"""Runs one function over many tasks: here, in worker processes, or on a Dask cluster."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, TypeVar
+
+from logicbench.core.checks import integer
+from logicbench.core.errors import InputError, LogicbenchError, require
+from logicbench.core.version import __version__
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Submit = Callable[..., Any]
+"""Takes a function and its argument, and returns a future."""
+
+
+def ordered_map(
+    function: Callable[[T], R], tasks: Iterable[T], workers: int | None = None, scheduler: str | None = None
+) -> Iterator[R]:
+    """The results in the order of the tasks. Only a few tasks are taken ahead, so memory stays flat."""
+    if scheduler is not None and workers is not None:
+        raise InputError("give either --workers, for this machine, or --scheduler, for a cluster")
+    if scheduler is None and (workers is None or integer("workers", workers, 1, 1024) == 1):
+        yield from map(function, tasks)
+        return
+    with _processes(workers or 1) if scheduler is None else _cluster(scheduler) as (submit, width):
+        pending: deque[Any] = deque()
+        for task in tasks:
+            pending.append(submit(function, task))
+            if len(pending) >= 3 * width():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+@contextmanager
+def _processes(workers: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Forking a process that has threads can deadlock. Ctrl-C ends a worker quietly, as the parent reports it.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL))
+    try:
+        yield pool.submit, lambda: workers
+    except BrokenProcessPool:
+        raise LogicbenchError("a worker process died, perhaps for want of memory; try fewer --workers") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
+    require("distributed", extra="cluster")
+    import distributed
+
+    def submit(function: Callable[[T], R], task: T) -> Any:
+        return client.submit(_on_same_code, __version__, function, [task].pop, pure=False)
+
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=120)
+            yield submit, lambda: max(1, sum(client.nthreads().values()))
+        except distributed.exceptions.WorkerStartTimeoutError:
+            raise LogicbenchError(f"the scheduler at {address} has no workers") from None
+        except (distributed.KilledWorker, distributed.CancelledError) as error:
+            raise LogicbenchError(f"the cluster gave up on a task: {error}") from None
+
+
+def _on_same_code(version: str, function: Callable[[T], R], task: Callable[[], T]) -> R:
+    """The task arrives wrapped, as Dask would otherwise search its lists and tuples for more tasks."""
+    if version != __version__:
+        raise LogicbenchError(f"a worker has logicbench {__version__}, and this is {version}; install the same on all")
+    return function(task())

@@ -1,0 +1,18 @@
+"""A progress bar on a terminal, and nothing elsewhere."""
+
+import importlib.util
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress(label: str, total: int | None, done: int = 0) -> Iterator[Callable[[int], object]]:
+    """Gives a function to call with each number of items finished. A bare checkout has no tqdm, and shows no bar."""
+    if not sys.stderr.isatty() or importlib.util.find_spec("tqdm") is None:
+        yield lambda _: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=label, total=total, initial=done, unit="", leave=False) as bar:
+        yield bar.update

@@ -1,0 +1,141 @@
+"""Reads JSON Lines, JSON and Parquet files one record at a time, however they were saved."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from logicbench.core.checks import shown
+from logicbench.core.errors import InputError, require
+
+Located = tuple[str, dict[str, Any]]
+"""A record, after its file and line for messages."""
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_NOT_JSON_LINES = re.compile(r"\s*(?:\[|\{\s*$)")
+
+
+def read_records(path: Path) -> Iterator[Located]:
+    """The records in a file, or in a folder's Parquet or JSON Lines files, in order of name."""
+    if path.is_dir():
+        files = sorted(path.glob("[!.]*.parquet")) or sorted(path.glob("[!.]*.jsonl"))
+        if not files:
+            raise InputError(f"{path} holds no .parquet or .jsonl files")
+        return chain.from_iterable(map(read_records, files))
+    return _parquet(path) if head_of(path).startswith(b"PAR1") else _json(path)
+
+
+def head_of(path: Path) -> bytes:
+    if not path.is_file():
+        raise InputError(f"{path} is not a file" if path.exists() else f"{path} does not exist")
+    with path.open("rb") as stream:
+        return stream.read(4)
+
+
+def text_lines(path: Path) -> Iterator[str]:
+    """The lines, with their endings. Only CR and LF end a line: U+2028 and its like are text."""
+    head = head_of(path)
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+        raise InputError(f"{path} is a workbook or an archive; save it as CSV or JSON Lines, or unpack it")
+    unmarked = "utf-16-le" if head[1:2] == b"\0" else "utf-16-be" if head[:1] == b"\0" else "utf-8"
+    encoding = next((name for mark, name in _BOMS if head.startswith(mark)), unmarked)
+    errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+    with path.open(encoding=encoding, errors=errors, newline="") as stream:
+        yield from _decoded(path, stream, encoding)
+
+
+def _decoded(path: Path, stream: TextIO, encoding: str) -> Iterator[str]:
+    number = 0
+    try:
+        for line in stream:
+            number += 1
+            if encoding == "utf-8" and not line.isascii() and _UNDECODED.search(line):
+                line = _repaired(line.encode(errors="surrogateescape"))
+            yield line.removeprefix("\ufeff")  # files that were joined have a mark at each join
+    except UnicodeError:
+        raise InputError(f"{path}:{number + 1}: this is not {encoding} text; save the file as UTF-8") from None
+
+
+def _repaired(line: bytes) -> str:
+    """A line that is not UTF-8: it holds a lone surrogate, or else it was saved by a Western Windows."""
+    try:
+        return line.decode(errors="surrogatepass")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")
+
+
+def _json(path: Path) -> Iterator[Located]:
+    lines = text_lines(path)
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            if _NOT_JSON_LINES.match(line):
+                yield from _document(path, "\n" * (number - 1) + "".join([line, *lines]))
+            else:
+                yield from _each_value(path, line, number)
+
+
+def _document(path: Path, text: str) -> Iterator[Located]:
+    return _each_value(path, text.replace("\r\n", "\n"), 1)
+
+
+def _each_value(path: Path, text: str, line: int) -> Iterator[Located]:
+    """The objects in `text`, which follow each other or stand in a list. It starts on line `line`."""
+    first_line, counted, closing = line, 0, False
+    skip: Callable[[str, int], Any] = re.compile(r"[\s,]*").match
+    position = skip(text, 0).end()
+    if text.startswith("[", position):
+        position, closing = skip(text, position + 1).end(), True
+    while position < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        if closing and text[position] == "]":
+            position, closing = skip(text, position + 1).end(), False
+            continue
+        try:
+            value, end = _DECODER.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            at = first_line + text.count("\n", 0, min(error.pos, len(text.rstrip())))
+            raise InputError(
+                f"{path}:{at}: not valid JSON: {error.msg.removesuffix(' at')}, column {error.colno}"
+            ) from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}:{line}: not valid JSON: {error}") from None
+        if not isinstance(value, dict):
+            raise InputError(f"{path}:{line}: expected a JSON object; got {shown(value)}")
+        yield f"{path}:{line}", value
+        position = skip(text, end).end()
+    if closing:
+        raise InputError(f"{path}:{line}: the list is never closed, so the file seems to be cut off")
+
+
+def _parquet(path: Path) -> Iterator[Located]:
+    require("pyarrow")
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        with pyarrow.parquet.ParquetFile(path) as table:
+            records = (record for batch in table.iter_batches(batch_size=64) for record in batch.to_pylist())
+            for number, record in enumerate(records, 1):
+                yield f"{path}:{number}", record
+    except (pyarrow.ArrowException, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is not a whole Parquet file: {error}") from None
+
+
+def _agreeing(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    for key, value in pairs if len(result) < len(pairs) else ():
+        if result[key] is not value and result[key] != value:
+            raise ValueError(f"the key {shown(key)} has two values in one object")
+    return result
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_agreeing, strict=False)
