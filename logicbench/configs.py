@@ -1,9 +1,9 @@
 """The configs by name. Each is a source of rows that any process can rebuild from its parameters."""
 
 import hashlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from typing import Any, ClassVar
 
 from logicbench.constraints import rows as problem_rows
@@ -37,6 +37,11 @@ class Source(ABC):
     @abstractmethod
     def row(self, index: int) -> dict[str, Any]: ...
 
+    def index_of(self, id_: str) -> int | None:
+        """The one row that could have this id, if any. A generated id ends in its seed, its index and a hash."""
+        found = re.fullmatch(rf".*-{self.identity()['seed']}-([0-9]{{1,19}})-[0-9a-f]+", id_)
+        return int(found[1]) if found and int(found[1]) < (self.count or ENDLESS) else None
+
     def prepare(self) -> None:  # noqa: B027
         """Do the work that all rows share, before they are dealt out to processes."""
 
@@ -64,6 +69,10 @@ class Problems(Source):
         self.prepare()
         return problem_rows.to_row(self._specs[index])
 
+    def index_of(self, id_: str) -> int | None:
+        self.prepare()
+        return next((index for index, spec in enumerate(self._specs) if spec["id"] == id_), None)
+
     def prepare(self) -> None:
         if not self._specs:
             self._specs = read_folder(self._folder, solve=True) if self._files else list(map(labelled, all_instances()))
@@ -77,7 +86,7 @@ class Worlds(Source):
         self.count = self.parameters.count
 
     def identity(self) -> dict[str, Any]:
-        return asdict(self.parameters)
+        return vars(self.parameters)
 
     def row(self, index: int) -> dict[str, Any]:
         return world_rows.to_row(generate(self.parameters, index))
@@ -91,7 +100,7 @@ class GeneratedProblems(Source):
         self.count = self.parameters.count
 
     def identity(self) -> dict[str, Any]:
-        return asdict(self.parameters)
+        return vars(self.parameters)
 
     def row(self, index: int) -> dict[str, Any]:
         return generate_problem(self.parameters, index)

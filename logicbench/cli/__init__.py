@@ -13,6 +13,10 @@ from logicbench.core.version import __version__
 
 _COMMANDS = {
     "generate": "print worlds as JSON lines, with their hidden state",
+    "show": "print one row and its proof",
+    "score": "score a file of replies",
+    "compare": "test whether two models differ",
+    "report": "write an HTML page of rates and failures",
     "certify": "check labels, proofs and English independently",
     "audit": "try to guess labels without reasoning",
 }

@@ -53,3 +53,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f"the key {shown(key)} appears twice in one object")
     return result
+
+
+def check_version(where: str, stored: object, newest: int) -> None:
+    version = stored.get("format_version") if isinstance(stored, dict) else None
+    if not isinstance(version, int):
+        raise InputError(f"{where}: there is no format_version, so logicbench did not write this")
+    if version > newest:
+        raise InputError(
+            f"{where}: format version {version} is newer than this logicbench reads ({newest}); upgrade it"
+        )

@@ -22,3 +22,19 @@ def proportion(name: str, values: Sequence[float]) -> dict[str, float | None]:
     rate = mean(values)
     low, high = (None, None) if rate is None else wilson(rate, len(values))
     return {name: rate, f"{name}_low": low, f"{name}_high": high}
+
+
+def mcnemar(only_a: int, only_b: int) -> float:
+    """The exact two-sided p-value, were each disagreement as likely to favour either side."""
+    n, ways, tail = only_a + only_b, 1, 0
+    for k in range(min(only_a, only_b) + 1):
+        tail += ways
+        ways = ways * (n - k) // (k + 1)
+    return min(1.0, 2 * tail / (1 << n))
+
+
+def paired_difference(only_a: int, only_b: int, n: int) -> tuple[float, float]:
+    """Agresti and Min's 95% interval for B's rate minus A's: Wald's, with half a row added to each cell."""
+    lead, total = only_b - only_a, n + 2
+    spread = NormalDist().inv_cdf(0.975) * math.sqrt(only_a + only_b + 1 - lead * lead / total)
+    return max(-1.0, (lead - spread) / total), min(1.0, (lead + spread) / total)

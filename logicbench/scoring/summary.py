@@ -5,38 +5,41 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from logicbench.core.version import __version__
 from logicbench.scoring.benchmarks import WORLDS
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.replies import READER_VERSION
+from logicbench.scoring.outcomes import GROUPS, Outcome
 from logicbench.scoring.statistics import mean, proportion
 
 Summary = dict[str, Any]
 
+RATES = {
+    "accuracy": "accuracy",
+    "proof_accuracy": "proof accuracy",
+    "csr": "constraints satisfied",
+    "fabrication_rate": "fabricated",
+    "false_unsat_rate": "false unsatisfiable",
+    "unreadable_rate": "unreadable",
+    "format_compliance": "well formed",
+}
+"""The keys that have an interval, and what tables call them."""
+
 
 def summarize(benchmark: str, outcomes: Sequence[Outcome]) -> Summary:
     rates = _world_rates if benchmark == WORLDS else _constraint_rates
-    names = ("by_family", "by_length") if benchmark == WORLDS else ("by_domain", "by_variant")
-    groups = {name: _grouped(outcomes, position, rates) for position, name in enumerate(names)}
-    return rates(outcomes) | groups | {"signature": signature(benchmark, outcomes)}
+    groups = {f"by_{name}": _grouped(outcomes, position, rates) for position, name in enumerate(GROUPS[benchmark])}
+    return rates(outcomes) | groups | {"signature": signature(outcomes)}
 
 
-def signature(benchmark: str, outcomes: Sequence[Outcome]) -> str:
-    """One line with all that affects the score. `rows` is a hash of the rows, in any order."""
+def signature(outcomes: Sequence[Outcome]) -> str:
+    """One line with all that affects the score. `rows` is a hash of their text and their truth, in any order."""
     settings: dict[str, set[str]] = defaultdict(set)
     for line in dict.fromkeys(outcome.settings for outcome in outcomes):
-        for name, _, value in (setting.partition(":") for setting in line.split("|") if setting):
+        for name, _, value in (setting.partition(":") for setting in line.split("|")):
             settings[name].add(value)
-    rows = hashlib.sha256("".join(sorted(outcome.digest for outcome in outcomes)).encode()).hexdigest()[:12]
-    fields = {
-        "logicbench": __version__,
-        "metric": benchmark,
-        "reader": READER_VERSION,
-        **{name: ",".join(sorted(values)) if len(values) <= 4 else "mixed" for name, values in settings.items()},
-        "n": len(outcomes),
-        "rows": rows,
-    }
-    return "|".join(f"{name}:{value}" for name, value in fields.items())
+    rows = hashlib.sha256("".join(sorted(o.truth_hash + o.text_hash for o in outcomes)).encode()).hexdigest()[:12]
+    fields = [
+        f"{name}:{','.join(sorted(values)) if len(values) <= 4 else 'mixed'}" for name, values in settings.items()
+    ]
+    return "|".join([*fields, f"n:{len(outcomes)}", f"rows:{rows}"])
 
 
 def _common_rates(outcomes: Sequence[Outcome]) -> Summary:

@@ -1,0 +1,23 @@
+"""Write one self-contained HTML page with the rates and every failure of some scored folders."""
+
+import argparse
+from pathlib import Path
+
+from logicbench.core.errors import InputError
+from logicbench.core.files import write_whole
+from logicbench.report import render
+from logicbench.scoring.results import Results
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="a folder from `score --out` or `run`")
+    parser.add_argument("--out", type=Path, default=Path("report.html"), metavar="FILE", help="default: report.html")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.out.suffix.lower() in (".json", ".jsonl"):
+        raise InputError(
+            f"the report is an HTML page, and would overwrite data at {arguments.out}; end its name in .html"
+        )
+    write_whole(arguments.out, [render([Results.open(folder) for folder in arguments.folders])])
+    print(f"wrote {arguments.out}")
