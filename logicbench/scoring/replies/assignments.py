@@ -76,7 +76,7 @@ def _read_prose(text: str, shape: Shape, budget: Budget) -> Reading:
         lead = text[max(0, found.start - 80) : found.start]
         here = list(_in_structure(found, shape, budget, alone=layouts.introduces_a_selection(lead)))
         commitments += here
-        if here or isinstance(found.value, loose.Object):
+        if here or not found.whole or isinstance(found.value, loose.Object):
             spans.append((found.start, found.end))
     prose = masked(text, spans)
     commitments += [*layouts.in_lines(prose, shape, budget), *_claims_of_no_solution(prose, budget)]

@@ -169,7 +169,9 @@ def _selections(prose: str, lines: list[re.Match[str]], shape: Shape, budget: Bu
         taken = []
         if line and named and shape.values.find(lead) is None:
             before = lead + colon if lead else prose[max(0, line.start() - 80) : line.start()]
-            if introduces_a_selection(before):
+            nearby = prose[max(0, line.start() - 80) : line.end()]
+            cut_off = any(nearby.rfind(opens) > nearby.rfind(closes) for opens, closes in ("{}", "[]"))
+            if introduces_a_selection(before) and not cut_off:
                 start, end, taken = line.start() + max(0, line[0].find(lead) + len(lead)), line.end(), items
 
 

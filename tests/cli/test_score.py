@@ -1,0 +1,104 @@
+import json
+import tracemalloc
+
+from support import TINY, Case, gold, problems, read_lines, worlds, write_lines
+
+import logicbench
+
+FLAGS = ["--seed", 7, "--count", 48, "--unknown-fraction", 0.3]
+
+
+class Scored(Case):
+    def setUp(self):
+        self.here = self.folder()
+        self.rows = write_lines(self.here / "rows.jsonl", worlds())
+
+    def predictions(self, replies, name="model.jsonl", rows=None):
+        records = [{"id": row["id"], "reply": reply} for row, reply in zip(rows or worlds(), replies, strict=False)]
+        return write_lines(self.here / name, records[::-1])
+
+
+class Score(Scored):
+    def test_json_is_the_metrics_dict_by_either_route(self):
+        replies = [gold(row) if n % 3 else "true" for n, row in enumerate(worlds())]
+        expected = logicbench.load_metric("logic_skeleton").compute(predictions=replies, references=worlds())
+        for flags in (["--rows", self.rows], FLAGS):
+            self.assertEqual(json.loads(self.command("score", self.predictions(replies), "--json", *flags)), expected)
+        self.assertRegex(
+            expected["signature"], r"reader:1\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$"
+        )
+
+    def test_a_missing_id_is_wrong_and_reported(self):
+        path = self.predictions(map(gold, worlds()[:36]))
+        out = self.command("score", path, "--rows", self.rows, "--out", self.here / "out")
+        self.assertRegex(out, r"accuracy +75.0% \(61.2 to 85.1\)")
+        self.assertIn("12 of 48 ids are missing", out)
+        self.assertEqual(
+            [line["status"] for line in read_lines(self.here / "out/results.jsonl")],
+            ["correct"] * 36 + ["missing"] * 12,
+        )
+
+    def test_an_unknown_id_names_its_line_and_writes_nothing(self):
+        path = self.predictions(map(gold, worlds()))
+        fewer = write_lines(self.here / "fewer.jsonl", worlds()[1:])
+        for flags, line in [(["--rows", fewer], 48), (["--seed", 8], 1), (FLAGS[:4], 48), (["--name", "default"], 1)]:
+            error = self.command("score", path, "--out", self.here / "out", *flags, status=2)
+            self.assertIn(f"model.jsonl:{line}: no row has the id", error)
+        self.assertEqual(list(self.here.glob("out/*")), [])
+
+    def test_only_its_own_results_are_overwritten(self):
+        words = ["score", self.predictions(["true"]), "--rows", self.rows, "--out"]
+        self.assertEqual(self.command(*words, self.here / "out"), self.command(*words, self.here / "out"))
+        (self.here / "results.jsonl").write_text("mine")
+        self.assertIn("must not be overwritten", self.command(*words, self.here, status=2))
+
+    def test_the_signature_follows_the_rows_but_not_their_order(self):
+        def signature(rows):
+            return logicbench.load_metric("default").compute(predictions=[""] * len(rows), references=rows)["signature"]
+
+        first, *rest = problems()[:3]
+        self.assertEqual(signature([first, *rest]), signature([*rest, first]))
+        for change in ({"nl_description": "other"}, {"feasible": not first["feasible"]}):
+            self.assertNotEqual(signature([first, *rest]), signature([first | change, *rest]))
+
+    def test_rows_are_let_go_as_they_are_scored(self):
+        row = next(logicbench.generate_worlds(**TINY))
+        rows = [row | {"id": str(n)} for n in range(200)]
+        words = ["score", self.predictions(["true"] * 200, rows=rows), "--rows", write_lines(self.rows, rows)]
+        self.command(*words)
+        tracemalloc.start()
+        self.addCleanup(tracemalloc.stop)
+        self.command(*words)
+        self.assertLess(tracemalloc.get_traced_memory()[1], self.rows.stat().st_size / 3)
+
+
+class Compare(Scored):
+    def test_files_and_folders_give_the_same_exact_test(self):
+        a = self.predictions([gold(row) if n > 7 else "" for n, row in enumerate(worlds())], "a.jsonl")
+        b = self.predictions([gold(row) if n != 20 else "" for n, row in enumerate(worlds())], "b.jsonl")
+        result = json.loads(self.command("compare", a, b, "--rows", self.rows, "--json"))
+        self.assertEqual([result["accuracy"][key] for key in ("only_a", "only_b", "p_value")], [1, 8, 20 / 512])
+        for path in (a, b):
+            self.command("score", path, "--rows", self.rows, "--out", self.here / path.stem)
+        self.assertEqual(json.loads(self.command("compare", self.here / "a", self.here / "b", "--json")), result)
+        self.assertRegex(self.command("compare", self.here / "a", self.here / "b"), r"\+14.6 \(.*\) +0.0391")
+
+    def test_different_rows_are_refused(self):
+        path = self.predictions(["true"])
+        self.command("score", path, "--rows", self.rows, "--out", self.here / "a")
+        self.command("score", path, "--rows", write_lines(self.rows, worlds()[:5]), "--out", self.here / "b")
+        self.assertIn("43 differ", self.command("compare", self.here / "a", self.here / "b", status=2))
+
+
+class Show(Scored):
+    def test_a_world_by_position_or_id(self):
+        row = next(row for row in worlds() if row["proof"])
+        out = self.command("show", row["index"], *FLAGS)
+        self.assertEqual(out, self.command("show", row["id"], "--rows", self.rows))
+        proof = [line.strip() for line in out.split("Proof:\n")[1].splitlines()]
+        self.assertEqual([line[1:].partition("]")[0] for line in proof], row["proof"])
+        self.assertLessEqual(set(proof), set(row["prompt"].split("\n")))
+        self.assertIn("flags that made it", self.command("show", row["id"], status=2))
+
+    def test_a_problem_with_no_solution_shows_its_core(self):
+        self.assertIn("cannot all be kept", self.command("show", "teams_hub", "--name", "default"))

@@ -1,0 +1,273 @@
+import json
+import random
+
+from support import TINY, Case, cases, gold, problem, problems, worlds
+
+import logicbench
+from logicbench.scoring.replies import read_label
+from logicbench.scoring.replies.text import LONGEST
+from logicbench.scoring.statistics import wilson
+
+TRUE = '{"answer": "true", "proof": ["O1", "E2"]}'
+FALSE = '{"answer": "false", "proof": ["E3"]}'
+LABELS = [
+    (f"{TRUE}\nOne might think that the answer is false, but E5 settles it.", "true", ["O1", "E2"]),
+    (f"{TRUE}\nHad E5 not happened, the answer is false.", "true", ["O1", "E2"]),
+    (f"{TRUE}\nWait, E9 undoes that. The answer is false.", "false", None),
+    (f"{TRUE}\nFinal answer: true", "true", ["O1", "E2"]),
+    (f"{TRUE}\nFinal answer: false", "false", None),
+    (f"{TRUE}\n\nExplanation:\n- Is Ana at the mill? Yes.\n- Is it dark? No.", "true", ["O1", "E2"]),
+    (f"**Final Answer:**\n```json\n{FALSE}\n```", "false", ["E3"]),
+    (f"Answer: true\nProof: O1\nOn reflection that fails.\n{FALSE}", "false", ["E3"]),
+    (f'{FALSE}\nThe form was {{"answer": "<label>", "proof": ["<id>"]}}', "false", ["E3"]),
+    (f"[THINK]{TRUE}[/THINK]{FALSE}", "false", ["E3"]),
+    (f"<|channel|>analysis<|message|>{TRUE}<|end|><|channel|>final<|message|>{FALSE}", "false", ["E3"]),
+    (f"<Thinking>a</Thinking>b<thinking>{TRUE}</thinking>\nNo", "false", None),
+    (f"[{FALSE}]", "false", ["E3"]),
+    ("**Answer:** False\n**Proof:** O3, E12", "false", ["O3", "E12"]),
+    ("Answer: true\nProof:\n- [O3] Ana is in.\n- [E4] She stays.\n\nE9 is no matter.", "true", ["O3", "E4"]),
+    ('{"answer": "true", "proof": [{"id": "E1", "why": "it moves"}, "[e2]"]}', "true", ["E1", "E2"]),
+    ('{"answer": "true", "proof": ["E1", "the rest"]}', "true", ["E1", "the rest"]),
+    ('{"answer": "true", "proof": ["E1", "E', "true", None),
+    ('{"answer": "true", "answer": "yes", "note": "the answer is false at first"}', "true", None),
+    ('{"why": "she said "go" then", "answer": "false", "proof": ["E3"]}', "false", ["E3"]),
+    ('{\n  "answer": "false", // see E9\n  "proof": ["E3"] # enough\n}', "false", ["E3"]),
+    ("answer: no\nproof: [E3, E4]", "false", ["E3", "E4"]),
+    ("No, Ana is at the mill.", "false", None),
+    ("TRUE", "true", None),
+    ("Answer: false, no route joins them.", "false", None),
+    ("Ana moves twice.\n\nTherefore, the statement is **false**.", "false", None),
+    ("The correct answer is: `true`", "true", None),
+    ("Ana moves twice.\n\nFalse.", "false", None),
+    ("Answer: unknown, not false", "unknown", None),
+    ("Final answer: The statement is not true.", "false", None),
+    (True, "true", None),
+]
+NO_LABEL = [
+    f"{TRUE}\n{FALSE}",
+    f"{TRUE} or {FALSE}",
+    f"```json\n{TRUE}\n```\nor, if E3 counts,\n```json\n{FALSE}\n```",
+    f"{TRUE}\nNo wait, that is wrong. Let me look at E5",
+    f'{TRUE}\nCorrection: {{"answer": "fal',
+    f"{TRUE}\nFinal answer:",
+    f"{TRUE}\nThe answer is false.",
+    "Answer: true\nAnswer: false",
+    "Answer: true or false",
+    "Answer: true/false",
+    "Answer: true (but it could be false)",
+    "true, false, unknown",
+    "true\nfalse\nunknown",
+    "- True\n- False",
+    "The answer is either true or false.",
+    "I am not sure whether the answer is true.",
+    "It is **true** or **false**.",
+    "No route was mentioned so far, and",
+    "No, I cannot help with that.",
+    "True?",
+    '{"answer": "true and false"}',
+    '{"answer": null}',
+    ["true", "false"],
+    0.5,
+]
+
+ABC = {"a": "red", "b": "green", "c": "blue"}
+COLOURS = {name: ["red", "green", "blue"] for name in "abc"}
+ASSIGNMENTS = [
+    ("a=red, b=green, c=blue", ABC),
+    ("Final answer: a = red; b = green; c = blue.", ABC),
+    ("1. **a**: Red (forced)\n2. **b**: green\n3. **c**: blue", ABC),
+    ("red: a\ngreen: b\nblue: c", ABC),
+    ('{"red": ["a"], "green": ["b"], "blue": ["c"]}', ABC),
+    ('[{"node": "a", "colour": "red"}, {"node": "b", "colour": "green"}, {"node": "c", "colour": "blue"}]', ABC),
+    ("a: blue\nb: blue\nc: red\n\nThat clashes. Second try:\na: red\nb: green\nc: blue", ABC),
+    (f"{json.dumps(ABC)}\nCheck: a = red, b = green, which differ.", ABC),
+    (f"{json.dumps(ABC)}\nThere is no solution with fewer colours.", ABC),
+    (f"At first it looks unsatisfiable. But:\n{json.dumps(ABC)}", ABC),
+    ('{"a": "red", "b": "pink"}', {"a": "red", "b": "pink"}),
+    ("Three nodes need three colours, so the problem is **unsatisfiable**.", "unsat"),
+    ("Unsatisfiable. The nodes form a clique.", "unsat"),
+    ("No valid assignment exists.", "unsat"),
+    ('{"feasible": false}', "unsat"),
+    (f"{json.dumps(ABC)}\nThat violates a rule, so there is no solution.", "unsat"),
+    (f"{json.dumps(ABC)} or unsatisfiable", None),
+    (f"unsatisfiable\n{json.dumps(ABC)}", None),
+    (f"{json.dumps(ABC)}\n{json.dumps(ABC | {'a': 'blue'})}", None),
+    (f"{json.dumps(ABC)}\nThat breaks a rule. Next I try", None),
+    (json.dumps({"unsatisfiable": True, "assignment": ABC}), None),
+    ("a = red\nb = green\nc = bl", None),
+    ("a = red or blue\nb = green\nc = blue", None),
+    ("a: red, green, blue\nb: red, green, blue\nc: red, green, blue", None),
+    ("Let me try a = red and see", None),
+    ("Is it unsatisfiable?", None),
+    ("It might be that there is no solution.", None),
+]
+GRIDS = [
+    "2 3 1\n3 1 2\n1 2 3",
+    "Here it is:\n```\n2 3 1\n3 1 2\n1 2 3\n```\nAll rows differ.",
+    "[[2, 3, 1], [3, 1, 2], [1, 2, 3]]",
+    '{"grid": [["2", "3", "1"], ["3", "1", "2"], ["1", "2", "3"]]}',
+    "Row 1: 2, 3, 1\nRow 2: 3, 1, 2\nRow 3: 1, 2, 3",
+    "| | c1 | c2 | c3 |\n|---|---|---|---|\n| r1 | 2 | 3 | 1 |\n| r2 | 3 | 1 | 2 |\n| r3 | 1 | 2 | 3 |",
+    "| 1 | 2 | 3 |\n|---|---|---|\n| 2 | 3 | 1 |\n| 3 | 1 | 2 |\n| 1 | 2 | 3 |",
+    "| | 1 | 2 | 3 |\n|-|-|-|-|\n| 1 | 2 | 3 | 1 |\n| 2 | 3 | 1 | 2 |\n| 3 | 1 | 2 | 3 |",
+    "\\begin{pmatrix}\n2 & 3 & 1 \\\\\n3 & 1 & 2 \\\\\n1 & 2 & 3\n\\end{pmatrix}",
+    "Given:\n. 3 .\n. . 2\n. . .\nSolved:\n2 3 1\n3 1 2\n1 2 3",
+    [[2, 3, 1], [3, 1, 2], [1, 2, 3]],
+]
+SELECTIONS = [
+    '["camera", "compass"]',
+    "camera, compass",
+    "- camera\n- compass",
+    '{"items": ["Camera", "Compass"], "worth": 29}',
+    '{"packed": ["camera", "compass"], "left": ["axe", "blanket"]}',
+    "Take the camera and the compass.",
+    "Items taken: camera, compass\nTotal worth: 29",
+    "The items: axe, blanket, camera, compass.\nI would pack:\n1. camera (4)\n2. compass (6)\n\nThat weighs 10.",
+    "Packed: camera, compass\nNot packed: axe, blanket",
+    "Final answer: [camera, compass]",
+    '```json\n["camera", "compass"]\n```',
+]
+
+
+def answer(domains, reply):
+    row = {"variables": list(domains), "domains": domains, "constraints": [], "objective": None, "feasible": True}
+    return logicbench.score(row, reply).answer
+
+
+class Labels(Case):
+    def test_the_cases(self):
+        table = [(case["reply"], case["label"], case["proof"]) for case in cases("label_replies")]
+        for reply, label, proof in [*table, *LABELS, *((reply, None, None) for reply in NO_LABEL)]:
+            with self.subTest(reply):
+                reading = read_label(reply)
+                self.assertEqual((reading.answer, reading.proof), (label, proof))
+
+    def test_only_the_asked_form_is_well_formed(self):
+        kinds = {case["kind"] for case in cases("label_replies") if read_label(case["reply"]).well_formed}
+        self.assertEqual(kinds, {"plain_json", "fence", "crlf", "bom"})
+
+    def test_wrapping_never_changes_the_answer(self):
+        rng = random.Random(8)
+        before = [
+            "",
+            "Let me see.\n",
+            f"<think>{TRUE}</think>",
+            f"{TRUE}\n</think>\n",
+            "Sets like {a, b} don't help.\n\n",
+        ]
+        around = ["{}", "```json\n{}\n```", "<answer>{}</answer>", "Final answer: {}", "\ufeff {} "]
+        after = ["", "\nHope that helps!", "\n\nE7 looked true but is overwritten.", "\r\n"]
+        for _ in range(300):
+            body = json.dumps(json.loads(FALSE), indent=rng.choice([None, 2])).replace('"', rng.choice("\"'"))
+            reading = read_label(reply := rng.choice(before) + rng.choice(around).format(body) + rng.choice(after))
+            self.assertEqual((reading.answer, reading.proof), ("false", ["E3"]), reply)
+
+
+class Assignments(Case):
+    def test_the_cases(self):
+        table = [(case["domains"], case["reply"], case["expect"]) for case in cases("assignment_replies")]
+        for domains, reply, expected in [*table, *((COLOURS, *case) for case in ASSIGNMENTS)]:
+            with self.subTest(reply):
+                self.assertEqual(answer(domains, reply), expected)
+
+    def test_grids_and_lists_of_items(self):
+        for name, replies in [("latin_3", GRIDS), ("knapsack_4", SELECTIONS)]:
+            for reply in replies:
+                with self.subTest(reply):
+                    result = logicbench.score(problem(name), reply)
+                    self.assertEqual((result.reason, result.well_formed), (None, False))
+        for name, reply in [("latin_3", "2 3 1\n3 1 2\n1 2"), ("knapsack_4", "Do not take: camera, compass")]:
+            self.assertIsNone(logicbench.score(problem(name), reply).answer)
+
+    def test_every_witness_in_every_layout(self):
+        layouts = ["{} = {}", "- {}: {}", "| {} | {} |", 'assign("{}","{}").', "{} -> **{}**"]
+        for row in (row for row in problems() if row["feasible"]):
+            for layout in layouts:
+                lines = "\n".join(layout.format(*pair) for pair in json.loads(gold(row)).items())
+                self.assertIsNone(logicbench.score(row, f"Here it is.\n\n{lines}\n\nDone.").reason, lines)
+
+    def test_a_cut_off_reply_is_never_right_or_unsatisfiable(self):
+        for row in map(problem, ["latin_3", "teams_ring", "knapsack_4"]):
+            for end in range(len(gold(row))):
+                self.assertIsNone(logicbench.score(row, gold(row)[:end]).answer)
+
+
+class AnyReply(Case):
+    def test_no_reply_makes_score_raise(self):
+        rng = random.Random(9)
+        pieces = [
+            *"{}[]\"':,\\\n\r\t\0\ud800\u2028|=“”",
+            "<think>",
+            "</think>",
+            "answer",
+            "proof",
+            "true",
+            "E1",
+            "9" * 5000,
+        ]
+        pieces += [
+            "r1c1",
+            "axe",
+            "packed",
+            "unsat",
+            "null",
+            " ",
+            "1 2 3\n",
+            "assign(",
+            ")",
+            "```",
+            "\\u",
+            "\u017f",
+            "İ",
+            "NaN",
+        ]
+        seeds = [case["reply"] for name in ("label_replies", "assignment_replies") for case in cases(name)]
+        seeds += [reply for reply in GRIDS + SELECTIONS if isinstance(reply, str)]
+        rows = [next(logicbench.generate_worlds(**TINY)), problem("latin_3"), problem("knapsack_4")]
+
+        def text():
+            letters = list(rng.choice([*seeds, "", ""]))
+            for _ in range(rng.randint(1, 8)):
+                at = rng.randint(0, len(letters))
+                letters[at : at + rng.randint(0, 3)] = rng.choice(pieces)
+            return "".join(letters)
+
+        def value(depth):
+            kind = rng.randrange(4 if depth else 2)
+            if kind < 2:
+                return rng.choice([None, True, 10**5000, float("nan"), b"true", object(), *pieces]) if kind else text()
+            items = [value(depth - 1) for _ in range(rng.randint(0, 3))]
+            return items if kind == 2 else {rng.choice([*pieces, 1, None]): item for item in items}
+
+        cycle = {}
+        cycle["answer"] = cycle
+        monsters = [cycle, "[" * 10**5, '{"a":' * 10**4 + "1" + "}" * 10**4, '{"answer": ' + "9" * 5000 + "}"]
+        for reply in [*monsters, *(value(3) if n % 4 == 0 else text() for n in range(2500))]:
+            for row in rows:
+                result = logicbench.score(row, reply)
+                self.assertTrue(result.correct or result.reason)
+
+    def test_a_reply_is_never_evaluated(self):
+        path = self.folder() / "made"
+        for row in (worlds()[0], problems()[0]):
+            self.assertIsNone(logicbench.score(row, f"{{'answer': open({str(path)!r}, 'w')}}").answer)
+        self.assertFalse(path.exists())
+
+    def test_the_size_limit(self):
+        self.assertEqual(read_label(TRUE.rjust(LONGEST)).answer, "true")
+        self.assertIn("longer than 16,000,000", read_label(TRUE.rjust(LONGEST + 1)).fault)
+
+    def test_baselines_stay_at_chance_and_earn_no_proof(self):
+        rows = list(logicbench.generate_worlds(seed=9, count=96))
+        baselines = [
+            lambda row: '{"answer": "true", "proof": []}',
+            lambda row: f"{TRUE}\n{FALSE}",
+            lambda row: "true false unknown",
+            logicbench.prompt,
+            lambda row: {"answer": "false", "proof": [statement["id"] for statement in json.loads(row["statements"])]},
+        ]
+        for baseline in baselines:
+            scores = [logicbench.score(row, baseline(row)) for row in rows]
+            self.assertLessEqual(sum(s.correct for s in scores) / len(rows), wilson(0.5, len(rows), 0.999)[1])
+            self.assertFalse(any(s.proof_valid for s in scores))
+        self.assertEqual({logicbench.score(row, row["domains"]).answer for row in problems()}, {None})

@@ -1,0 +1,19 @@
+from support import Case
+
+from scipy.stats import binomtest
+
+from logicbench.scoring.statistics import mcnemar, paired_difference, wilson
+
+
+class Statistics(Case):
+    def test_against_scipy(self):
+        for n in (1, 2, 7, 100, 5001):
+            for k in {0, 1, n // 3, n // 2, n}:
+                test = binomtest(k, n)
+                self.assertAlmostEqual(mcnemar(k, n - k), test.pvalue)
+                for ours, theirs in zip(wilson(k / n, n), test.proportion_ci(method="wilson"), strict=True):
+                    self.assertAlmostEqual(ours, theirs)
+
+    def test_no_disagreement(self):
+        self.assertEqual(mcnemar(0, 0), 1)
+        self.assertEqual([round(end, 4) for end in paired_difference(0, 0, 98)], [-0.0196, 0.0196])
