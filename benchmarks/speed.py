@@ -1,6 +1,7 @@
 """Prints each speed and memory target as a ratio within this run. `make bench` installs the peers and runs it."""
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -14,6 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import logicbench
@@ -138,6 +140,7 @@ def starting() -> Iterator[Figure]:
     def python(*words: str) -> Work:
         return lambda: subprocess.run([sys.executable, *words], check=True, stdout=subprocess.DEVNULL)
 
+    compileall.compile_dir(Path(logicbench.__file__).parent, quiet=1)  # as pip does, and as a first run would
     ours, theirs = duel(python("-m", "logicbench", "generate", "--count", "1"), python("-c", "pass"), rounds=31)
     yield "generate --count 1 / python -c pass", 1000 * ours, 1000 * theirs, "ms", "<= 8"
 

@@ -12,6 +12,7 @@ from logicbench.constraints.folder import problem_files, read_folder
 from logicbench.constraints.generated import ProblemParameters, generate_problem
 from logicbench.constraints.labels import labelled
 from logicbench.core.checks import one_of, suggestion
+from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
 from logicbench.scoring.benchmarks import CONSTRAINTS, WORLDS
 from logicbench.worlds import rows as world_rows
@@ -89,7 +90,8 @@ class Worlds(Source):
         return vars(self.parameters)
 
     def row(self, index: int) -> dict[str, Any]:
-        return world_rows.to_row(generate(self.parameters, index))
+        with collector_paused():
+            return world_rows.to_row(generate(self.parameters, index))
 
 
 class GeneratedProblems(Source):

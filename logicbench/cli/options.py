@@ -20,7 +20,7 @@ _WORLDS: _Flags = {
     "unknown_fraction": (float, "the share of unknown answers, in the families that have them (default: 0)"),
 }
 _GENERATED_PROBLEMS: _Flags = {
-    "size": (int, "variables in a problem, 8 to 64 (default: 20)"),
+    "size": (int, "variables in a problem, 10 to 64 (default: 20)"),
     "domains": (str, "problem domains, with commas between (default: all)"),
     "infeasible_fraction": (float, "the share of problems with no solution (default: 0.2)"),
 }

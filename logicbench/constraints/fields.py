@@ -29,7 +29,9 @@ def name(what: str, value: object) -> str:
 def names(what: str, values: object) -> tuple[str, ...]:
     if not isinstance(values, list | tuple):
         raise InputError(f"{what} must be a list; got {shown(values)}")
-    result = tuple(name(f"each entry of {what}", value) for value in values)
+    result = tuple(map(str, values)) if set(map(type, values)) <= {str, int} else None
+    if result is None or _UNSTORABLE.search("".join(result)):
+        result = tuple(name(f"each entry of {what}", value) for value in values)
     if len(set(result)) < len(result):
         [(repeated, _)] = Counter(result).most_common(1)
         raise InputError(f"{what} lists {shown(repeated)} more than once; list each once")
@@ -59,7 +61,7 @@ def plain(value: Fraction) -> int | float:
 
 
 def declared(value: object, domains: Domains) -> str:
-    variable = name("a variable", value)
+    variable = value if type(value) is str else name("a variable", value)
     if variable not in domains:
         raise InputError(
             f"undeclared variable {shown(value)}{suggestion(variable, domains)}; declared: {listed(domains)}"

@@ -4,10 +4,10 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from logicbench.constraints.fields import Domains, Fields, plain
 from logicbench.constraints.terms import assign, quoted, whole_numbers
@@ -55,6 +55,17 @@ class Pair(Constraint):
 
 class NotEqual(Pair):
     type = "not_equal"
+
+    @staticmethod
+    def all_but_the_plainly_kept(written: Iterable[Any], values: Assignment) -> Iterator[tuple[int, object]]:
+        """Each written constraint after its index, except a well-formed one of this kind that `values` satisfy."""
+        for index, entry in enumerate(written):
+            try:
+                if entry["type"] == "not_equal" and values[entry["a"]] != values[entry["b"]] and len(entry) == 3:
+                    continue
+            except (LookupError, TypeError):
+                pass
+            yield index, entry
 
     def violation(self, values: Assignment) -> str | None:
         a, b = self.scope

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from logicbench.constraints.problem import Problem, Spec, read_problem
+from logicbench.constraints.fields import Domains
+from logicbench.constraints.kinds import NotEqual
+from logicbench.constraints.problem import Problem, Spec, read_constraints, read_outline, read_problem
 from logicbench.core.checks import listed, shown
 from logicbench.core.errors import InputError
 
@@ -22,7 +24,11 @@ class Verification:
 
 def verify(spec: Spec, assignment: Mapping[Any, Any] | None) -> Verification:
     """Check `assignment` against `spec`. None claims that there is no solution, and verifies as `{}` does."""
-    return check(read_problem(spec), assignment)
+    domains, objective = read_outline(spec)
+    values, violations = _valid_values(domains, assignment)
+    # Reading a constraint takes ten times as long as checking it, so those that are plainly kept are not read.
+    rest = read_constraints(NotEqual.all_but_the_plainly_kept(spec["constraints"], values), domains)
+    return _verdict(Problem(domains, rest, objective), values, violations, len(spec["constraints"]))
 
 
 def objective_value(spec: Spec, assignment: Mapping[Any, Any] | None) -> float | None:
@@ -32,18 +38,25 @@ def objective_value(spec: Spec, assignment: Mapping[Any, Any] | None) -> float |
 
 
 def check(problem: Problem, assignment: Mapping[Any, Any] | None) -> Verification:
+    return _verdict(problem, *_valid_values(problem.domains, assignment), len(problem.constraints))
+
+
+def _valid_values(domains: Domains, assignment: Mapping[Any, Any] | None) -> tuple[dict[str, str], list[str]]:
     given = as_strings(assignment)
     values, violations = {}, []
-    for variable, domain in problem.domains.items():
-        if variable not in given:
+    for variable, domain in domains.items():
+        if (value := given.get(variable)) is None:
             violations.append(f"{variable} has no value")
-        elif given[variable] not in domain:
-            violations.append(f"{variable} is {shown(given[variable])}, which is not one of {listed(domain)}")
+        elif value in domain:
+            values[variable] = value
         else:
-            values[variable] = given[variable]
-    complete = not violations
+            violations.append(f"{variable} is {shown(value)}, which is not one of {listed(domain)}")
+    return values, violations
 
-    satisfied = 0
+
+def _verdict(problem: Problem, values: dict[str, str], violations: list[str], total: int) -> Verification:
+    """Of `total` constraints, those that `problem` leaves out are known to be satisfied."""
+    complete, satisfied = not violations, total - len(problem.constraints)
     for constraint in problem.constraints:
         # A constraint over a variable with no valid value is not satisfied, so an empty answer earns nothing.
         if complete or (values and all(variable in values for variable in constraint.scope)):
@@ -52,7 +65,7 @@ def check(problem: Problem, assignment: Mapping[Any, Any] | None) -> Verificatio
             else:
                 satisfied += 1
 
-    total, feasible = len(problem.constraints), not violations
+    feasible = not violations
     return Verification(
         feasible=feasible,
         hard_satisfied=satisfied,

@@ -1,6 +1,6 @@
 """A spec, checked and typed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -13,6 +13,7 @@ from logicbench.core.errors import InputError
 Spec = Mapping[str, Any]
 
 _NEEDED = ("variables", "domains", "constraints")
+_KNOWN = {*_NEEDED, "id", "domain", "size", "variant", "nl_description", "feasible", "optimal_value", "has_objective"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class Problem:
 
 
 def read_problem(spec: Spec) -> Problem:
+    domains, objective = read_outline(spec)
+    return Problem(domains, read_constraints(enumerate(spec["constraints"]), domains), objective)
+
+
+def read_outline(spec: Spec) -> tuple[Domains, Objective | None]:
+    """Checks all of `spec` but its single constraints."""
     if not isinstance(spec, Mapping):
         raise InputError(f"a spec must be an object with variables, domains and constraints; got {shown(spec)}")
     for key in _NEEDED:
@@ -40,47 +47,52 @@ def read_problem(spec: Spec) -> Problem:
             raise InputError(f"the spec has no {key!r}; it needs variables, domains and constraints")
     if isinstance(spec["domains"], str):
         raise InputError("domains must be an object, not text; turn a dataset row into a spec with to_spec(row)")
+    if not isinstance(spec["constraints"], list | tuple):
+        raise InputError(f"constraints must be a list; got {shown(spec['constraints'])}")
     if "objective" not in spec:
         for key in spec:
-            if key != "has_objective" and (hint := suggestion(key, ["objective"])):
+            if key not in _KNOWN and (hint := suggestion(key, ["objective"])):
                 raise InputError(f"unknown key {shown(key)}{hint}")
-    domains = _read_domains(spec)
-    objective = spec.get("objective")
-    return Problem(
-        domains,
-        _read_constraints(spec["constraints"], domains),
-        None if objective is None else _read_objective(objective, domains),
-    )
+    domains, objective = _read_domains(spec), spec.get("objective")
+    return domains, None if objective is None else _read_objective(objective, domains)
 
 
 def _read_domains(spec: Spec) -> Domains:
     variables = names("variables", spec["variables"])
     if not variables:
         raise InputError("variables is empty; a spec needs at least one")
-    written = mapping("domains", spec["domains"])
-    domains = {}
+    written = spec["domains"]
+    if type(written) is not dict or tuple(written) != variables:
+        written = mapping("domains", written)
+    domains, domain, previous, types = {}, tuple[str, ...](), None, None
     for variable in variables:
-        domains[variable] = names(f"the domain of {variable}", written.get(variable, ()))
-        if not domains[variable]:
-            raise InputError(f"the variable {shown(variable)} has no values; give it a non-empty list in domains")
-    for variable in written:
-        declared(variable, domains)
+        values = written.get(variable, ())
+        # Most variables repeat the domain before them. As 1 == 1.0 == True, numbers must also match in type.
+        if not domain or type(values) is not list or values != previous or (types and list(map(type, values)) != types):
+            domain, previous = names(f"the domain of {variable}", values), values
+            types = None if domain == tuple(values) else list(map(type, values))
+            if not domain:
+                raise InputError(f"the variable {shown(variable)} has no values; give it a non-empty list in domains")
+        domains[variable] = domain
+    if len(written) > len(domains):
+        for variable in written:
+            declared(variable, domains)
     return domains
 
 
-def _read_constraints(written: object, domains: Domains) -> tuple[Constraint, ...]:
-    if not isinstance(written, list | tuple):
-        raise InputError(f"constraints must be a list; got {shown(written)}")
-    values = dict.fromkeys(value for domain in domains.values() for value in domain)
+def read_constraints(written: Iterable[tuple[int, object]], domains: Domains) -> tuple[Constraint, ...]:
+    """`written` holds entries of a spec's constraints, each after its index."""
+    values = dict.fromkeys(value for domain in dict.fromkeys(domains.values()) for value in domain)
     constraints = []
-    for index, entry in enumerate(written):
+    for index, entry in written:
         try:
             if not isinstance(entry, Mapping):
                 raise InputError(f"it must be an object with a type; got {shown(entry)}")
             kind = KINDS[one_of("type", entry.get("type"), KINDS)]
             # A misspelt `vars` would silently mean all variables.
             for key in entry:
-                one_of(f"{kind.type} key", key, ("type", *kind.keys))
+                if key != "type" and key not in kind.keys:
+                    one_of(f"{kind.type} key", key, ("type", *kind.keys))
             constraints.append(kind.read(Fields(entry, domains, values)))
         except InputError as error:
             raise InputError(f"constraints[{index}]: {error}") from None

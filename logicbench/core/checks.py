@@ -1,6 +1,5 @@
 """Checks on what users pass in. Each error says what arrived and what is accepted."""
 
-import difflib
 import numbers
 import reprlib
 from collections.abc import Collection, Iterable
@@ -24,6 +23,8 @@ def listed(names: Collection[str], most: int = 12) -> str:
 
 def suggestion(value: object, accepted: Iterable[str]) -> str:
     """A question that names the accepted word nearest to `value`, or nothing if none is near."""
+    import difflib  # only an error needs it
+
     by_folded = {word.casefold(): word for word in accepted}
     near = difflib.get_close_matches(value.casefold(), by_folded, n=1) if isinstance(value, str) else []
     return f" (did you mean {by_folded[near[0]]!r}?)" if near else ""

@@ -37,10 +37,10 @@ def write_whole(path: Path, pieces: Iterable[str]) -> None:
         partial.unlink(missing_ok=True)
 
 
-def parse_json(content: str | bytes) -> Any:
+def parse_json(content: str | bytes, *, repeats_matter: bool = True) -> Any:
     """Parse JSON text, or bytes in any UTF encoding. A repeated key is an error, as one value would be lost."""
     try:
-        return json.loads(content, object_pairs_hook=_without_repeats)
+        return json.loads(content, object_pairs_hook=_without_repeats if repeats_matter else None)
     except UnicodeDecodeError as error:
         raise InputError(f"not UTF-8 or UTF-16 text (byte {error.start}); save it as UTF-8") from None
     except (ValueError, RecursionError) as error:

@@ -37,6 +37,6 @@ def json_column(row: Row, name: str) -> Any:
     """The content of a column that holds JSON text, or that was already decoded."""
     value = optional(row, name)
     try:
-        return parse_json(value) if isinstance(value, str) else value
+        return parse_json(value, repeats_matter=False) if isinstance(value, str) else value
     except InputError as error:
         raise InputError(f"{describe(row)}: {name} is {error}") from None

@@ -1,9 +1,8 @@
 """Statements and questions in English. `{0}`, `{1}` and `{2}` stand for the arguments."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
-from logicbench.core.streams import Stream, pick
+from logicbench.core.streams import Stream
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.proofs import Query
 
@@ -89,6 +88,8 @@ EVENTS = {
     "add_if-": ("If the {2} is lit just now, {0} spends {1}.", "{0} loses {1} if the {2} is lit at this moment."),
 }
 
+_SIGNED = {form[:-1] for form in EVENTS if form.endswith("-")}
+
 QUESTIONS = {
     "above": "At the end, does the {0} hang above the {1}?",
     "below": "At the end, does the {0} hang below the {1}?",
@@ -101,16 +102,22 @@ QUESTIONS = {
 }
 
 
-def sentence(statement: Statement, names: Mapping[str, str], random: Stream) -> str:
-    time, form, arguments = statement
-    if len(arguments) > 1 and not isinstance(arguments[1], str) and (arguments[1] is False or arguments[1] < 0):
-        form += "-"
-    return pick(random, (EVENTS if time else OBSERVATIONS)[form]).format(*_words(arguments, names))
+class _Words(dict[str | int, str]):
+    """The name of each symbol, and the words for each number of coins."""
+
+    def __missing__(self, number: int) -> str:
+        words = self[number] = "1 coin" if number in (1, -1) else f"{abs(number)} coins"
+        return words
+
+
+def sentences(statements: Iterable[Statement], names: Mapping[str, str], random: Stream) -> Iterator[str]:
+    word = _Words(names.items()).__getitem__
+    for time, form, arguments in statements:
+        if form in _SIGNED and (arguments[1] is False or arguments[1] < 0):
+            form += "-"
+        choices = (EVENTS if time else OBSERVATIONS)[form]
+        yield choices[int(random() * len(choices))].format(*map(word, arguments))
 
 
 def question(query: Query, names: Mapping[str, str]) -> str:
-    return QUESTIONS[query.op].format(*_words(query.args, names))
-
-
-def _words(arguments: tuple[Any, ...], names: Mapping[str, str]) -> list[str]:
-    return [names[a] if isinstance(a, str) else "1 coin" if a in (1, -1) else f"{abs(a)} coins" for a in arguments]
+    return QUESTIONS[query.op].format(*map(_Words(names.items()).__getitem__, query.args))

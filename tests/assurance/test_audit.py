@@ -60,7 +60,7 @@ class Audit(Case):
             given = {"count": 60, "size": size, "domains": "graph_coloring", "infeasible_fraction": fraction}
             return list(open_config("generated-constraints", given).rows())
 
-        self.assertEqual(self.leaks(rows(9, 0) + rows(14, 1)), {"constraint count", "bag of words", "boosted trees"})
+        self.assertEqual(self.leaks(rows(12, 0) + rows(18, 1)), {"constraint count", "bag of words", "boosted trees"})
 
     def test_too_few_rows_is_an_error(self):
         self.assertIn("too few rows", self.command("audit", "default", status=2))

@@ -12,7 +12,7 @@ from logicbench.core.streams import stream
 
 # If this changes, so must PROBLEM_GENERATOR_VERSION.
 GOLDEN = """\
-a2a5c3629442243b3d2bf462310102d0f44f0eb3713cc730d9c69ed62703ccd7
+d1eb12ac6c152ed912cc74b84f7e82ff6bd93965685628cd0906c8d40c3bd8f9
 """
 HASH_ROWS = """
 import hashlib, json
@@ -37,7 +37,7 @@ class Generated(Case):
 
     def test_the_fraction_at_its_ends(self):
         for fraction in (0, 1):
-            rows = generate(count=7, size=8, infeasible_fraction=fraction)
+            rows = generate(count=7, size=10, infeasible_fraction=fraction)
             self.assertEqual({row["feasible"] for row in rows if row["domain"] != "knapsack"}, {not fraction})
 
     def test_twins_differ_only_in_their_structure(self):
@@ -69,7 +69,7 @@ class Generated(Case):
 
     def test_wrong_parameters(self):
         for parameters, words in [
-            ({"size": 7}, ["8 to 64"]),
+            ({"size": 7}, ["10 to 64"]),
             ({"domains": "seatings"}, ["did you mean 'seating'"]),
             ({"length": 4}, ["accepted: seed, count, size"]),
             ({"domains": "knapsack", "infeasible_fraction": 0.5}, ["always has a solution"]),

@@ -68,6 +68,10 @@ class Oracle(Case):
             self.assertEqual((verdict.csr, verdict.fully_assigned), (satisfied / 2, whole), given)
             self.assertEqual((verdict.feasible, not verdict.violations), (satisfied == 2, satisfied == 2))
 
+    def test_equal_numbers_of_different_types_are_different_values(self):
+        spec = SPEC | {"domains": {"a": [1, 2], "b": [1.0, 2.0]}}
+        self.assertEqual([logicbench.verify(spec, {"a": 2, "b": b}).feasible for b in (2.0, 1)], [True, False])
+
     def test_a_wrong_spec_names_its_fault(self):
         for change, words in [
             ({"constraints": [{"type": "not_equals", "a": "a", "b": "b"}]}, ["did you mean 'not_equal'", "capacity"]),
@@ -76,12 +80,15 @@ class Oracle(Case):
             ({"constraints": [{"type": "equal", "a": "a"}]}, ["'b' is missing"]),
             ({"constraints": [{"type": "capacity", "value": 1, "max": 1, "var": ["a"]}]}, ["did you mean 'vars'"]),
             ({"constraints": [{"type": "capacity", "value": 1, "max": -1}]}, ["max must be an integer"]),
+            ({"constraints": [{"type": "not_equal", "a": "a", "b": "b", "c": "a"}]}, ["not_equal key 'c'"]),
+            ({"constraints": ["not_equal"]}, ["constraints[0]", "an object"]),
+            ({"domains": {"a": [1], "b": [1], "c": [1]}}, ["undeclared variable 'c'"]),
             ({"domains": {"a": [1]}}, ["'b' has no values"]),
             ({"variables": ["a", "a"]}, ["more than once"]),
             ({"objective": {"sense": "maximise", "weights": {}}}, ["accepted: max, min"]),
             ({"objective": {"sense": "max", "weights": {"a": {"1": float("nan")}}}}, ["finite"]),
         ]:
-            for function in (logicbench.ground_truth, lambda spec: logicbench.verify(spec, {})):
+            for function in (logicbench.ground_truth, lambda spec: logicbench.verify(spec, {"a": 2, "b": 1})):
                 with self.subTest(change), self.refused(*words):
                     function(SPEC | change)
 

@@ -41,7 +41,7 @@ class ProblemParameters:
         values = defaults | dict(given)
         parameters = cls(
             *seed_and_count(values["seed"], values["count"]),
-            size=integer("size", values["size"], 8, 64),
+            size=integer("size", values["size"], 10, 64),
             domains=some_of("domains", "domain", values["domains"], DOMAINS),
             infeasible_fraction=fraction("infeasible_fraction", values["infeasible_fraction"]),
         )

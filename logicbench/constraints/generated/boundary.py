@@ -31,9 +31,11 @@ def twins(walk: Walk, size: int, random: Stream, deadline: Deadline) -> dict[boo
 
     tightness = 0.5
     for _ in range(_ATTEMPTS):
-        steps = list(islice(walk(size, tightness, random), _STOPS[-1] + 1))
+        ahead = walk(size, tightness, random)
+        steps = [next(ahead)]
         first, low = feasible(steps[0]), 0
         for high in _STOPS:
+            steps += islice(ahead, high - low)
             if feasible(steps[high]) != first:
                 while high - low > 1:
                     middle = (low + high) // 2

@@ -49,15 +49,29 @@ def _degree(size: int, colours: int, tightness: float) -> float:
 
 
 def _graphs(size: int, degree: float, random: Stream, barred: Sequence[Edge] = ()) -> Iterator[list[Edge]]:
-    """Two edges trade ends at each move, so every vertex keeps its degree."""
+    """Two edges trade ends at each move, so every vertex keeps its degree.
+
+    Triangles make a colouring less likely, so a move must also keep the number of edges that lie in 0, 1, 2, … of them.
+    """
     pairs = shuffled(random, (pair for pair in combinations(range(size), 2) if pair not in barred))
+    start = pairs[: int(size * degree / 2)]
+
+    def triangles(edges: list[Edge]) -> list[int]:
+        near = [0] * size
+        for a, b in edges:
+            near[a] |= 1 << b
+            near[b] |= 1 << a
+        return sorted([(near[a] & near[b]).bit_count() for a, b in edges])
 
     def move(edges: list[Edge], i: int, j: int) -> list[Edge] | None:
         (a, b), (c, d) = edges[i], edges[j][:: pick(random, (1, -1))]
         new = [(min(a, d), max(a, d)), (min(c, b), max(c, b))]
-        return new if len({a, b, c, d}) == 4 and {*new}.isdisjoint([*edges, *barred]) else None
+        if len({a, b, c, d}) < 4 or any(edge in edges or edge in barred for edge in new):
+            return None
+        return new if triangles(new + [edge for edge in edges if edge not in (edges[i], edges[j])]) == kept else None
 
-    return _moves(pairs[: int(size * degree / 2)], move, random)
+    kept = triangles(start)
+    return _moves(start, move, random)
 
 
 def _rota(size: int, tightness: float, random: Stream) -> Iterator[Step]:

@@ -21,7 +21,7 @@ _CLAUSE_ENDS = (
     r"""[*_`"'”$}]{0,8}+(?![?\w])(?=[ \t]{0,4}+(?:[^\w\s]|\n|\Z|(?:because|since|as|or|given"""
     r"|(?:that |which )?(?:satisf|meet)\w+|(?:to|for) th\w+ (?:problem|puzzle))\b))"
 )
-_UNSAT_CUE = re.compile(r"(?=[uin])(?<![a-z])" + _VERDICT + _CLAUSE_ENDS, re.I)
+_UNSAT_CUE = re.compile(r"(?=[uin][nmo])(?<![a-z])" + _VERDICT + _CLAUSE_ENDS, re.I)
 _SET_OUT = re.compile(
     rf"(?:\A|\n|<answer>|\\boxed|(?P<final>final )?"
     rf"(?:answer|result|status|verdict|conclusion)[*_]{{0,3}}+(?::| is:?)\s{{0,4}}+){_MARKUP}\Z",
@@ -79,7 +79,7 @@ def _read_prose(text: str, shape: Shape, budget: Budget) -> Reading:
         if here or not found.whole or isinstance(found.value, loose.Object):
             spans.append((found.start, found.end))
     prose = masked(text, spans)
-    commitments += [*layouts.in_lines(prose, shape, budget), *_claims_of_no_solution(prose, budget)]
+    commitments += [*layouts.in_lines(prose, shape), *_claims_of_no_solution(prose, budget)]
     marked = (
         Commitment(c.start, c.end, c.answer, None, c.in_passing, c.final or _is_final(prose, c.start))
         for c in commitments

@@ -38,7 +38,7 @@ _HEDGE = re.compile(
 )
 
 _CUE = re.compile(
-    r"(?=[afvclsr<\\*])(?:<answer>|\\boxed\b|(?P<bold>\*\*)(?=true|false|unknown)"
+    r"(?=[afvlcs<\\*][nieaoltb*][^*])(?:<answer>|\\boxed\b|(?P<bold>\*\*)(?=true|false|unknown)"
     r"|(?<![a-z/])(?P<final>final[ _])?"
     r"(?:(?:answer|verdict|label|conclusion)[*_\"'”`]{0,3}+[ \t]{0,4}+(?:[:=\n\u2013\u2014]|- |(?P<is>is\b:?))"
     r"|(?P<claim>claim|statement) is\b))",

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from logicbench.scoring.replies.commitments import Commitment
 from logicbench.scoring.replies.shape import Pairs, Shape
-from logicbench.scoring.replies.text import MASK, Budget
+from logicbench.scoring.replies.text import MASK
 
 TAKEN = r"(?:taken?|pack(?:ed)?|select(?:ed|ion)?|cho(?:ose|sen)|pick(?:ed)?|included?)"
 
 _LINE = re.compile(r"[^\n]++")
-_LONGEST_LINE = 100_000
+_WINDOW = 200_000  # lines are dear to read, so only those in a reply's last characters are
 _BULLET = re.compile(r"\s*+(?:[-*•+>]\s|\d{1,4}[.)]\s)?")
 _WRAPPER = re.compile(r"</?answer>|\\boxed\{|\\text\{|[{}]|\*\*|`")
 _TERM = r'\s*+("(?:[^"\\]|\\.){0,200}+"|[^,()"]{1,200}+)\s*+'
@@ -37,9 +37,9 @@ class _Block:
     grouped: bool
 
 
-def in_lines(prose: str, shape: Shape, budget: Budget) -> Iterator[Commitment]:
-    lines = [line for line in budget.find(_LINE, prose) if len(line[0]) <= _LONGEST_LINE]
-    for block in _blocks(prose, lines, shape, budget):
+def in_lines(prose: str, shape: Shape) -> Iterator[Commitment]:
+    lines = list(_LINE.finditer(prose, max(0, len(prose) - _WINDOW)))[len(prose) > _WINDOW :]
+    for block in _blocks(prose, lines, shape):
         pairs = completed(block.pairs, shape) if block.grouped else block.pairs
         covered = len({variable for variable, _ in pairs})
         if 2 * covered > len(shape.domains):  # a few values are working, not an answer
@@ -47,9 +47,9 @@ def in_lines(prose: str, shape: Shape, budget: Budget) -> Iterator[Commitment]:
             hedged = any(shape.values.find(value) is None and _CHOICE.search(value) for _, value in pairs)
             yield Commitment(block.start, block.end, None if cut or hedged else shape.assignment(pairs))
     if shape.cells:
-        yield from _grids(lines, shape, budget)
+        yield from _grids(lines, shape)
     if shape.selected is not None:
-        yield from _selections(prose, lines, shape, budget)
+        yield from _selections(prose, lines, shape)
 
 
 def completed(grouped: Pairs, shape: Shape) -> Pairs:
@@ -66,11 +66,11 @@ def introduces_a_selection(lead: str) -> bool:
     return bool(_INTRODUCES.search(lead)) and not _NEGATES.search(lead.rstrip().rpartition("\n")[2].rpartition(". ")[2])
 
 
-def _blocks(prose: str, lines: list[re.Match[str]], shape: Shape, budget: Budget) -> Iterator[_Block]:
+def _blocks(prose: str, lines: list[re.Match[str]], shape: Shape) -> Iterator[_Block]:
     """Runs of lines that give values. A run goes on past a heading, unless a variable comes round again."""
     block, seen = None, set[str]()
     for line in lines:
-        pairs, grouped = _pairs_in(line[0], shape, budget)
+        pairs, grouped = _pairs_in(line[0], shape)
         if not pairs:
             continue
         variables = {variable for variable, _ in pairs}
@@ -92,9 +92,9 @@ def _blocks(prose: str, lines: list[re.Match[str]], shape: Shape, budget: Budget
         yield block
 
 
-def _pairs_in(line: str, shape: Shape, budget: Budget) -> tuple[Pairs, bool]:
+def _pairs_in(line: str, shape: Shape) -> tuple[Pairs, bool]:
     """The pairs on one line, and whether it names a value and then the variables that take it."""
-    if atoms := [(shape.variables.find(atom[1]), atom[2].strip().strip('"')) for atom in budget.find(_ATOM, line)]:
+    if atoms := [(shape.variables.find(atom[1]), atom[2].strip().strip('"')) for atom in _ATOM.finditer(line)]:
         return [(variable, value) for variable, value in atoms if variable is not None], False
     line = _plain(line)
     if line.count("|") > 1:
@@ -103,11 +103,10 @@ def _pairs_in(line: str, shape: Shape, budget: Budget) -> tuple[Pairs, bool]:
     if not rest:
         return [], False
     if shape.variables.find(head) is None and (value := shape.values.find(_ASIDE.sub("", head))) is not None:
-        members = [shape.variables.find(item) for item in _items(rest[0], budget)]
+        members = [shape.variables.find(item) for item in _items(rest[0])]
         return ([] if None in members else [(str(member), value) for member in members]), True
     pairs: Pairs = []
     for piece in _COMMA.split(line):
-        budget.spend()
         parts = _ARROW.split(piece)
         if len(parts) > 1 and (variable := shape.variables.find(parts[-2])) is not None:
             word = parts[-1].strip()
@@ -119,7 +118,7 @@ def _pairs_in(line: str, shape: Shape, budget: Budget) -> tuple[Pairs, bool]:
     return pairs, False
 
 
-def _grids(lines: list[re.Match[str]], shape: Shape, budget: Budget) -> Iterator[Commitment]:
+def _grids(lines: list[re.Match[str]], shape: Shape) -> Iterator[Commitment]:
     side = len(shape.cells)
     run: list[tuple[re.Match[str], list[str]]] = []
     for line in [*lines, None]:
@@ -129,7 +128,6 @@ def _grids(lines: list[re.Match[str]], shape: Shape, budget: Budget) -> Iterator
                 run.insert(0, (run[0][0], []))
             continue
         cells = _CELL.findall(_ROW_LABEL.sub("", _WRAPPER.sub("", line[0]))) if line else []
-        budget.spend()
         if len(cells) == side + 1 and cells[0].rstrip(".") == str(
             sum(len(row) > 0 for _, row in run) + 1 - _headed(run)
         ):
@@ -150,7 +148,7 @@ def _headed(run: list[tuple[re.Match[str], list[str]]]) -> bool:
     return bool(run) and not run[0][1]
 
 
-def _selections(prose: str, lines: list[re.Match[str]], shape: Shape, budget: Budget) -> Iterator[Commitment]:
+def _selections(prose: str, lines: list[re.Match[str]], shape: Shape) -> Iterator[Commitment]:
     """Items after a word such as "take", on its line or on the lines below it."""
     start, end, taken = 0, 0, list[str]()
     for line in [*lines, None]:
@@ -159,7 +157,7 @@ def _selections(prose: str, lines: list[re.Match[str]], shape: Shape, budget: Bu
         if not colon:
             cue = _SELECTS.search(lead)
             lead, listed = (lead[: cue.end()], lead[cue.end() :]) if cue else ("", lead)
-        items = _items(listed, budget)
+        items = _items(listed)
         named = bool(items) and all(shape.variables.find(item) is not None for item in items)
         if taken and line and named and not lead:
             taken, end = taken + items, line.end()
@@ -180,10 +178,6 @@ def _plain(line: str) -> str:
     return _WRAPPER.sub("", line[bullet.end() if bullet else 0 :]).strip()
 
 
-def _items(text: str, budget: Budget) -> list[str]:
-    items = []
-    for piece in _COMMA.split(_ASIDE.sub("", text).partition(". ")[0].strip(" .[]")):
-        budget.spend()
-        if item := piece.strip().removeprefix("and ").removeprefix("the "):
-            items.append(item)
-    return items
+def _items(text: str) -> list[str]:
+    pieces = _COMMA.split(_ASIDE.sub("", text).partition(". ")[0].strip(" .[]"))
+    return [item for piece in pieces if (item := piece.strip().removeprefix("and ").removeprefix("the "))]

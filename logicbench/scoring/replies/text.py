@@ -14,8 +14,9 @@ MASK = "\0"
 _BLOCK = "(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|seed:think)"
 _CLOSES = rf"</{_BLOCK}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
 _OPENS = rf"<{_BLOCK}>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
-_CLOSING = re.compile(rf"(?=[<\[◁])(?:{_CLOSES})", re.I)
-_TAG = re.compile(rf"(?=[<\[◁])(?:(?P<opens>{_OPENS})|{_CLOSES})", re.I)
+_QUICK_TEST = r"(?=[<\[◁][/|trsa])"  # rejects most positions before any alternative is tried
+_CLOSING = re.compile(rf"{_QUICK_TEST}(?:{_CLOSES})", re.I)
+_TAG = re.compile(rf"{_QUICK_TEST}(?:(?P<opens>{_OPENS})|{_CLOSES})", re.I)
 _FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)```", re.S | re.I)
 
 

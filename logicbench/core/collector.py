@@ -1,0 +1,17 @@
+"""Keeps the cycle collector out of work that makes many objects and no cycles."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """It would walk a growing world again and again and free nothing, which makes large worlds slower than linear."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
