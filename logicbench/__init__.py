@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from logicbench.constraints.truth import ground_truth
     from logicbench.hub.loading import load_dataset, load_metric, register
     from logicbench.scoring.benchmarks import prompt
+    from logicbench.scoring.rewards import reward
     from logicbench.scoring.scores import Score, score
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "minimal_core",
     "prompt",
     "register",
+    "reward",
     "score",
     "to_spec",
     "verify",
@@ -41,6 +43,7 @@ _HOMES = {
     "minimal_core": "constraints.cores",
     "prompt": "scoring.benchmarks",
     "register": "hub.loading",
+    "reward": "scoring.rewards",
     "score": "scoring.scores",
     "to_spec": "constraints.rows",
     "verify": "constraints.oracle",

@@ -3,21 +3,21 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from logicbench.constraints import rows as problem_rows
-from logicbench.constraints.catalogue import all_instances
+from logicbench.constraints.default_set import all_instances, labelled_instances
 from logicbench.constraints.folder import problem_files, read_folder
-from logicbench.constraints.generated import ProblemParameters, generate_problem
-from logicbench.constraints.labels import labelled
+from logicbench.constraints.generated import PROBLEM_GENERATOR_VERSION, ProblemParameters, generate_problem
 from logicbench.core.checks import one_of, suggestion
 from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
 from logicbench.scoring.benchmarks import CONSTRAINTS, WORLDS
 from logicbench.worlds import rows as world_rows
-from logicbench.worlds.generator import generate
+from logicbench.worlds.generator import GENERATOR_VERSION, generate
 from logicbench.worlds.parameters import Parameters
+from logicbench.worlds.skeleton import make_skeleton
 
 ENDLESS = 2**62
 
@@ -26,6 +26,8 @@ class Source(ABC):
     name: ClassVar[str]
     benchmark: ClassVar[str]
     columns: ClassVar[Mapping[str, str]]
+    parameter_names: ClassVar[Sequence[str]]
+    version: ClassVar[int] = 1
     count: int | None
 
     @abstractmethod
@@ -49,9 +51,17 @@ class Source(ABC):
     def rows(self) -> Iterator[dict[str, Any]]:
         return map(self.row, range(self.count or ENDLESS))
 
+    def skeletons(self) -> Iterator[dict[str, Any]]:
+        return map(self.skeleton, range(self.count or ENDLESS))
+
+    def skeleton(self, index: int) -> dict[str, Any]:
+        """The row, with anything that it hides."""
+        return self.row(index)
+
 
 class Problems(Source):
     name, benchmark, columns = "default", CONSTRAINTS, problem_rows.COLUMNS
+    parameter_names = ("problems",)
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         for key in given:
@@ -76,11 +86,13 @@ class Problems(Source):
 
     def prepare(self) -> None:
         if not self._specs:
-            self._specs = read_folder(self._folder, solve=True) if self._files else list(map(labelled, all_instances()))
+            self._specs = read_folder(self._folder, solve=True) if self._files else labelled_instances()
 
 
 class Worlds(Source):
     name, benchmark, columns = "logic-skeleton", WORLDS, world_rows.COLUMNS
+    parameter_names = tuple(vars(Parameters()))
+    version = GENERATOR_VERSION
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.parameters = Parameters.read(given)
@@ -93,9 +105,27 @@ class Worlds(Source):
         with collector_paused():
             return world_rows.to_row(generate(self.parameters, index))
 
+    def skeleton(self, index: int) -> dict[str, Any]:
+        return make_skeleton(self.parameters, index)
+
+
+class MediumWorlds(Worlds):
+    """The Hub package has static configs of this name and the next, so a registered repo must know them too."""
+
+    name = "logic-skeleton-medium"
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        super().__init__({"length": self.name.rpartition("-")[2], **given})
+
+
+class LongWorlds(MediumWorlds):
+    name = "logic-skeleton-long"
+
 
 class GeneratedProblems(Source):
     name, benchmark, columns = "generated-constraints", CONSTRAINTS, problem_rows.COLUMNS
+    parameter_names = tuple(vars(ProblemParameters()))
+    version = PROBLEM_GENERATOR_VERSION
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.parameters = ProblemParameters.read(given)
@@ -108,7 +138,9 @@ class GeneratedProblems(Source):
         return generate_problem(self.parameters, index)
 
 
-CONFIGS: Mapping[str, type[Source]] = {source.name: source for source in (Problems, Worlds, GeneratedProblems)}
+CONFIGS: Mapping[str, type[Source]] = {
+    source.name: source for source in (Problems, Worlds, MediumWorlds, LongWorlds, GeneratedProblems)
+}
 
 
 def open_config(name: object, parameters: Mapping[str, Any]) -> Source:

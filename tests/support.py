@@ -5,9 +5,11 @@ import contextlib
 import io
 import json
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from functools import cache
 from pathlib import Path
@@ -26,6 +28,13 @@ os.environ.update(
     HF_DATASETS_DISABLE_PROGRESS_BARS="1",
 )
 
+# This process and its children may reach only loopback.
+os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests/loopback"), str(ROOT)])
+os.environ["NO_PROXY"] = os.environ["no_proxy"] = "*"
+runpy.run_path(str(ROOT / "tests/loopback/sitecustomize.py"))
+
+GUARD_ONLY = {"PYTHONPATH": str(ROOT / "tests/loopback")}
+
 needs_outside = unittest.skipUnless(OUTSIDE.is_dir(), "other people's data is absent; set LOGICBENCH_OUTSIDE")
 
 TINY = {"entity_count": 32, "simulation_steps": 200}
@@ -43,12 +52,30 @@ class Case(unittest.TestCase):
         for word in words:
             self.assertIn(word, str(caught.exception))
 
-    def python(self, *arguments, cwd=ROOT, python=sys.executable, env=None):
+    def python(self, *arguments, cwd=ROOT, python=sys.executable, env=None, status=0):
         done = subprocess.run(
-            [python, *map(str, arguments)], cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True
+            [python, *map(str, arguments)],
+            cwd=cwd,
+            env=os.environ | GUARD_ONLY | (env or {}),
+            capture_output=True,
+            text=True,
         )
-        self.assertEqual(done.returncode, 0, done.stdout[-2000:] + done.stderr[-4000:])
-        return done.stdout
+        self.assertEqual(done.returncode, status, done.stdout[-2000:] + done.stderr[-4000:])
+        return done.stderr if status else done.stdout
+
+    def spawn(self, *arguments, **options):
+        """Starts Python in the background. It is killed when the test ends."""
+        options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True} | options
+        process = self.enterContext(subprocess.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, **options))
+        self.addCleanup(process.kill)
+        return process
+
+    def wait_for(self, condition):
+        for _ in range(12_000):
+            if result := condition():
+                return result
+            time.sleep(0.01)
+        self.fail("it never happened")
 
     def command(self, *words, status=0):
         """Runs the command line in this process, and returns what it printed."""

@@ -12,13 +12,16 @@ from logicbench.core.errors import InputError, LogicbenchError
 from logicbench.core.version import __version__
 
 _COMMANDS = {
-    "generate": "print worlds as JSON lines, with their hidden state",
+    "generate": "make rows, as JSON lines or Parquet shards",
     "show": "print one row and its proof",
+    "run": "run a task against model endpoints",
     "score": "score a file of replies",
     "compare": "test whether two models differ",
     "report": "write an HTML page of rates and failures",
     "certify": "check labels, proofs and English independently",
     "audit": "try to guess labels without reasoning",
+    "push": "upload the dataset to the Hugging Face Hub",
+    "lm-eval-path": "print the folder of the lm-evaluation-harness tasks",
 }
 
 
@@ -55,7 +58,7 @@ def _run(words: list[str]) -> int:
         return 0
     # Only the chosen command is imported, which keeps start-up short.
     name = one_of("command", words[0], _COMMANDS)
-    command = import_module(f"logicbench.cli.{name}")
+    command = import_module(f"logicbench.cli.{name.replace('-', '_')}")
     parser = _Parser(prog=f"logicbench {name}", description=command.__doc__, allow_abbrev=False)
     command.configure(parser)
     arguments, unknown = parser.parse_known_args(words[1:])

@@ -30,10 +30,10 @@ def suggestion(value: object, accepted: Iterable[str]) -> str:
     return f" (did you mean {by_folded[near[0]]!r}?)" if near else ""
 
 
-def one_of(what: str, value: object, accepted: Collection[str]) -> str:
+def one_of(what: str, value: object, accepted: Collection[str], most: int = 12) -> str:
     if isinstance(value, str) and value in accepted:
         return value
-    raise InputError(f"unknown {what} {shown(value)}{suggestion(value, accepted)}; accepted: {listed(accepted)}")
+    raise InputError(f"unknown {what} {shown(value)}{suggestion(value, accepted)}; accepted: {listed(accepted, most)}")
 
 
 def some_of(name: str, what: str, value: object, accepted: Collection[str]) -> tuple[str, ...]:

@@ -15,6 +15,10 @@ class SolverTimeout(LogicbenchError, TimeoutError):
     """The solver reached its time limit before it proved an answer."""
 
 
+class EndpointError(LogicbenchError):
+    """A model's endpoint or the Hub turned us away."""
+
+
 class MissingDependency(LogicbenchError, ImportError):
     """A package that this feature needs is not installed."""
 

@@ -2,36 +2,39 @@
 
 import json
 import os
-import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from logicbench.core.checks import shown
-from logicbench.core.errors import InputError
+from logicbench.core.errors import InputError, require
 
 
 def json_line(row: object) -> str:
     return json.dumps(row) + "\n"
 
 
-def write_whole(path: Path, pieces: Iterable[str]) -> None:
-    """Write text to `path`, which keeps its old content unless every piece is written."""
+def write_whole(path: Path, pieces: Iterable[str | bytes]) -> None:
+    """Write to `path`, which keeps its old content unless every piece is written."""
     if path.is_dir():
         raise InputError(f"{path} is a folder; give the name of a file")
+    content = (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
     if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        with path.open("w", encoding="utf-8", newline="\n") as stream:
-            stream.writelines(pieces)
+        with path.open("wb") as stream:
+            stream.writelines(content)
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        with partial.open("w", encoding="utf-8", newline="\n") as stream:
-            stream.writelines(pieces)
+        with partial.open("wb") as stream:
+            stream.writelines(content)
+            stream.flush()
+            os.fsync(stream.fileno())  # some file systems report a full disk only now
         if path.exists():
-            shutil.copymode(path, partial)
+            partial.chmod(path.stat().st_mode)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -63,3 +66,20 @@ def check_version(where: str, stored: object, newest: int) -> None:
         raise InputError(
             f"{where}: format version {version} is newer than this logicbench reads ({newest}); upgrade it"
         )
+
+
+@contextmanager
+def locked(folder: Path, holder: str) -> Iterator[None]:
+    """Keeps other processes out of `folder`. The system lifts the lock if this one dies."""
+    require("filelock")
+    import filelock
+
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(folder / ".lock").acquire(timeout=0)
+    except filelock.Timeout:
+        raise InputError(f"another {holder} is using {folder}; wait for it, or choose another --out") from None
+    with lock:
+        for leftover in folder.glob(".*.[0-9]*.partial"):
+            leftover.unlink()
+        yield

@@ -1,5 +1,6 @@
 """Runs one function over many tasks: here, in worker processes, or on a Dask cluster."""
 
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 
 from logicbench.core.checks import integer
 from logicbench.core.errors import InputError, LogicbenchError, require
-from logicbench.core.version import __version__
+from logicbench.core.source import code_hash
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -48,8 +49,7 @@ def _processes(workers: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    # Forking a process that has threads can deadlock. Ctrl-C ends a worker quietly, as the parent reports it.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL))
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _tie_to_parent)  # a fork with threads can deadlock
     try:
         yield pool.submit, lambda: workers
     except BrokenProcessPool:
@@ -58,13 +58,27 @@ def _processes(workers: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
         pool.shutdown(cancel_futures=True)
 
 
+def _tie_to_parent() -> None:
+    """Ctrl-C ends a worker quietly, as the parent reports it. So does the parent's death."""
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def follow() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    Thread(target=follow, daemon=True).start()
+
+
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
     require("distributed", extra="cluster")
     import distributed
 
     def submit(function: Callable[[T], R], task: T) -> Any:
-        return client.submit(_on_same_code, __version__, function, [task].pop, pure=False)
+        return client.submit(_on_same_code, code_hash(), function, [task].pop, pure=False)
 
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
@@ -82,6 +96,6 @@ def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
 
 def _on_same_code(version: str, function: Callable[[T], R], task: Callable[[], T]) -> R:
     """The task arrives wrapped, as Dask would otherwise search its lists and tuples for more tasks."""
-    if version != __version__:
-        raise LogicbenchError(f"a worker has logicbench {__version__}, and this is {version}; install the same on all")
+    if version != code_hash():
+        raise LogicbenchError("a worker has another version of logicbench; install the same one on every machine")
     return function(task())

@@ -2,8 +2,11 @@
 
 import importlib.util
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -16,3 +19,9 @@ def progress(label: str, total: int | None, done: int = 0) -> Iterator[Callable[
 
     with tqdm(desc=label, total=total, initial=done, unit="", leave=False) as bar:
         yield bar.update
+
+
+def counted(items: Iterable[T], advance: Callable[[int], object]) -> Iterator[T]:
+    for item in items:
+        yield item
+        advance(1)

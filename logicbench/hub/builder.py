@@ -3,17 +3,16 @@
 import hashlib
 import inspect
 import json
-import pathlib
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import datasets
 
 from logicbench.configs import CONFIGS, ENDLESS, open_config
 from logicbench.core.errors import InputError, LogicbenchError
+from logicbench.core.source import code_hash
 from logicbench.core.version import __version__
 
 _MOST_SHARDS = 256
@@ -44,7 +43,7 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         options.pop("info", None)  # a dataset card describes its static rows, not these
         given.pop("trust_remote_code", None)
         self.source = open_config(self.DEFAULT_CONFIG_NAME if config_name is None else config_name, given)
-        identity = json.dumps([self.source.identity(), _source_code_hash()])
+        identity = json.dumps([self.source.identity(), code_hash()])
         super().__init__(
             **options | {"dataset_name": "logicbench"},
             config_name=self.source.name,
@@ -89,13 +88,3 @@ def features(columns: Mapping[str, str]) -> datasets.Features:
             for name, kind in columns.items()
         }
     )
-
-
-@cache
-def _source_code_hash() -> str:
-    """Changes with the code that makes rows, so that no cache outlives it."""
-    root, digest = pathlib.Path(__file__).parent.parent, hashlib.sha256()
-    files = [path for package in ("core", "constraints", "worlds") for path in (root / package).rglob("*.py")]
-    for path in sorted([*files, root / "configs.py"]):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()

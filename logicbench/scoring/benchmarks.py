@@ -2,7 +2,7 @@
 
 from logicbench.core.checks import listed
 from logicbench.core.errors import InputError
-from logicbench.core.rows import Row, as_row, describe, need_columns
+from logicbench.core.rows import Row, as_row, describe, need_columns, optional
 
 WORLDS, CONSTRAINTS = BENCHMARKS = ("logic_skeleton", "minimal_core")
 
@@ -14,7 +14,7 @@ If the rules cannot all be met, reply instead with the single word unsatisfiable
 
 def benchmark_of(row: Row) -> str:
     """The name of the metric that scores `row`."""
-    if "statements" in row or "query" in row or "family" in row:
+    if any(optional(row, name) is not None for name in ("statements", "query", "family")):  # null in a mixed table
         return WORLDS
     if "constraints" in row or "nl_description" in row:
         return CONSTRAINTS

@@ -28,7 +28,7 @@ def read_body(body: object, token_limit: int | None = None) -> Answer | None:
             return None
         refused = bool(message.get("refusal")) or finish == "content_filter"
         return Answer(
-            _text(message.get("content", choices[0].get("text"))), finish == "length", refused, sent, received
+            content_text(message.get("content", choices[0].get("text"))), finish == "length", refused, sent, received
         )
     if not isinstance(body.get("output"), list):
         return None
@@ -40,10 +40,12 @@ def read_body(body: object, token_limit: int | None = None) -> Answer | None:
     filtered = _object(body.get("incomplete_details")).get("reason") == "content_filter"
     # llama.cpp calls a reply completed even when the limit cut it off.
     cut = (body.get("status") == "incomplete" and not filtered) or (token_limit is not None and received >= token_limit)
-    return Answer(_text(parts), cut, filtered or any(part.get("type") == "refusal" for part in parts), sent, received)
+    return Answer(
+        content_text(parts), cut, filtered or any(part.get("type") == "refusal" for part in parts), sent, received
+    )
 
 
-def _text(content: object) -> str | None:
+def content_text(content: object) -> str | None:
     if isinstance(content, str):
         return content
     texts = [part.get("text") for part in _objects(content) if part.get("type") in ("text", "output_text")]

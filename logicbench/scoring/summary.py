@@ -2,10 +2,10 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from logicbench.scoring.benchmarks import WORLDS
+from logicbench.scoring.benchmarks import CONSTRAINTS, WORLDS
 from logicbench.scoring.outcomes import GROUPS, Outcome
 from logicbench.scoring.statistics import mean, proportion
 
@@ -23,10 +23,37 @@ RATES = {
 """The keys that have an interval, and what tables call them."""
 
 
+_COMMON = ("accuracy", "unreadable_rate", "format_compliance")
+MEANS = {
+    WORLDS: (*_COMMON, "proof_accuracy"),
+    CONSTRAINTS: (*_COMMON, "csr", "false_unsat_rate", "fabrication_rate", "optimality_gap"),
+}
+
+
+def contributions(outcome: Outcome) -> dict[str, float]:
+    """What one row adds to each mean that it counts towards."""
+    values = {
+        "accuracy": outcome.correct,
+        "unreadable_rate": not outcome.readable,
+        "format_compliance": outcome.well_formed,
+        "proof_accuracy": outcome.proof_valid,
+        "csr": outcome.csr if outcome.feasible else None,
+        "false_unsat_rate": outcome.said_unsat if outcome.feasible else None,
+        "fabrication_rate": None if outcome.feasible else outcome.fabricated,
+        "optimality_gap": outcome.optimality_gap,
+    }
+    return {key: float(value) for key, value in values.items() if value is not None}
+
+
 def summarize(benchmark: str, outcomes: Sequence[Outcome]) -> Summary:
-    rates = _world_rates if benchmark == WORLDS else _constraint_rates
-    groups = {f"by_{name}": _grouped(outcomes, position, rates) for position, name in enumerate(GROUPS[benchmark])}
-    return rates(outcomes) | groups | {"signature": signature(outcomes)}
+    summary = _means(benchmark, outcomes)
+    for position, by in enumerate(GROUPS[benchmark]):
+        groups = defaultdict(list)
+        for outcome in outcomes:
+            groups[outcome.groups[position]].append(outcome)
+        names = sorted(groups, key=lambda name: name.zfill(2) if name.isdigit() else name)
+        summary[f"by_{by}"] = {name: _means(benchmark, groups[name]) for name in names}
+    return summary | {"signature": signature(outcomes)}
 
 
 def signature(outcomes: Sequence[Outcome]) -> str:
@@ -42,35 +69,12 @@ def signature(outcomes: Sequence[Outcome]) -> str:
     return "|".join([*fields, f"n:{len(outcomes)}", f"rows:{rows}"])
 
 
-def _common_rates(outcomes: Sequence[Outcome]) -> Summary:
-    return {
-        "n": len(outcomes),
-        **proportion("accuracy", [outcome.correct for outcome in outcomes]),
-        **proportion("unreadable_rate", [not outcome.readable for outcome in outcomes]),
-        **proportion("format_compliance", [outcome.well_formed for outcome in outcomes]),
-    }
-
-
-def _world_rates(outcomes: Sequence[Outcome]) -> Summary:
-    proofs = [outcome.proof_valid for outcome in outcomes if outcome.proof_valid is not None]
-    return _common_rates(outcomes) | proportion("proof_accuracy", proofs)
-
-
-def _constraint_rates(outcomes: Sequence[Outcome]) -> Summary:
-    feasible = [outcome for outcome in outcomes if outcome.feasible]
-    return {
-        **_common_rates(outcomes),
-        **proportion("csr", [outcome.csr or 0.0 for outcome in feasible]),
-        **proportion("false_unsat_rate", [outcome.said_unsat for outcome in feasible]),
-        **proportion("fabrication_rate", [bool(outcome.fabricated) for outcome in outcomes if not outcome.feasible]),
-        "optimality_gap": mean([o.optimality_gap for o in outcomes if o.optimality_gap is not None]),
-    }
-
-
-def _grouped(outcomes: Sequence[Outcome], position: int, rates: Callable[[Sequence[Outcome]], Summary]) -> Summary:
-    groups = defaultdict(list)
+def _means(benchmark: str, outcomes: Sequence[Outcome]) -> Summary:
+    columns: dict[str, list[float]] = {key: [] for key in MEANS[benchmark]}
     for outcome in outcomes:
-        groups[outcome.groups[position]].append(outcome)
-    return {
-        name: rates(groups[name]) for name in sorted(groups, key=lambda name: name.zfill(2) if name.isdigit() else name)
-    }
+        for key, value in contributions(outcome).items():
+            columns[key].append(value)
+    summary: Summary = {"n": len(outcomes)}
+    for key, values in columns.items():
+        summary |= proportion(key, values) if key in RATES else {key: mean(values)}
+    return summary

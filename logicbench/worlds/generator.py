@@ -1,6 +1,5 @@
 """From parameters and an index to a world with a fair question."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -41,11 +40,6 @@ class World:
     program: Program
     runs: dict[str, Run]
     attempts: int
-
-
-def worlds(parameters: Parameters) -> Iterator[World]:
-    for index in count() if parameters.count is None else range(parameters.count):
-        yield generate(parameters, index)
 
 
 def generate(parameters: Parameters, index: int) -> World:

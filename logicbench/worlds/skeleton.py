@@ -3,16 +3,23 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from logicbench.core.collector import collector_paused
 from logicbench.worlds.fairness import fairness_checks
-from logicbench.worlds.generator import World
+from logicbench.worlds.generator import World, generate
 from logicbench.worlds.history import History, replay
+from logicbench.worlds.parameters import Parameters
 from logicbench.worlds.reading import read_record
 from logicbench.worlds.rows import to_row
 
 SKELETON_VERSION = 1
 
 
-def to_skeleton(world: World) -> dict[str, Any]:
+def make_skeleton(parameters: Parameters, index: int) -> dict[str, Any]:
+    with collector_paused():
+        return _skeleton(generate(parameters, index))
+
+
+def _skeleton(world: World) -> dict[str, Any]:
     row = to_row(world)
     record = read_record(row)
     checks = fairness_checks(record, world.label, world.parameters.length)

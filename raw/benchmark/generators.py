@@ -1,5 +1,5 @@
-"""The 77 specs, without labels."""
+"""The specs of the `default` config, without labels."""
 
-from logicbench.constraints.catalogue import all_instances
+from logicbench.constraints.default_set import all_instances
 
 __all__ = ["all_instances"]

@@ -1,0 +1,175 @@
+"""Builds the Hub package. It needs only the standard library, and pyarrow for the Parquet snapshots."""
+
+import importlib.util
+import json
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from logicbench.configs import LongWorlds, MediumWorlds, Problems, Source, Worlds
+from logicbench.constraints.default_set import BUNDLE
+from logicbench.constraints.folder import problem_files, read_folder
+from logicbench.constraints.labels import is_labelled
+from logicbench.constraints.rows import to_row
+from logicbench.core.errors import InputError
+from logicbench.core.files import json_line, write_whole
+from logicbench.core.records import read_records
+from logicbench.core.source import LIBRARY, code_hash
+from logicbench.hub.card import PUBLISHED_CARD, StaticConfig, write_card
+from logicbench.hub.ownership import origin_of, update_folder
+from logicbench.hub.parquet import to_parquet
+
+PROJECT = LIBRARY / "_project" if (LIBRARY / "_project").is_dir() else LIBRARY.parent
+"""The checkout, or the copy of it in a wheel."""
+
+SCRIPTS = ("build_hf.py", "logic_skeleton_bench.py", "minimal_core_benchmark.py")
+
+_BESIDE_THE_LIBRARY = (*SCRIPTS, "LICENSE", "pyproject.toml", "docs", "evaluate", "examples", "raw", "tasks")
+_SHIPPED = (".py", ".md", ".png", ".json", ".ipynb", ".lp", ".yaml", ".html", ".css", ".js", ".typed", ".cff", ".txt")
+_PROBLEMS = "raw/benchmark/problems/"
+_BUNDLE = f"logicbench/{BUNDLE.relative_to(BUNDLE.parents[1]).as_posix()}"
+_OURS, _PUBLISHED = "logicbench", "published"
+
+
+@dataclass
+class Package:
+    files: dict[str, bytes] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def build(source: Path, out: Path) -> list[str]:
+    """Write the package for `source` to `out`, and return what the user should know."""
+    if _is_ours(source) and out.resolve() == source.resolve():
+        return _refresh(source)
+    published = not _is_ours(source) or (source / _BUNDLE).exists()
+    if out.exists() and not out.is_dir():
+        raise InputError(f"OUT must be a folder, and {out} is a file")
+    if published and _is_ours(out) and origin_of(out) != _PUBLISHED:
+        raise InputError(
+            f"{out} holds logicbench's own problems, and those of {source} may not replace them; choose another OUT"
+        )
+    if f"{out.resolve().name}.py" in SCRIPTS:
+        raise InputError(
+            f"datasets 4 and later cannot load a folder that is named like {out.name}.py; choose another OUT"
+        )
+    if any(
+        out.resolve().is_relative_to((source / name).resolve()) for name in ("logicbench", "data", *_BESIDE_THE_LIBRARY)
+    ):
+        raise InputError(f"{out} is inside a folder that the package copies; choose another OUT")
+    package = assemble(source)
+    changed = update_folder(out, package.files, _PUBLISHED if _BUNDLE in package.files else _OURS)
+    return [*package.notes, f"{out} holds the package: {len(package.files)} files, of which {changed} changed"]
+
+
+def assemble(source: Path, snapshot: Source | None = None) -> Package:
+    """`snapshot` is added as a static config, in place of any of its name."""
+    package, ours = Package(), _is_ours(source)
+    project = source if ours else PROJECT
+    package.files = dict(_files(project, _BESIDE_THE_LIBRARY)) | dict(
+        _files(LIBRARY.parent if project == PROJECT else project, ["logicbench"])
+    )
+    specs = _specs(source)
+    readme = (source / "README.md").read_text("utf-8") if ours else PUBLISHED_CARD
+    licence = None if ours else _carry_over(source, specs, package)
+    snapshots = {config.name: config for config in [*_snapshots(), *([snapshot] if snapshot else [])]}
+    configs = _add_data(package, specs, snapshots.values())
+    package.files["README.md"] = write_card(readme, [c for c in configs if c.path in package.files], licence).encode()
+    return package
+
+
+def _refresh(checkout: Path) -> list[str]:
+    """In a checkout, only `data/` and the generated parts of the README are ours to write."""
+    package, changed = Package(), []
+    configs = _add_data(package, _specs(checkout), _snapshots())
+    present = [config for config in configs if config.path in package.files or (checkout / config.path).exists()]
+    package.files["README.md"] = write_card((checkout / "README.md").read_text("utf-8"), present).encode()
+    for name, content in package.files.items():
+        if not _holds(checkout / name, content):
+            write_whole(checkout / name, [content])
+            changed.append(name)
+    return [*package.notes, f"refreshed {', '.join(changed)}" if changed else "data/ and README.md are up to date"]
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    """Each version of pyarrow writes other bytes, so Parquet files are compared by their rows."""
+    if not path.is_file() or path.read_bytes() == content or path.suffix != ".parquet":
+        return path.is_file() and path.read_bytes() == content
+    import pyarrow.parquet
+
+    try:
+        return [row for _, row in read_records(path)] == list(
+            pyarrow.parquet.read_table(pyarrow.BufferReader(content)).to_pylist()
+        )
+    except InputError:
+        return False
+
+
+def _is_ours(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in SCRIPTS) and (folder / "raw").is_dir()
+
+
+def _specs(source: Path) -> list[dict[str, Any]]:
+    if not _is_ours(source) and not (source / "benchmark/problems").is_dir():
+        raise InputError(f"{source} is neither a logicbench checkout nor one with benchmark/problems/*.json")
+    if _is_ours(source) and source != PROJECT and code_hash(source / "logicbench") != code_hash():
+        raise InputError(f"{source} holds another version of logicbench; run the build_hf.py that is in it")
+    specs = read_folder(source, solve=False)
+    return specs if all(map(is_labelled, specs)) else read_folder(source, solve=True)
+
+
+def _snapshots() -> list[Source]:
+    return [config({}) for config in (Worlds, MediumWorlds, LongWorlds)]
+
+
+def _add_data(package: Package, specs: Sequence[dict[str, Any]], snapshots: Iterable[Source]) -> list[StaticConfig]:
+    configs = [StaticConfig(Problems.name, "data/instances.jsonl", Problems.columns, {})]
+    package.files[configs[0].path] = "".join(map(json_line, configs[0].counting(map(to_row, specs)))).encode()
+    has_pyarrow = importlib.util.find_spec("pyarrow") is not None
+    for source in snapshots:
+        defaults = (Worlds if isinstance(source, Worlds) else type(source))({}).identity()
+        stated = {n: v for n, v in source.identity().items() if n in ("seed", "length") or v != defaults[n]}
+        configs.append(config := StaticConfig(source.name, f"data/{source.name}.parquet", source.columns, stated))
+        if has_pyarrow:
+            package.files[config.path] = to_parquet(config.counting(source.rows()), source.columns, level=15)
+        else:
+            deque(config.counting(source.rows()), 0)
+    if not has_pyarrow:
+        package.notes.append("skipped the Parquet files, as pyarrow is not installed")
+    return configs
+
+
+def _carry_over(source: Path, specs: Sequence[dict[str, Any]], package: Package) -> str:
+    """Put the problems, licence and citation of `source` in place of ours. Returns the licence's name on the Hub."""
+    files = package.files
+    for name in [name for name in files if name.startswith(_PROBLEMS) or name in ("raw/LICENSE", "raw/CITATION.cff")]:
+        del files[name]
+    for path, spec in zip(problem_files(source), specs, strict=True):
+        if not re.fullmatch(r"\w[\w.+ -]*", spec["id"]):
+            raise InputError(f"{path}: the id {spec['id']!r} cannot be the name of a file")
+        files[f"{_PROBLEMS}{spec['id']}.json"] = path.read_bytes()
+    files[_BUNDLE] = json.dumps(specs).encode()
+    if (source / "CITATION.cff").is_file():
+        files["raw/CITATION.cff"] = (source / "CITATION.cff").read_bytes()
+    licences = [path for path in sorted(source.glob("LICEN[CS]E*")) if path.is_file()]
+    if not licences:
+        package.notes.append(f"{source} has no LICENSE; add its licence to raw/ before you share the package")
+        return "other"
+    files["raw/LICENSE"] = licences[0].read_bytes()
+    files["LICENSE"] += b"\nThe problems of the default config are under this licence:\n\n" + files["raw/LICENSE"]
+    return "mit" if b"MIT License" in files["raw/LICENSE"] else "other"
+
+
+def _files(root: Path, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    for name in names:
+        for path in [root / name] if (root / name).is_file() else sorted((root / name).rglob("*")):
+            parts = path.relative_to(root).parts
+            left_out = any(part.startswith(".") or part == "_project" for part in parts)
+            if (
+                path.is_file()
+                and not left_out
+                and (len(parts) == 1 or path.suffix in _SHIPPED or path.name == "LICENSE")
+            ):
+                yield "/".join(parts), path.read_bytes()

@@ -1,0 +1,3 @@
+include: default.yaml
+task: logicbench_generated_constraints
+custom_dataset: !function logicbench.integrations.lm_eval_tasks.load_generated_constraints

@@ -1,0 +1,1 @@
+"""Takes a task from generation to a summary, against OpenAI-compatible endpoints."""
