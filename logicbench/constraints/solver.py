@@ -1,6 +1,7 @@
 """Running clingo against a deadline."""
 
 import math
+import re
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -94,6 +95,7 @@ def run_clingo(program: str, time_limit: float | None = None) -> Outcome:
     """Solve a program that you trust. Errors and time-outs are reported in `error`; grounding has no limit."""
     deadline = Deadline(time_limit)
     try:
+        check_characters(program)
         solver = Solver(program, deadline)
     except InputError as error:
         return Outcome(error=str(error))
@@ -102,6 +104,14 @@ def run_clingo(program: str, time_limit: float | None = None) -> Outcome:
     except SolverTimeout as error:
         solver.outcome.error = str(error)
         return solver.outcome
+
+
+def check_characters(program: str) -> None:
+    """clingo aborts the process if its complaint quotes half of a non-ASCII character, so find those first."""
+    for found in re.finditer(r'"(?:[^"\\\n]|\\["\\n])*+"|%\*.*?\*%|%[^\n]*|([^\0-\x7f])', program, re.S):
+        if found[1]:
+            line = program.count("\n", 0, found.start()) + 1
+            raise InputError(f"line {line}: {found[1]!r} may stand only in a quoted string or a comment")
 
 
 def parse_assign_atoms(symbols: Iterable[object]) -> dict[str, str]:

@@ -31,10 +31,14 @@ this repository, run `pip install .` in it, and see [Loading](docs/loading.md) a
 @dataclass
 class StaticConfig:
     name: str
-    path: str
     columns: Mapping[str, str]
-    parameters: Mapping[str, Any]
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    file: str | None = None
     totals: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def path(self) -> str:
+        return self.file or f"data/{self.name}.parquet"
 
     def counting(self, rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         for row in rows:

@@ -29,6 +29,7 @@ SCRIPTS = ("build_hf.py", "logic_skeleton_bench.py", "minimal_core_benchmark.py"
 
 _BESIDE_THE_LIBRARY = (*SCRIPTS, "LICENSE", "pyproject.toml", "docs", "evaluate", "examples", "raw", "tasks")
 _SHIPPED = (".py", ".md", ".png", ".json", ".ipynb", ".lp", ".yaml", ".html", ".css", ".js", ".typed", ".cff", ".txt")
+_INSTANCES = "data/instances.jsonl"
 _PROBLEMS = "raw/benchmark/problems/"
 _BUNDLE = f"logicbench/{BUNDLE.relative_to(BUNDLE.parents[1]).as_posix()}"
 _OURS, _PUBLISHED = "logicbench", "published"
@@ -76,16 +77,15 @@ def assemble(source: Path, snapshot: Source | None = None) -> Package:
     licence = None if ours else _carry_over(source, specs, package)
     snapshots = {config.name: config for config in [*_snapshots(), *([snapshot] if snapshot else [])]}
     configs = _add_data(package, specs, snapshots.values())
-    package.files["README.md"] = write_card(readme, [c for c in configs if c.path in package.files], licence).encode()
+    package.files["README.md"] = write_card(readme, configs, licence).encode()
     return package
 
 
 def _refresh(checkout: Path) -> list[str]:
     """In a checkout, only `data/` and the generated parts of the README are ours to write."""
     package, changed = Package(), []
-    configs = _add_data(package, _specs(checkout), _snapshots())
-    present = [config for config in configs if config.path in package.files or (checkout / config.path).exists()]
-    package.files["README.md"] = write_card((checkout / "README.md").read_text("utf-8"), present).encode()
+    configs = _add_data(package, _specs(checkout), _snapshots(), kept=checkout)
+    package.files["README.md"] = write_card((checkout / "README.md").read_text("utf-8"), configs).encode()
     for name, content in package.files.items():
         if not _holds(checkout / name, content):
             write_whole(checkout / name, [content])
@@ -124,21 +124,30 @@ def _snapshots() -> list[Source]:
     return [config({}) for config in (Worlds, MediumWorlds, LongWorlds)]
 
 
-def _add_data(package: Package, specs: Sequence[dict[str, Any]], snapshots: Iterable[Source]) -> list[StaticConfig]:
-    configs = [StaticConfig(Problems.name, "data/instances.jsonl", Problems.columns, {})]
-    package.files[configs[0].path] = "".join(map(json_line, configs[0].counting(map(to_row, specs)))).encode()
-    has_pyarrow = importlib.util.find_spec("pyarrow") is not None
+def _add_data(
+    package: Package, specs: Sequence[dict[str, Any]], snapshots: Iterable[Source], kept: Path | None = None
+) -> list[StaticConfig]:
+    """Returns the configs for the card. Without pyarrow, Parquet files that are already in `kept` stay on it."""
+    problems, parquet = list(map(to_row, specs)), importlib.util.find_spec("pyarrow") is not None
+    package.files[_INSTANCES] = "".join(map(json_line, problems)).encode()
+    # `datasets` reads every config of a repo in one format, so `default` is Parquet whenever the others are.
+    tables: list[tuple[StaticConfig, Iterable[dict[str, Any]]]] = [
+        (StaticConfig(Problems.name, Problems.columns), problems)
+    ]
     for source in snapshots:
         defaults = (Worlds if isinstance(source, Worlds) else type(source))({}).identity()
         stated = {n: v for n, v in source.identity().items() if n in ("seed", "length") or v != defaults[n]}
-        configs.append(config := StaticConfig(source.name, f"data/{source.name}.parquet", source.columns, stated))
-        if has_pyarrow:
-            package.files[config.path] = to_parquet(config.counting(source.rows()), source.columns, level=15)
-        else:
-            deque(config.counting(source.rows()), 0)
-    if not has_pyarrow:
+        tables.append((StaticConfig(source.name, source.columns, stated), source.rows()))
+    if not parquet:
         package.notes.append("skipped the Parquet files, as pyarrow is not installed")
-    return configs
+        if kept is None or not all((kept / config.path).exists() for config, _ in tables):
+            tables = [(StaticConfig(Problems.name, Problems.columns, file=_INSTANCES), problems)]
+    for config, rows in tables:
+        if parquet:
+            package.files[config.path] = to_parquet(config.counting(rows), config.columns, level=15)
+        else:
+            deque(config.counting(rows), 0)
+    return [config for config, _ in tables]
 
 
 def _carry_over(source: Path, specs: Sequence[dict[str, Any]], package: Package) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import clingo
 from clingo import ast
 
-from logicbench.constraints.solver import parse_assign_atoms
+from logicbench.constraints.solver import check_characters, parse_assign_atoms
 from logicbench.core.conflicts import minimal_conflict
 from logicbench.core.errors import InputError
 
@@ -24,6 +24,7 @@ def main(seconds: int, megabytes: int) -> None:
     source, messages, statements = sys.stdin.buffer.read(), list[str](), list[ast.AST]()
     print("ready", flush=True)
     try:
+        check_characters(source.decode())
         ast.parse_string(source.decode(), statements.append, logger=lambda _, message: messages.append(message))
         atoms = _best_model(_grounded(statements, messages))
         if atoms is None:

@@ -33,6 +33,7 @@ class Package(Case):
         self.assertTrue(built == contents(second))
         for name in ("README.md", "data/instances.jsonl"):
             self.assertEqual(built[name], (ROOT / name).read_bytes(), "run `python3 build_hf.py . .`")
+        self.assertEqual(list(datasets.load_dataset(str(ROOT), split="train")), problems())
         for name, length in [
             ("logic-skeleton", "short"),
             ("logic-skeleton-medium", "medium"),

@@ -1,4 +1,3 @@
-
 from support import TINY, Case, problems, read_lines
 
 import logicbench
@@ -17,7 +16,7 @@ import datasets, json, logicbench
 for name, options in [("default", {{}}), ("logic-skeleton", {{"count": 4, **{TINY}}})]:
     logicbench.load_dataset(name, **options).push_to_hub(f"me/{{name}}")
     rows = datasets.load_dataset(f"me/{{name}}", split="train")
-    gold = [{{"answer": r["answer"], "proof": r["proof"]}} if "proof" in r else r["reference_witness"] or "unsat" for r in rows]
+    gold = [dict(row) if "proof" in row else row["reference_witness"] or "unsat" for row in rows]
     result = logicbench.load_metric(name).compute(predictions=gold, references=rows)
     print(result["n"], result.get("proof_accuracy", result["accuracy"]))
 """

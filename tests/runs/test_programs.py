@@ -28,7 +28,7 @@ class Sandbox(Case):
             ("1 { assign(x, 1..3) } 1. #maximize { V : assign(x, V) }.", "solved", '{"x": "3"}'),
             ("assign(x, Y).", "error", "unsafe"),
             ("assign(x, 1", "error", "syntax error"),
-            ("assign(é, 1).", "error", "lexer error"),
+            ("assign(é, 1).", "error", "only in a quoted string"),
             ("assign(x, 1..2).", "error", "two values"),
             ("p.", "error", "no assign/2"),
             ('assign(x, @open("f")).', "error", "no assign/2"),

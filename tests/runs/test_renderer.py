@@ -22,9 +22,7 @@ class ChunkCheck(Case):
 
     def test_any_lost_added_or_moved_id_name_or_number_fails(self):
         rng = random.Random(11)
-        names = set(re.findall(r"\b[A-Z][a-z]+", ROWS[0]["names"])) & {
-            w for w in re.findall(r'": "(\w+)', ROWS[0]["names"])
-        }
+        names = set(re.findall(r'": "(\w+)', ROWS[0]["names"]))
         for n, line in enumerate(self.lines):
             head, text = line.split(" ", 1)
             present = sorted(name for name in names if name in text)
