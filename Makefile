@@ -2,15 +2,16 @@
 PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11 python; do \
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
-INSTALL := $(if $(shell command -v uv),uv pip install -q -p $(BIN)/python,$(BIN)/python -m pip install -q)
+# Installs into the environment of the target that is being made.
+INSTALL = $(if $(shell command -v uv),uv pip install -q -p $(@D)/bin/python,$(@D)/bin/python -m pip install -q)
 
-.PHONY: quickstart test lint
+.PHONY: quickstart test lint live bench
 
 quickstart: .venv/base
 	$(BIN)/python examples/quickstart.py
 
 test: .venv/dev
-	$(BIN)/python -m unittest discover -s tests -v
+	$(BIN)/python -m unittest_parallel -s tests --level class -v
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -18,9 +19,22 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-$(BIN)/python:
+live: .venv/dev
+	$(if $(MODEL),,$(error give a chat model for llama-server: make live MODEL=path/to/model.gguf))
+	MODEL="$(MODEL)" $(BIN)/python tests/live.py
+
+# PARTS picks some of the figures, and INSTANCES is a folder of published graphs and knapsacks.
+bench: .venv-bench/peers
+	.venv-bench/bin/python -W ignore -m benchmarks.speed $(PARTS)
+	$(if $(PARTS),,.venv-bench/bin/python -m benchmarks.ground_truth $(INSTANCES))
+
+$(BIN)/python .venv-bench/bin/python:
 	$(if $(PYTHON),,$(error logicbench needs Python 3.11 or later; install it, or pass PYTHON=/path/to/python))
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(@:/bin/python=)
+
+.venv-bench/peers: pyproject.toml benchmarks/requirements.txt | .venv-bench/bin/python
+	$(INSTALL) -e . -r benchmarks/requirements.txt
+	touch $@
 
 .venv/base: pyproject.toml | $(BIN)/python
 	$(INSTALL) -e .

@@ -61,7 +61,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def check_version(where: str, stored: object, newest: int) -> None:
     version = stored.get("format_version") if isinstance(stored, dict) else None
     if not isinstance(version, int):
-        raise InputError(f"{where}: there is no format_version, so logicbench did not write this")
+        raise InputError(
+            f"{where}: format_version must be a whole number, as logicbench writes it; got {shown(version)}"
+        )
     if version > newest:
         raise InputError(
             f"{where}: format version {version} is newer than this logicbench reads ({newest}); upgrade it"

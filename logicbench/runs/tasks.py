@@ -54,7 +54,7 @@ def read_task(path: Path, overrides: Mapping[str, Any]) -> Task:
         written = parse_json(path.read_bytes())
         if not isinstance(written, dict):
             raise InputError(f"a task must be a JSON object; got {shown(written)}")
-        check_version("the task", {"format_version": TASK_VERSION} | written, TASK_VERSION)
+        check_version("in the task", {"format_version": TASK_VERSION} | written, TASK_VERSION)
         return _task({**written, **overrides}, path.parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

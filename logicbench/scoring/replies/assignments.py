@@ -7,21 +7,22 @@ from typing import Any
 from logicbench.scoring.replies import layouts, loose
 from logicbench.scoring.replies.commitments import Commitment, Reading, settle
 from logicbench.scoring.replies.shape import UNSAT, Pairs, Shape
-from logicbench.scoring.replies.text import Budget, Unreadable, checked_text, masked, unfenced, visible
+from logicbench.scoring.replies.text import Budget, Unreadable, checked_text, masked, unfenced, unquoted, visible
 
 _IMPOSSIBLE = r"(?:unsat(?:isfiable)?|infeasible|unsolvable|impossible|not (?:satisfiable|feasible|solvable))"
 _NONE = (
     r"no (?:valid |feasible |possible |such |satisfying )?"
     r"(?:solutions?|assignment|colou?ring|schedule|timetable|arrangement|seating|rota)"
 )
-_VERDICT = rf"(?:{_IMPOSSIBLE}|{_NONE}(?: exists?)?)"
+_CANNOT = r"(?:the|these) (?:rules|constraints) cannot (?:all )?be (?:met|satisfied)"
+_VERDICT = rf"(?:{_IMPOSSIBLE}|{_NONE}(?: exists?| is possible)?|{_CANNOT})"
 _UNSAT_VALUE = re.compile(rf"\W*{_VERDICT}\W*", re.I)
 _MARKUP = r"""(?:[ \t*_`"'“$({>#]|\\(?:text|textbf|mathrm|boxed)\b){0,24}+"""
 _CLAUSE_ENDS = (
     r"""[*_`"'”$}]{0,8}+(?![?\w])(?=[ \t]{0,4}+(?:[^\w\s]|\n|\Z|(?:because|since|as|or|given"""
     r"|(?:that |which )?(?:satisf|meet)\w+|(?:to|for) th\w+ (?:problem|puzzle))\b))"
 )
-_UNSAT_CUE = re.compile(r"(?=[uin][nmo])(?<![a-z])" + _VERDICT + _CLAUSE_ENDS, re.I)
+_UNSAT_CUE = re.compile(r"(?=[uint][nmoh])(?<![a-z])" + _VERDICT + _CLAUSE_ENDS, re.I)
 _SET_OUT = re.compile(
     rf"(?:\A|\n|<answer>|\\boxed|(?P<final>final )?"
     rf"(?:answer|result|status|verdict|conclusion)[*_]{{0,3}}+(?::| is:?)\s{{0,4}}+){_MARKUP}\Z",
@@ -53,7 +54,7 @@ def read_assignment(reply: object, shape: Shape) -> Reading:
             if unfenced(text) == "unsatisfiable":
                 return Reading(UNSAT, well_formed=True)
             if (whole := loose.strict(unfenced(text))) is None:
-                return _read_prose(visible(text, budget), shape, budget)
+                return _read_prose(visible(unquoted(text), budget), shape, budget)
         else:
             whole = loose.from_python(reply, budget)
         answer = settle("", _in_structure(loose.Found(0, 0, whole, True), shape, budget, alone=True)).answer
@@ -91,17 +92,22 @@ def _is_final(prose: str, start: int) -> bool:
     return bool(_FINAL.search(prose[max(0, start - 50) : start]))
 
 
-def _without_excerpts(commitments: list[Commitment]) -> Iterator[Commitment]:
-    """Leaves out a repeat of part of the assignment before it, as when a reply checks its work."""
-    previous: dict[str, str] = {}
+def _without_excerpts(commitments: list[Commitment]) -> list[Commitment]:
+    """Leaves out part of an assignment that stands next to the whole, as when a reply works up to it or checks it."""
+    kept: list[Commitment] = []
     for commitment in commitments:
-        if not isinstance(commitment.answer, dict):
-            previous = {}
-        elif commitment.answer.items() < previous.items():
+        if kept and _is_part(commitment, kept[-1]):
             continue
-        else:
-            previous = commitment.answer
-        yield commitment
+        while kept and _is_part(kept[-1], commitment):
+            kept.pop()
+        kept.append(commitment)
+    return kept
+
+
+def _is_part(part: Commitment, whole: Commitment) -> bool:
+    return (
+        isinstance(part.answer, dict) and isinstance(whole.answer, dict) and part.answer.items() < whole.answer.items()
+    )
 
 
 def _claims_of_no_solution(prose: str, budget: Budget) -> Iterator[Commitment]:

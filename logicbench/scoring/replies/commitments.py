@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from logicbench.scoring.replies.text import MASK, Unreadable
@@ -14,9 +15,11 @@ _OFFERS_ANOTHER = re.compile(
     rf"{_FILLER}(?:or\b(?! rather| in other| equivalently)|alternatively,? (?:it|the answer))", re.I
 )
 _LEADS_TO_ANOTHER = re.compile(rf"\b{_ALTERNATIVE}(?: else| maybe| perhaps| possibly)?{_FILLER}\Z", re.I)
+_ADDS_ANOTHER = re.compile(r"\b(?:also|both|equally|another (?:\w+ )?(?:one|answer|solution|option))\b", re.I)
 _SUPPOSES = re.compile(
-    r"\b(?:if|unless|whether|would|might|could|suppos\w+|assum\w+|imagine|maybe|perhaps|not sure|unsure|tempting"
-    r"|(?:not|n't|may) (?:think|say|mean|believe|conclude|claim)|for (?:example|instance)|had|in case|seems?)\b",
+    r"\b(?:if|unless|whether|would|might|could|suppos\w+|assum\w+|imagine|maybe|perhaps|unsure|tempting"
+    r"|for (?:example|instance)|had|in case|seems?)\b"
+    r"|(?:\bnot|n['\u2019]t|\bmay) (?:sure|think|say|mean|believe|conclude|claim|show|prove|true that|the case)\b",
     re.I,
 )
 _CORRECTS = re.compile(
@@ -78,12 +81,16 @@ def settle(prose: str, commitments: Iterable[Commitment]) -> Commitment:
         raise Unreadable("it gives no answer")
     if held.answer is None or _OFFERS_ANOTHER.match(prose, held.end):
         raise Unreadable("its last answer is cut off, hedged, or not one of those asked for")
-    if _RETRACTS.search(prose, held.end):
-        raise Unreadable("it takes its answer back, and gives no other")
+    for retraction in islice(_RETRACTS.finditer(prose, held.end), 100):
+        # After "one might say false", what is wrong is that, and not the answer.
+        if not _SUPPOSES.search(prose[max(held.end, retraction.start() - 150) : retraction.start()]):
+            raise Unreadable("it takes its answer back, and gives no other")
     return held
 
 
 def _is_hedge(prose: str, earlier: Commitment, later: Commitment, gap: str) -> bool:
     if (later.final and not earlier.final) or (earlier.in_passing and not later.in_passing):
         return False
+    if (later.final or (len(gap) < 80 and _ADDS_ANOTHER.search(gap))) and not _CORRECTS.search(gap):
+        return True
     return bool(_SIDE_BY_SIDE.match(prose, earlier.end, later.start) or _LEADS_TO_ANOTHER.search(gap[-40:]))

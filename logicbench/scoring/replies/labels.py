@@ -7,14 +7,15 @@ from typing import Any
 
 from logicbench.scoring.replies import loose
 from logicbench.scoring.replies.commitments import Commitment, Reading, settle
-from logicbench.scoring.replies.text import MASK, Budget, Unreadable, checked_text, masked, unfenced, visible
+from logicbench.scoring.replies.text import MASK, Budget, Unreadable, checked_text, masked, unfenced, unquoted, visible
 from logicbench.worlds.proofs import FALSE, LABELS, TRUE, UNKNOWN
 
 _WORDS = {
     TRUE: r"true|yes|not\W{1,3}false",
     FALSE: r"false|not\W{1,3}true|untrue|no",
-    UNKNOWN: r"unknown|undetermined|indeterminate|(?:cannot|can not|can['\u2019]t) (?:be )?(?:determined?|known)"
-    r"|(?:not enough|insufficient) information|neither true nor false",
+    UNKNOWN: r"unknown|undetermined|indeterminate|neither true nor false"
+    r"|(?:(?:it |this |the answer )?(?:cannot|can not|can['\u2019]t) (?:be )?(?:determined?|known)"
+    r"|(?:there is )?(?:not enough|insufficient) information)(?: to \w+| from the [\w ]{1,40}+(?<!alone))?",
 }
 _ANY = "|".join(_WORDS.values())
 _MARKUP = r"""(?:[\s*_`"'“”\u2018\u2019$(\[{>#-]|\\(?:text|textbf|mathrm|mathbf|boxed)\b|\\[(\[]){0,24}+"""
@@ -25,7 +26,7 @@ _ENDS = (
     r"(?=[^\w\s-]|\n|-\s|\Z|(?:because|since|as|given|with|and|or|but|by|proof)\b)"
 )
 _LABEL = re.compile(
-    rf"{_MARKUP}(?:(?:the (?:answer|claim|statement) is|it is|it's|definitely|clearly|therefore){_MARKUP})?"
+    rf"{_MARKUP}(?:(?:the (?:answer|claim|statement) is|it is|it's|definitely|clearly|therefore|probably){_MARKUP})?"
     rf"(?:{'|'.join(f'(?P<{label}>{words})' for label, words in _WORDS.items())}){_ENDS}",
     re.I,
 )
@@ -38,10 +39,10 @@ _HEDGE = re.compile(
 )
 
 _CUE = re.compile(
-    r"(?=[afvlcs<\\*][nieaoltb*][^*])(?:<answer>|\\boxed\b|(?P<bold>\*\*)(?=true|false|unknown)"
-    r"|(?<![a-z/])(?P<final>final[ _])?"
-    r"(?:(?:answer|verdict|label|conclusion)[*_\"'”`]{0,3}+[ \t]{0,4}+(?:[:=\n\u2013\u2014]|- |(?P<is>is\b:?))"
-    r"|(?P<claim>claim|statement) is\b))",
+    r"(?=[afvlcsbt;<\\*][nieaoltbcuhf* ][^*])(?:<(?:final_)?answer>|\\boxed\b|(?P<bold>\*\*)(?=true|false|unknown)"
+    r"|(?P<aside>;|\b(?:but|so|actually|therefore),?) it(?: is|['\u2019]s)\b|(?<![a-z/])(?P<final>final[ _])?"
+    r"(?:(?:answer|verdict|label|conclusion|correction)[*_\"'”`]{0,3}+[ \t]{0,4}+"
+    r"(?:[:=\n\u2013\u2014]|- |(?P<is>is\b:?))|(?P<claim>claim|statement) is\b))",
     re.I,
 )
 _POINTS_ELSEWHERE = re.compile(
@@ -66,7 +67,7 @@ def read_label(reply: object) -> Reading:
         if isinstance(reply, str):
             text = checked_text(reply)
             if (whole := loose.strict(unfenced(text))) is None:
-                return _read_prose(visible(text, budget), budget)
+                return _read_prose(visible(unquoted(text), budget), budget)
         else:
             whole = loose.from_python(reply, budget)
         if not isinstance(whole, loose.Object):
@@ -137,11 +138,15 @@ def _label_at(text: str, position: int) -> tuple[str | None, int | None]:
 def _at_cues(prose: str, budget: Budget) -> Iterator[Commitment]:
     for cue in budget.find(_CUE, prose):
         label, end = _label_at(prose, cue.end())
-        final = bool(cue["final"])
+        final = bool(cue["final"]) or cue[0].lower().startswith("correction")
         if end is not None:
-            passing = not final and bool(cue["is"] or cue["claim"] or cue["bold"])
-            yield Commitment(cue.start(), end, label, in_passing=passing, final=final)
-        elif final and not _POINTS_ELSEWHERE.match(prose, cue.end()) and not _PLACEHOLDER.match(prose, cue.end()):
+            passing = not final and bool(cue["is"] or cue["claim"] or cue["bold"] or cue["aside"])
+            yield Commitment(
+                cue.end("aside") if cue["aside"] else cue.start(), end, label, in_passing=passing, final=final
+            )
+        elif (
+            cue["final"] and not _POINTS_ELSEWHERE.match(prose, cue.end()) and not _PLACEHOLDER.match(prose, cue.end())
+        ):
             yield Commitment(cue.start(), cue.end(), None, final=True)
 
 

@@ -15,8 +15,11 @@ _WINDOW = 200_000  # lines are dear to read, so only those in a reply's last cha
 _BULLET = re.compile(r"\s*+(?:[-*•+>]\s|\d{1,4}[.)]\s)?")
 _WRAPPER = re.compile(r"</?answer>|\\boxed\{|\\text\{|[{}]|\*\*|`")
 _TERM = r'\s*+("(?:[^"\\]|\\.){0,200}+"|[^,()"]{1,200}+)\s*+'
-_ATOM = re.compile(rf"assign\({_TERM},{_TERM}\)")
-_ARROW = re.compile(r"->|=>|→|↦|:=|(?<![!<>=])=(?!=)|:| [-\u2013\u2014] ")
+_ATOM = re.compile(rf"(?:assign|(?<!\w))\({_TERM},{_TERM}\)")
+_ARROW = re.compile(r"->|=>|→|↦|:=|(?<![!<>=])=(?!=)|:| [-\u2013\u2014] | is ")
+_TRIES = re.compile(r"(?:if|suppose|assume|try|say|let)\b[^:]*\Z", re.I)
+_DANGLES = re.compile(r"[(,=:]\s*\Z|\([^)]*\Z")
+_NOUN = re.compile(r"^\s*(?:node|vertex|variable|cell|item|player|guest|exam|course|shift) ", re.I)
 _COMMA = re.compile(r"[,;]| and ")
 _ASIDE = re.compile(r"\([^()]*+\)")
 _CHOICE = re.compile(r" or |/")
@@ -39,11 +42,18 @@ class _Block:
 
 def in_lines(prose: str, shape: Shape) -> Iterator[Commitment]:
     lines = list(_LINE.finditer(prose, max(0, len(prose) - _WINDOW)))[len(prose) > _WINDOW :]
+    last_break = prose.rfind("\n")
     for block in _blocks(prose, lines, shape):
         pairs = completed(block.pairs, shape) if block.grouped else block.pairs
         covered = len({variable for variable, _ in pairs})
         if 2 * covered > len(shape.domains):  # a few values are working, not an answer
-            cut = block.end == len(prose) and shape.values.find(pairs[-1][1]) is None
+            last_line = block.end >= last_break and prose[last_break + 1 :][-200:]
+            dangles = (
+                covered < len(shape.domains)
+                and last_line
+                and (_DANGLES.search(last_line) or _variable(last_line.strip("-*| "), shape))
+            )
+            cut = dangles or (block.end == len(prose) and not _is_value(pairs[-1][1], shape))
             hedged = any(shape.values.find(value) is None and _CHOICE.search(value) for _, value in pairs)
             yield Commitment(block.start, block.end, None if cut or hedged else shape.assignment(pairs))
     if shape.cells:
@@ -94,11 +104,17 @@ def _blocks(prose: str, lines: list[re.Match[str]], shape: Shape) -> Iterator[_B
 
 def _pairs_in(line: str, shape: Shape) -> tuple[Pairs, bool]:
     """The pairs on one line, and whether it names a value and then the variables that take it."""
-    if atoms := [(shape.variables.find(atom[1]), atom[2].strip().strip('"')) for atom in _ATOM.finditer(line)]:
-        return [(variable, value) for variable, value in atoms if variable is not None], False
-    line = _plain(line)
-    if line.count("|") > 1:
-        line = ": ".join(line.strip("| ").split("|")[:2])
+    atoms = [(shape.variables.find(atom[1]), atom[2].strip().strip("\"'")) for atom in _ATOM.finditer(line)]
+    if stated := [(v, word) for v, word in atoms if v is not None and ("assign(" in line or _is_value(word, shape))]:
+        return stated, False
+    if _TRIES.match(line := _plain(line)):
+        return [], False
+    if "|" in line:
+        cells = line.strip("| ").split("|")
+        numbered = len(cells) > 2 and cells[0].strip().isdigit() and shape.variables.find(cells[1]) is not None
+        line = ": ".join(cells[numbered:][:2])
+    elif line.count(",") == 1 and not _ARROW.search(line) and _is_value(line.partition(",")[2], shape):
+        line = line.replace(",", ":")
     head, *rest = _ARROW.split(line, 1)
     if not rest:
         return [], False
@@ -108,14 +124,23 @@ def _pairs_in(line: str, shape: Shape) -> tuple[Pairs, bool]:
     pairs: Pairs = []
     for piece in _COMMA.split(line):
         parts = _ARROW.split(piece)
-        if len(parts) > 1 and (variable := shape.variables.find(parts[-2])) is not None:
+        if len(parts) > 1 and (variable := _variable(parts[-2], shape)) is not None:
             word = parts[-1].strip()
             value = shape.values.find(word) or shape.values.find(_ASIDE.sub("", word).partition(". ")[0].strip(" ."))
-            if value or (word and word[0] != "<" and (" " not in word or _CHOICE.search(word))):
+            if value or (word and word[0] != "<" and " is " not in piece and (" " not in word or _CHOICE.search(word))):
                 pairs.append((variable, value or word.rstrip(".")))
         elif pairs and (other := shape.values.find(piece.strip(" .").removeprefix("or "))) is not None:
             pairs.append((pairs[-1][0], other))  # "a: red, green" gives a two values
     return pairs, False
+
+
+def _variable(text: str, shape: Shape) -> str | None:
+    """The name may follow a noun, as in "Node a"."""
+    return shape.variables.find(text) or shape.variables.find(_NOUN.sub("", text))
+
+
+def _is_value(text: str, shape: Shape) -> bool:
+    return shape.values.find(text) is not None
 
 
 def _grids(lines: list[re.Match[str]], shape: Shape) -> Iterator[Commitment]:

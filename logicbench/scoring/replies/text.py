@@ -1,5 +1,7 @@
 """The part of a reply that is meant for the reader, and the limits that keep reading it linear."""
 
+import contextlib
+import json
 import re
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +15,7 @@ MASK = "\0"
 
 _BLOCK = "(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|seed:think)"
 _CLOSES = rf"</{_BLOCK}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
-_OPENS = rf"<{_BLOCK}>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
+_OPENS = rf"<{_BLOCK}(?: [^<>]{{0,80}}+)?>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
 _QUICK_TEST = r"(?=[<\[◁][/|trsa])"  # rejects most positions before any alternative is tried
 _CLOSING = re.compile(rf"{_QUICK_TEST}(?:{_CLOSES})", re.I)
 _TAG = re.compile(rf"{_QUICK_TEST}(?:(?P<opens>{_OPENS})|{_CLOSES})", re.I)
@@ -42,8 +44,16 @@ class Budget:
 def checked_text(reply: str) -> str:
     if len(reply) > LONGEST:
         raise Unreadable(f"it is longer than {LONGEST:,} characters")
-    if not (text := reply.lstrip("\ufeff").strip()):
+    if not (text := reply.strip().strip("\ufeff\u200b").strip()):
         raise Unreadable("it is empty")
+    return text
+
+
+def unquoted(text: str) -> str:
+    """A script may have encoded the reply as JSON once too often."""
+    if text.startswith('"') and text.endswith('"'):
+        with contextlib.suppress(ValueError):
+            return str(json.loads(text))
     return text
 
 
