@@ -146,9 +146,9 @@ def starting() -> Iterator[Figure]:
 
 
 def largest() -> Iterator[Figure]:
-    script, start = "for _ in logicbench.generate_worlds(count=8, {}): pass", cpu()
+    script, start = "for _ in logicbench.generate_worlds(count=16, {}): pass", cpu()
     memory = peak(script.format("entity_count=100_000, simulation_steps=1_000_000"))
-    seconds, (default, _) = (cpu() - start) / 8, duel(generating(320), lambda: None, rounds=3)
+    seconds, (default, _) = (cpu() - start) / 16, duel(generating(320), lambda: None, rounds=3)
     yield "the largest world / a default world", 1000 * seconds, default / 0.32, "ms", ""
     yield "their peak memory", memory, peak(script.format("")), "MB", ""
 

@@ -8,12 +8,13 @@ from logicbench.assurance.problems import certify_problem
 from logicbench.assurance.worlds import certify_world
 from logicbench.configs import Source
 from logicbench.core.errors import InputError, SolverTimeout
-from logicbench.core.parallel import batches, ordered_map
+from logicbench.core.parallel import batches, map_in_fresh_processes
 from logicbench.core.records import Located
 from logicbench.core.rows import Row
 from logicbench.scoring.benchmarks import WORLDS, benchmark_of
 
 _BATCH = 8
+_BATCHES = 64  # for one process: clingo never frees a symbol, and each world leaves some 300 kB of them
 
 
 def certify_row(row: Row, where: str = "a row with no id") -> Certificate:
@@ -27,14 +28,18 @@ def certify_row(row: Row, where: str = "a row with no id") -> Certificate:
 
 
 def certify_records(records: Iterable[Located], workers: int | None, scheduler: str | None) -> Iterator[Certificate]:
-    for certificates in ordered_map(_certify_batch, batches(records, _BATCH), workers, scheduler):
+    for certificates in map_in_fresh_processes(
+        _certify_batch, batches(records, _BATCH), workers, scheduler, every=_BATCHES
+    ):
         yield from certificates
 
 
 def certify_source(source: Source, workers: int | None, scheduler: str | None) -> Iterator[Certificate]:
     source.prepare()
     indexes = batches(range(source.count or 0), _BATCH)
-    for certificates in ordered_map(partial(_certify_indexes, source), indexes, workers, scheduler):
+    for certificates in map_in_fresh_processes(
+        partial(_certify_indexes, source), indexes, workers, scheduler, every=_BATCHES
+    ):
         yield from certificates
 
 

@@ -4,8 +4,8 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from contextlib import AbstractContextManager, contextmanager
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from logicbench.core.checks import integer
@@ -27,8 +27,34 @@ def ordered_map(
         raise InputError("give either --workers, for this machine, or --scheduler, for a cluster")
     if scheduler is None and (workers is None or integer("workers", workers, 1, 1024) == 1):
         yield from map(function, tasks)
+    else:
+        yield from _through(_processes(workers or 1) if scheduler is None else _cluster(scheduler), function, tasks)
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def map_in_fresh_processes(
+    function: Callable[[T], R], tasks: Iterable[T], workers: int | None, scheduler: str | None, *, every: int
+) -> Iterator[R]:
+    """`ordered_map` for work that leaks memory: a process on this machine is replaced after about `every` tasks."""
+    if scheduler is not None:
+        yield from ordered_map(function, tasks, workers, scheduler)
         return
-    with _processes(workers or 1) if scheduler is None else _cluster(scheduler) as (submit, width):
+    width, rest = 1 if workers is None else integer("workers", workers, 1, 1024), iter(tasks)
+    if width == 1:
+        yield from map(function, islice(rest, every))
+    for first in rest:
+        yield from _through(_processes(width), function, chain([first], islice(rest, every * width - 1)))
+
+
+def _through(
+    pool: AbstractContextManager[tuple[Submit, Callable[[], int]]], function: Callable[[T], R], tasks: Iterable[T]
+) -> Iterator[R]:
+    with pool as (submit, width):
         pending: deque[Any] = deque()
         for task in tasks:
             pending.append(submit(function, task))
@@ -36,12 +62,6 @@ def ordered_map(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-
-
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 @contextmanager

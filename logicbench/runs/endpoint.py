@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from email.utils import parsedate_to_datetime
 from typing import Any
 
@@ -43,6 +43,9 @@ class Endpoint:
             self.client = openai.AsyncOpenAI(api_key=role.api_key, base_url=role.base_url, timeout=None, max_retries=0)
         finally:
             os.environ.update(ambient)
+        # The SDK imports each API on first use, which must not count against a request's time.
+        api = self.client.responses if role.api_style == "responses" else self.client.chat.completions
+        self._create: Callable[..., Awaitable[Any]] = api.with_raw_response.create
 
     async def send(self, messages: Messages) -> Any:
         """The whole body of the response."""
@@ -88,10 +91,8 @@ class Endpoint:
             thinking = {"enable_thinking": role.enable_thinking}
             fields |= thinking | {"chat_template_kwargs": {**fields.get("chat_template_kwargs", {}), **thinking}}
         if role.api_style == "responses":
-            api = self.client.responses.with_raw_response
-            return (await api.create(model=role.model, input=sent, extra_body={"store": False} | fields)).text
-        chat = self.client.chat.completions.with_raw_response
-        return (await chat.create(model=role.model, messages=sent, extra_body=fields)).text
+            return str((await self._create(model=role.model, input=sent, extra_body={"store": False} | fields)).text)
+        return str((await self._create(model=role.model, messages=sent, extra_body=fields)).text)
 
 
 def _parsed(text: str) -> Any:
