@@ -1,10 +1,10 @@
 """The parameters of `logic-skeleton`, checked and put in one canonical form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
-from logicbench.core.checks import fraction, integer, listed, one_of, shown, some_of, suggestion
+from logicbench.core.checks import fraction, integer, listed, shown, some_of, suggestion, with_defaults
 from logicbench.core.errors import InputError
 from logicbench.core.seeds import DEFAULT_COUNT, DEFAULT_SEED, seed_and_count
 
@@ -27,10 +27,7 @@ class Parameters:
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
-        defaults = {field.name: field.default for field in fields(cls)}
-        for name in given:
-            one_of("parameter", name, defaults)
-        values = defaults | dict(given)
+        values = with_defaults(given, vars(cls()))
         parameters = cls(
             *seed_and_count(values["seed"], values["count"]),
             length=_length(values["length"]),

@@ -14,7 +14,7 @@ from logicbench.constraints.rows import to_row
 from logicbench.constraints.solver import Deadline
 from logicbench.constraints.truth import solve
 from logicbench.constraints.wording import BY_DOMAIN
-from logicbench.core.checks import fraction, integer, one_of, some_of
+from logicbench.core.checks import fraction, integer, one_of, some_of, with_defaults
 from logicbench.core.errors import InputError
 from logicbench.core.seeds import DEFAULT_COUNT, DEFAULT_SEED, seed_and_count
 from logicbench.core.streams import shuffled, stream
@@ -35,10 +35,7 @@ class ProblemParameters:
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
-        defaults = {field.name: field.default for field in fields(cls)}
-        for name in given:
-            one_of("parameter", name, defaults)
-        values = defaults | dict(given)
+        values = with_defaults(given, vars(cls()))
         parameters = cls(
             *seed_and_count(values["seed"], values["count"]),
             size=integer("size", values["size"], 10, 64),
