@@ -9,6 +9,8 @@ import urllib.request
 
 from support import Case
 
+STYLES = ("chat_completions", "responses")
+
 
 class Live(Case):
     def setUp(self):
@@ -41,20 +43,25 @@ class Live(Case):
         print(f"\n== {style} {task}\n{printed.rpartition(chr(10) * 2)[2]}", flush=True)
         return json.loads((folder / "out/summary.json").read_text())
 
-    def test_every_role_style_and_mode(self):
-        world = {"name": "logic-skeleton", "entity_count": 16, "simulation_steps": 100, "render_chunk_size": 40}
-        problem = {"name": "generated-constraints", "size": 10, "domains": "knapsack"}
-        for style in ("chat_completions", "responses"):
-            for task in (
-                world,
-                problem | {"mode": "direct"},
-                problem | {"mode": "asp", "repair_rounds": 1, "max_tokens": 600},
-            ):
-                summary = self.go(style, **task)
-                for role in ("renderer", "solver")[task is not world :]:
-                    self.assertGreater(min(summary["tokens"][role].values()), 0)
-            too_long = self.go(style, status=1, name="logic-skeleton", renderer="template")
-            self.assertEqual(too_long["counts"]["failed"], 1)
+    def test_both_roles(self):
+        for style in STYLES:
+            summary = self.go(style, name="logic-skeleton", entity_count=16, simulation_steps=100, render_chunk_size=40)
+            self.assertGreater(min(n for usage in summary["tokens"].values() for n in usage.values()), 0)
+
+    def test_both_constraint_modes(self):
+        problem = {"name": "generated-constraints", "size": 10, "domains": "knapsack", "max_tokens": 200}
+        # A tiny model rambles up to the token limit, and a cut-off program is never run.
+        brief = {"grammar": r'root ::= "```\n" [^`]{1,100} "\n```"'}
+        for style in STYLES:
+            self.assertEqual(self.go(style, **problem, mode="direct")["tokens"]["solver"]["responses"], 1)
+            summary = self.go(style, **problem, mode="asp", repair_rounds=1, extra_body=brief)
+            self.assertEqual(sum(summary["programs"].values()), summary["tokens"]["solver"]["responses"])
+
+    def test_a_prompt_that_is_too_long(self):
+        for style in STYLES:
+            self.assertEqual(
+                self.go(style, status=1, name="logic-skeleton", renderer="template")["counts"]["failed"], 1
+            )
 
 
 if __name__ == "__main__":

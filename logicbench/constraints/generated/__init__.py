@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
 from logicbench.constraints.catalogue.builders import finished
@@ -14,7 +14,7 @@ from logicbench.constraints.rows import to_row
 from logicbench.constraints.solver import Deadline
 from logicbench.constraints.truth import solve
 from logicbench.constraints.wording import BY_DOMAIN
-from logicbench.core.checks import fraction, integer, one_of, some_of, with_defaults
+from logicbench.core.checks import fraction, integer, some_of, with_defaults
 from logicbench.core.errors import InputError
 from logicbench.core.seeds import DEFAULT_COUNT, DEFAULT_SEED, seed_and_count
 from logicbench.core.streams import shuffled, stream
