@@ -102,6 +102,8 @@ def endpoint(case, model):
             return Response(200, body)
         if request.path != "/v1/responses":
             return error(404, "no such route")
+        if any("type" not in item for item in request.body["input"]):
+            return error(400, "an input item has no type")
         parts = [{"type": "output_text", "text": said.text}] * (said.text is not None)
         parts += [{"type": "refusal", "refusal": said.refusal}] * bool(said.refusal)
         aside = {

@@ -91,7 +91,8 @@ class Endpoint:
             thinking = {"enable_thinking": role.enable_thinking}
             fields |= thinking | {"chat_template_kwargs": {**fields.get("chat_template_kwargs", {}), **thinking}}
         if role.api_style == "responses":
-            return str((await self._create(model=role.model, input=sent, extra_body={"store": False} | fields)).text)
+            items = [{"type": "message", **message} for message in sent]  # llama.cpp needs the type on a reply
+            return str((await self._create(model=role.model, input=items, extra_body={"store": False} | fields)).text)
         return str((await self._create(model=role.model, messages=sent, extra_body=fields)).text)
 
 
