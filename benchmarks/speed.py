@@ -112,9 +112,21 @@ def loading() -> Iterator[Figure]:
     yield "cold load of 2,000 / generate_worlds", *duel(cold, generating(2000), 3), "s", "<= 1.3"
     yield (
         "one process / num_proc=2, by the clock",
-        *duel(cold, lambda: cold(num_proc=2), 3, time.perf_counter),
+        *duel(cold, lambda: cold(num_proc=2), 5, time.perf_counter),
         "s",
         ">= 1.6",
+    )
+
+    def bare(processes: int) -> None:
+        script = f"import logicbench\nfor _ in logicbench.generate_worlds(count={2000 // processes}): pass"
+        for process in [subprocess.Popen([sys.executable, "-c", script]) for _ in range(processes)]:
+            process.wait()
+
+    yield (
+        "the same for bare processes: the ceiling",
+        *duel(lambda: bare(1), lambda: bare(2), 5, time.perf_counter),
+        "s",
+        "",
     )
 
 

@@ -91,11 +91,11 @@ class Problems(Source):
 
 class Worlds(Source):
     name, benchmark, columns = "logic-skeleton", WORLDS, world_rows.COLUMNS
-    parameter_names = tuple(vars(Parameters()))
+    parameter_names = tuple(vars(Parameters({})))
     version = GENERATOR_VERSION
 
     def __init__(self, given: Mapping[str, Any]) -> None:
-        self.parameters = Parameters.read(given)
+        self.parameters = Parameters(given)
         self.count = self.parameters.count
 
     def identity(self) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def _skeletons(name: str, given: dict[str, Any]) -> tuple[Callable[[int], dict[s
         from logicbench.worlds.parameters import Parameters
         from logicbench.worlds.skeleton import make_skeleton
 
-        parameters = Parameters.read(given)
+        parameters = Parameters(given)
         return partial(make_skeleton, parameters), parameters.count or 0
     from logicbench.configs import open_config
 

@@ -1,8 +1,8 @@
 """From parameters and an index to a world with a fair question."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
+from typing import NamedTuple
 
 from logicbench.core.errors import InputError
 from logicbench.core.streams import Stream, shuffled, stream
@@ -27,10 +27,9 @@ _DOMAIN_ORDER = {
 }
 
 
-@dataclass(frozen=True)
-class World:
+class World(NamedTuple):
     parameters: Parameters
-    index: int
+    row_index: int
     family: str
     label: str
     question: Question

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -17,17 +16,17 @@ Facts: TypeAlias = dict[str, dict[tuple[str, str], tuple[Statement, ...]]]
 """For each relation, the pairs that it holds of, and the statements that say so."""
 
 
-@dataclass(frozen=True)
 class History:
-    statements: list[Statement] = field(default_factory=list)
-    in_force: Facts = field(default_factory=lambda: defaultdict(dict))
-    ever: Facts = field(default_factory=lambda: defaultdict(dict))  # as if nothing had been withdrawn
-    cells: dict[str, dict[str, Value]] = field(default_factory=lambda: defaultdict(dict))
-    logs: dict[str, list[tuple[str, Value]]] = field(default_factory=lambda: defaultdict(list))
+    def __init__(self, statements: Iterable[Statement] = ()) -> None:
+        self.statements = list(statements)
+        self.in_force: Facts = defaultdict(dict)
+        self.ever: Facts = defaultdict(dict)  # as if nothing had been withdrawn
+        self.cells: dict[str, dict[str, Value]] = defaultdict(dict)
+        self.logs: dict[str, list[tuple[str, Value]]] = defaultdict(list)
 
 
 def replay(statements: Iterable[Statement]) -> History:
-    history = History(list(statements))
+    history = History(statements)
     _replay()(history.statements, history)
     return history
 

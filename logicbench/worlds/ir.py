@@ -1,8 +1,7 @@
 """The typed language in which a world's program is written. docs/world-ir.md has its grammar and contract."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Term: TypeAlias = "str | int | tuple[Term, ...]"
 """A variable, a constant, `(cell, variable)` or `(function, argument, ...)`."""
@@ -16,8 +15,7 @@ Statement: TypeAlias = tuple[int, str, tuple[Any, ...]]
 NUMBER, FLAG, ANY = "number", "flag", "any"
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(NamedTuple):
     takes: tuple[str, ...]
     gives: str
     python: str
@@ -34,41 +32,35 @@ FUNCTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Relation:
+class Relation(NamedTuple):
     name: str
     sorts: tuple[str, str]
     symmetric: bool = False
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     name: str
     owner: str
     holds: str
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     """The effect that puts a fact in force."""
 
     fact: Atom
 
 
-@dataclass(frozen=True)
-class Withdraw:
+class Withdraw(NamedTuple):
     fact: Atom
 
 
-@dataclass(frozen=True)
-class Write:
+class Write(NamedTuple):
     cell: str
     owner: str
     value: Term
 
 
-@dataclass(frozen=True)
-class Operator:
+class Operator(NamedTuple):
     name: str
     domain: str
     parameters: tuple[tuple[str, str], ...]
@@ -76,8 +68,7 @@ class Operator:
     symmetric: bool = False
 
 
-@dataclass(frozen=True)
-class Law:
+class Law(NamedTuple):
     """For all values of the variables: if every atom of `body` holds, so does `head`."""
 
     head: Atom
@@ -85,8 +76,7 @@ class Law:
     body: tuple[Atom, ...]
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(NamedTuple):
     """The part of a program that gives statements their meaning."""
 
     sorts: tuple[str, ...]
@@ -97,8 +87,7 @@ class Vocabulary:
     laws: tuple[Law, ...]
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(NamedTuple):
     """The entities numbered from `first`, all of one sort."""
 
     name: str
@@ -110,8 +99,7 @@ class Pool:
         return [f"e{number}" for number in range(self.first, self.first + self.size)]
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Hidden state: a pool is dealt onto sides and ranked on each, and true facts follow from that.
 
     `neighbours` relates each entity to those one or two ranks on. Sides come in rival pairs: `across` relates
@@ -130,33 +118,28 @@ class Layout:
     gap: int = 0  # `across` keeps off this many of a side's first ranks, and `guests` off two fewer of its last
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(NamedTuple):
     variable: str
     pool: str
 
 
-@dataclass(frozen=True)
-class Truth:
+class Truth(NamedTuple):
     """Draws one of the hidden true facts of a relation."""
 
     fact: Atom
 
 
-@dataclass(frozen=True)
-class Between:
+class Between(NamedTuple):
     variable: str
     low: int
     high: int
 
 
-@dataclass(frozen=True)
-class Coin:
+class Coin(NamedTuple):
     variable: str
 
 
-@dataclass(frozen=True)
-class Let:
+class Let(NamedTuple):
     variable: str
     value: Term
 
@@ -164,8 +147,7 @@ class Let:
 Draw: TypeAlias = Pick | Truth | Between | Coin | Let
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """Draws a candidate statement, whose arguments are the variables named like the operator's parameters."""
 
     operator: str
@@ -174,16 +156,14 @@ class Rule:
     preconditions: tuple[Term, ...] = ()
 
 
-@dataclass(frozen=True)
-class Domain:
+class Domain(NamedTuple):
     name: str
     layouts: tuple[Layout, ...]
     openings: tuple[Rule, ...]
     transitions: tuple[Rule, ...]
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(NamedTuple):
     vocabulary: Vocabulary
     entities: tuple[Pool, ...]  # one for each sort
     pools: tuple[Pool, ...]

@@ -3,7 +3,6 @@
 The mix makes proofs of the wanted length common. It never depends on the label.
 """
 
-from dataclasses import replace
 from math import fsum
 
 from logicbench.worlds import rules
@@ -88,7 +87,7 @@ class _Mix:
         domains = (*relational, self.location(), self.switch(), self.number(), self.scenery())
         # A domain's weights are candidates in a run, of which a step can draw only one.
         scale = max(self.steps, 1.001 * fsum(rule.probability for domain in domains for rule in domain.transitions))
-        scaled = (replace(domain, transitions=_divided(domain.transitions, scale)) for domain in domains)
+        scaled = (domain._replace(transitions=_divided(domain.transitions, scale)) for domain in domains)
         return Program(VOCABULARY, tuple(self.entities.values()), tuple(self.pools.values()), tuple(scaled), self.steps)
 
     def pool(self, name: str, sort: str, wanted: float, *, last: bool = False) -> int:
@@ -203,4 +202,4 @@ class _Mix:
 
 
 def _divided(transitions: tuple[Rule, ...], scale: float) -> tuple[Rule, ...]:
-    return tuple(replace(rule, probability=round(rule.probability / scale, 10)) for rule in transitions)
+    return tuple(rule._replace(probability=round(rule.probability / scale, 10)) for rule in transitions)

@@ -1,8 +1,7 @@
 """The parameters of `logic-skeleton`, checked and put in one canonical form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Final
 
 from logicbench.core.checks import fraction, integer, listed, shown, some_of, suggestion, with_defaults
 from logicbench.core.errors import InputError
@@ -15,33 +14,33 @@ OPEN_FAMILIES = ("order", "sets", "connectivity", "route")
 LENGTHS = {"short": 4, "medium": 6, "long": 8}
 
 
-@dataclass(frozen=True)
-class Parameters:
-    seed: int = DEFAULT_SEED
-    count: int | None = DEFAULT_COUNT
-    length: int = LENGTHS["short"]
-    entity_count: int = 128
-    simulation_steps: int = 1000
-    families: tuple[str, ...] = FAMILIES
-    unknown_fraction: float = 0.0
+DEFAULTS: Mapping[str, object] = {
+    "seed": DEFAULT_SEED,
+    "count": DEFAULT_COUNT,
+    "length": "short",
+    "entity_count": 128,
+    "simulation_steps": 1000,
+    "families": FAMILIES,
+    "unknown_fraction": 0,
+}
 
-    @classmethod
-    def read(cls, given: Mapping[str, Any]) -> Self:
-        values = with_defaults(given, vars(cls()))
-        parameters = cls(
-            *seed_and_count(values["seed"], values["count"]),
-            length=_length(values["length"]),
-            entity_count=integer("entity_count", values["entity_count"], 16, 100_000),
-            simulation_steps=integer("simulation_steps", values["simulation_steps"], 100, 1_000_000),
-            families=some_of("families", "family", values["families"], FAMILIES),
-            unknown_fraction=fraction("unknown_fraction", values["unknown_fraction"]),
-        )
-        if parameters.unknown_fraction and set(parameters.families).isdisjoint(OPEN_FAMILIES):
+
+class Parameters:
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        values = with_defaults(given, DEFAULTS)
+        seed, count = seed_and_count(values["seed"], values["count"])
+        self.seed: Final = seed
+        self.count: Final = count
+        self.length: Final = _length(values["length"])
+        self.entity_count: Final = integer("entity_count", values["entity_count"], 16, 100_000)
+        self.simulation_steps: Final = integer("simulation_steps", values["simulation_steps"], 100, 1_000_000)
+        self.families: Final = some_of("families", "family", values["families"], FAMILIES)
+        self.unknown_fraction: Final = fraction("unknown_fraction", values["unknown_fraction"])
+        if self.unknown_fraction and set(self.families).isdisjoint(OPEN_FAMILIES):
             raise InputError(
-                f"unknown_fraction is {parameters.unknown_fraction:g}, but no selected family can be unknown; "
+                f"unknown_fraction is {self.unknown_fraction:g}, but no selected family can be unknown; "
                 f"add one of {listed(OPEN_FAMILIES)} to families, or set it to 0"
             )
-        return parameters
 
 
 def _length(value: object) -> int:

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from math import inf
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from logicbench.worlds.history import Facts, History, Value, events_in
 from logicbench.worlds.ir import Statement
@@ -29,8 +28,7 @@ _STEPS = {
 }
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """How a query about relations is proved: by a chain from its argument `start`, begun in `phases`."""
 
     relations: tuple[str, ...]
@@ -47,14 +45,12 @@ CLAIMS = {
 CELL_QUERIES = {"at": "place", "holds": "count", "on": "switch"}
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     op: str
     args: tuple[Any, ...]
 
 
-@dataclass(frozen=True)
-class Proof:
+class Proof(NamedTuple):
     label: str
     statements: frozenset[Statement] = frozenset()
 

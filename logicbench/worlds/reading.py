@@ -1,8 +1,7 @@
 """Reads the public part of a stored row back: its statements and its query."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.core.checks import one_of
 from logicbench.core.errors import InputError
@@ -16,8 +15,7 @@ from logicbench.worlds.vocabulary import OPERATORS
 _QUERY_SIZES = dict.fromkeys([*CLAIMS, *CELL_QUERIES, "reach"], 2) | {"on": 1}
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """All that a reader is told."""
 
     by_id: dict[str, Statement]

@@ -37,13 +37,13 @@ def to_row(world: World) -> dict[str, Any]:
     parameters, names, query = world.parameters, world.names, world.question.query
     statements, opening = [*world.observations, *world.events], len(world.observations)
     ids = [f"O{n + 1}" for n in range(opening)] + [f"E{n + 1}" for n in range(len(world.events))]
-    random = row_stream("english", parameters, world.index)
+    random = row_stream("english", parameters, world.row_index)
     lines = [f"[{id_}] {text}" for id_, text in zip(ids, english.sentences(statements, names, random), strict=True)]
     question = english.question(query, names)
     prompt = assemble(lines[:opening], lines[opening:], question, offer_unknown=parameters.unknown_fraction > 0)
     proof = [ids[position] for position in sorted(map(statements.index, world.question.proof))]
     return {
-        "id": f"world-{parameters.seed}-{world.index}-{hashlib.sha256(prompt.encode()).hexdigest()[:12]}",
+        "id": f"world-{parameters.seed}-{world.row_index}-{hashlib.sha256(prompt.encode()).hexdigest()[:12]}",
         "prompt": prompt,
         "question": question,
         "answer": world.label,
@@ -51,7 +51,7 @@ def to_row(world: World) -> dict[str, Any]:
         "proof_length": len(proof),
         "family": world.family,
         "seed": parameters.seed,
-        "index": world.index,
+        "index": world.row_index,
         "length": parameters.length,
         "entity_count": parameters.entity_count,
         "simulation_steps": parameters.simulation_steps,

@@ -3,9 +3,9 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import accumulate
 from math import fsum
+from typing import NamedTuple
 
 from logicbench.core.streams import Stream, pick, shuffled
 from logicbench.worlds import ir, typecheck
@@ -15,8 +15,7 @@ from logicbench.worlds.history import History
 Truths = dict[str, list[tuple[str, str]]]
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """One domain's part of a world."""
 
     history: History

@@ -1,6 +1,5 @@
 """A world's row together with all that the row hides."""
 
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 from logicbench.core.collector import collector_paused
@@ -55,9 +54,7 @@ def _state(history: History) -> dict[str, Any]:
     }
 
 
-def _as_json(node: object) -> object:
-    if is_dataclass(node):
-        return {"kind": type(node).__name__} | {
-            field.name: _as_json(getattr(node, field.name)) for field in fields(node)
-        }
-    return [_as_json(item) for item in node] if isinstance(node, tuple) else node
+def _as_json(node: tuple[Any, ...]) -> object:
+    items = [_as_json(item) if isinstance(item, tuple) else item for item in node]
+    names = getattr(node, "_fields", None)
+    return items if names is None else dict(zip(("kind", *names), (type(node).__name__, *items), strict=True))

@@ -1,7 +1,6 @@
 import json
 import random
 import re
-from dataclasses import replace
 
 from support import TINY, Case, cases, problem, problems, worlds, write_lines
 
@@ -106,7 +105,7 @@ class Worlds(Case):
         for row in one_of_each_family():
             if row["family"] in ("order", "sets", "connectivity", "route"):
                 laws = tuple(law for law in VOCABULARY.laws if law.head[0] not in [atom[0] for atom in law.body])
-                certify_world(row, certificate := Certificate(""), replace(VOCABULARY, laws=laws))
+                certify_world(row, certificate := Certificate(""), VOCABULARY._replace(laws=laws))
                 self.assertIn("clingo derives unknown", certificate.faults[0])
 
     def test_impossible_histories(self):

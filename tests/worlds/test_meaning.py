@@ -1,6 +1,5 @@
 import json
 import random
-from dataclasses import replace
 
 from support import Case, cases, worlds
 
@@ -61,10 +60,10 @@ class ProgramIsData(Case):
     def events(self, **change):
         program = build_program("number", 4, 128, 1000)
         domains = [
-            replace(d, transitions=tuple(replace(r, **change) if r.operator == "give" else r for r in d.transitions))
+            d._replace(transitions=tuple(r._replace(**change) if r.operator == "give" else r for r in d.transitions))
             for d in program.domains
         ]
-        simulator, chance, runs = Simulator(replace(program, domains=tuple(domains))), stream(1), {}
+        simulator, chance, runs = Simulator(program._replace(domains=tuple(domains))), stream(1), {}
         simulator.finish(chance, simulator.schedule(chance), runs)
         return [args for _, op, args in runs["number"].history.statements if op == "give"]
 

@@ -1,8 +1,7 @@
 """What every finder is given, and what it gives back."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from logicbench.core.streams import Stream, shuffled
 from logicbench.worlds.history import History, events_in
@@ -12,8 +11,7 @@ from logicbench.worlds.proofs import Query
 _MOST_SUBJECTS = 48  # keeps the search linear in the size of the world
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     query: Query
     proof: Collection[Statement]
 
@@ -22,8 +20,7 @@ Offer: TypeAlias = dict[str, Question]
 """A question for each label, or nothing."""
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(NamedTuple):
     histories: Mapping[str, History]
     pools: Mapping[str, list[str]]
     length: int
