@@ -6,7 +6,6 @@ import json
 import os
 import random
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -33,14 +32,14 @@ def cpu() -> float:
 
 
 def duel(ours: Work, beside: Work, rounds: int, clock: Callable[[], float] = cpu) -> tuple[float, float]:
-    """The median seconds of each. They take turns, so that a busy machine slows both alike."""
+    """The least seconds of each, as a busy machine only ever adds time. They take turns, so it slows both alike."""
     times: tuple[list[float], list[float]] = ([], [])
     for _ in range(rounds):
         for work, record in zip((ours, beside), times, strict=True):
             start = clock()
             work()
             record.append(clock() - start)
-    return statistics.median(times[0]), statistics.median(times[1])
+    return min(times[0]), min(times[1])
 
 
 def generating(n: int, **parameters: Any) -> Work:
@@ -109,7 +108,7 @@ def loading() -> Iterator[Figure]:
             logicbench.load_dataset("logic-skeleton", seed=next(_seeds), count=n, cache_dir=cache, **options)
 
     cold(16)  # imports `datasets`
-    yield "cold load of 2,000 / generate_worlds", *duel(cold, generating(2000), 3), "s", "<= 1.3"
+    yield "cold load of 2,000 / generate_worlds", *duel(cold, generating(2000), 5), "s", "<= 1.3"
     yield (
         "one process / num_proc=2, by the clock",
         *duel(cold, lambda: cold(num_proc=2), 5, time.perf_counter),

@@ -1,4 +1,4 @@
 """Fictional worlds: a typed program, its simulation, a question with its proof, and English.
 
-Records here are named tuples: importing `dataclasses` and defining thirty would add a third to the first world's time.
+Records here are named tuples, as importing and defining dataclasses would take much of a command's start-up.
 """
