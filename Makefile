@@ -11,7 +11,7 @@ quickstart: .venv/base
 	$(BIN)/python examples/quickstart.py
 
 test: .venv/dev
-	$(BIN)/python -m unittest_parallel -s tests --level class -v
+	$(BIN)/python -m pytest -q -n auto --dist loadscope tests
 
 lint: .venv/dev
 	$(BIN)/ruff check .

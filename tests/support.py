@@ -6,6 +6,7 @@ import io
 import json
 import os
 import runpy
+import signal
 import subprocess
 import sys
 import tempfile
@@ -66,6 +67,8 @@ class Case(unittest.TestCase):
     def spawn(self, *arguments, **options):
         """Starts Python in the background. It is killed when the test ends."""
         options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True} | options
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         process = self.enterContext(subprocess.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, **options))
         self.addCleanup(process.kill)
         return process
