@@ -59,6 +59,37 @@ class Catalogue(Case):
             self.assertIsNone(re.search("feasible|tight|stress|satisf", row["nl_description"]))
             self.assertTrue((ROOT / "raw" / row["file"]).is_file())
 
+    def test_no_two_are_the_same_problem_renamed(self):
+        def outline(row):
+            """What renaming keeps: for each variable, its domain's size and the limits that it is under."""
+            spec = logicbench.to_spec(row)
+            marks = {variable: [str(len(domain))] for variable, domain in spec["domains"].items()}
+            for c in spec["constraints"]:
+                scope = c.get("vars") or c.get("weights") or [c[key] for key in ("a", "b", "var") if key in c] or marks
+                for variable in scope:
+                    marks[variable].append(f"{c['type']} {[c.get(key) for key in ('max', 'min', 'bound')]}")
+            return str(sorted(map(sorted, marks.values())))
+
+        self.assertEqual(len(set(map(outline, problems()))), 77)
+
+    def test_greed_fails_on_most_knapsacks_and_the_cyclic_square_on_every_latin_one(self):
+        fooled = 0
+        for row in problems():
+            spec = logicbench.to_spec(row)
+            if row["domain"] == "latin_square":
+                cyclic = {cell: (n // row["size"] + n) % row["size"] + 1 for n, cell in enumerate(spec["variables"])}
+                self.assertFalse(logicbench.verify(spec, cyclic).feasible)
+            elif row["domain"] == "knapsack":
+                [limit], packing = spec["constraints"], dict.fromkeys(spec["variables"], "left")
+                density = {
+                    item: spec["objective"]["weights"][item]["packed"] / w for item, w in limit["weights"].items()
+                }
+                for item in sorted(density, key=density.get, reverse=True):
+                    if logicbench.verify(spec, packing | {item: "packed"}).feasible:
+                        packing[item] = "packed"
+                fooled += not logicbench.score(row, packing).correct
+        self.assertGreater(fooled, 11 / 2)
+
     def test_tight_problems_have_no_slack(self):
         for row in (row for row in problems() if row["variant"] == "tight"):
             spec, witness = logicbench.to_spec(row), json.loads(row["reference_witness"])
