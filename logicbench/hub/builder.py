@@ -1,10 +1,12 @@
 """The `datasets` builder behind every loading route that takes parameters."""
 
+import gc
 import hashlib
 import inspect
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,7 +56,8 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         if self.source.count is None:
             raise InputError("count=None has no end, so it needs streaming=True; or pass a count of 1 or more")
         try:
-            super().download_and_prepare(*arguments, **options)
+            with _tuned_for_workers() if options.get("num_proc") else nullcontext():
+                super().download_and_prepare(*arguments, **options)
         except datasets.exceptions.DatasetGenerationError as error:
             # The wrapper hides the cause. From a worker process, that arrives only as text.
             if isinstance(error.__cause__, LogicbenchError):
@@ -79,6 +82,22 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         for span in spans:
             for index in span:
                 yield index, self.source.row(index)
+
+
+@contextmanager
+def _tuned_for_workers() -> Iterator[None]:
+    # Each report of progress stalls a worker until a third process gets a core.
+    interval = getattr(datasets.config, "PBAR_REFRESH_TIME_INTERVAL", 0.05)
+    datasets.config.PBAR_REFRESH_TIME_INTERVAL = max(interval, 0.5)
+    # A forked worker's collector would walk, and so copy, all of this process's objects.
+    was_frozen = gc.get_freeze_count()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        datasets.config.PBAR_REFRESH_TIME_INTERVAL = interval
+        if not was_frozen:
+            gc.unfreeze()
 
 
 def features(columns: Mapping[str, str]) -> datasets.Features:

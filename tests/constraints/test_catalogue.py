@@ -61,9 +61,10 @@ class Catalogue(Case):
 
     def test_no_two_are_the_same_problem_renamed(self):
         def outline(row):
-            """What renaming keeps: for each variable, its domain's size and the limits that it is under."""
+            """What renaming keeps: for each variable, its domain's size and spread, and the limits that it is under."""
             spec = logicbench.to_spec(row)
-            marks = {variable: [str(len(domain))] for variable, domain in spec["domains"].items()}
+            sharing = Counter(map(tuple, spec["domains"].values()))
+            marks = {name: [f"{len(domain)} {sharing[tuple(domain)]}"] for name, domain in spec["domains"].items()}
             for c in spec["constraints"]:
                 scope = c.get("vars") or c.get("weights") or [c[key] for key in ("a", "b", "var") if key in c] or marks
                 for variable in scope:
