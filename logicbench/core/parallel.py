@@ -95,15 +95,22 @@ def _tie_to_parent() -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
     require("distributed", extra="cluster")
+    import asyncio
+
     import distributed
+
+    async def knock() -> None:
+        security = distributed.Security().get_connection_args("client")
+        await (await distributed.comm.connect(address, timeout=10, **security)).close()
 
     def submit(function: Callable[[T], R], task: T) -> Any:
         return client.submit(_on_same_code, code_hash(), function, [task].pop, pure=False)
 
     try:
+        asyncio.run(knock())  # a client that was given a malformed address holds up the exit for 20 s
         client = distributed.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+    except (OSError, TypeError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address!r} (expected tcp://HOST:PORT): {error}") from None
     with client:
         try:
             client.wait_for_workers(1, timeout=120)

@@ -52,12 +52,11 @@ def _default_size(source: Source) -> int:
 
 def _claim(folder: Path, parameters: dict[str, object]) -> None:
     wanted, path = json.loads(json.dumps(parameters)), folder / _MANIFEST
-    if not path.exists():
-        if other := next((entry for entry in sorted(folder.iterdir()) if entry.suffix == ".parquet"), None):
-            raise InputError(
-                f"{folder} already holds {other.name}, which would mix with the shards; choose another --out"
-            )
+    held = min(folder.glob("*.parquet"), default=None)
+    if held is None:  # a run that failed before its first shard has no claim on the folder
         write_whole(path, [json.dumps({"format_version": SHARDS_VERSION, **wanted}, indent=2), "\n"])
+    elif not path.exists():
+        raise InputError(f"{folder} already holds {held.name}, which would mix with the shards; choose another --out")
     stored = parse_json(path.read_bytes())
     check_version(str(path), stored, SHARDS_VERSION)
     for name, value in wanted.items():

@@ -48,6 +48,15 @@ class Shards(Case):
         (folder / ".logicbench-shards.json").unlink()
         self.assertIn("would mix", self.generate(folder, status=2))
 
+    def test_a_malformed_scheduler_address_is_one_line_and_leaves_the_folder_free(self):
+        folder = self.folder()
+        for address, cause in [("127.0.0.1", "missing port"), ("nonsense://127.0.0.1", "unknown address scheme")]:
+            said = self.python(
+                "-m", "logicbench", "generate", *FLAGS, "--out", folder, "--scheduler", address, status=2
+            )
+            self.assertRegex(said, rf"\Alogicbench: no Dask scheduler .*{cause}.*\n\Z")
+        self.assertIn("3 were made now", self.generate(folder, "--length", 3))
+
     def test_a_failed_write_leaves_no_shard(self):
         def fill_the_disk():
             resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
