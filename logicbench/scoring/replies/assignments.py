@@ -14,7 +14,10 @@ _NONE = (
     r"no (?:valid |feasible |possible |such |satisfying )?"
     r"(?:solutions?|assignment|colou?ring|schedule|timetable|arrangement|seating|rota)"
 )
-_CANNOT = r"(?:the|these) (?:rules|constraints) cannot (?:all )?be (?:met|satisfied)"
+_CANNOT = (
+    r"(?:the|these) (?:rules|constraints) cannot (?:all )?be (?:met|satisfied)"
+    r"|impossible to (?:meet|satisfy) all (?:of )?(?:the |these )?(?:rules|constraints)"
+)
 _VERDICT = rf"(?:{_IMPOSSIBLE}|{_NONE}(?: exists?| is possible)?|{_CANNOT})"
 _UNSAT_VALUE = re.compile(rf"\W*{_VERDICT}\W*", re.I)
 _MARKUP = r"""(?:[ \t*_`"'“$({>#]|\\(?:text|textbf|mathrm|boxed)\b){0,24}+"""

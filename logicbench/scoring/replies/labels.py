@@ -15,7 +15,8 @@ _WORDS = {
     FALSE: r"false|not\W{1,3}true|untrue|no",
     UNKNOWN: r"unknown|undetermined|indeterminate|neither true nor false"
     r"|(?:(?:it |this |the answer )?(?:cannot|can not|can['\u2019]t) (?:be )?(?:determined?|known)"
-    r"|(?:there is )?(?:not enough|insufficient) information)(?: to \w+| from the [\w ]{1,40}+(?<!alone))?",
+    r"|(?:there is )?(?:not enough|insufficient) information)"
+    r"(?: to \w+(?: this| that| it)?| from the [\w ]{1,40}+(?<!alone))?",
 }
 _ANY = "|".join(_WORDS.values())
 _MARKUP = r"""(?:[\s*_`"'“”\u2018\u2019$(\[{>#-]|\\(?:text|textbf|mathrm|mathbf|boxed)\b|\\[(\[]){0,24}+"""
@@ -53,7 +54,8 @@ _ANSWER_KEY = re.compile(r"(?:final[ _]?)?answer|label|verdict", re.I)
 _PROOF_KEY = re.compile(r"proof(?:[ _]?ids)?|citations?|evidence", re.I)
 _ID = re.compile(r"\b[OE]\d+\b", re.I)
 _PROOF_IN_PROSE = re.compile(
-    r"""(?=[p<])(?:<proof>|\bproof[*_"'”]{0,3}+\s{0,4}+[:=\n])[*_\s]{0,8}+"""
+    r"""(?=[p<])(?:<proof>|\bproof[*_"'”]{0,3}+\s{0,4}+[:=]"""
+    r"|(?<![a-z] )\bproof[*_ \t]{0,8}+\n)[*_\s]{0,8}+"  # a heading, not the end of a sentence
     r"""([^\n]*+(?:\n[ \t]*+(?:[-*•"\[]|\d+\.|[OE]\d)[^\n]*+)*+)""",
     re.I,
 )
