@@ -3,18 +3,17 @@
 import argparse
 import json
 from dataclasses import asdict
-from pathlib import Path
 
 from logicbench.assurance.audit import BAND, audit, sampling
 from logicbench.cli import options
+from logicbench.cli.rows import add_config_or_file, config_or_file
 from logicbench.cli.tables import printable, table
-from logicbench.configs import CONFIGS
 from logicbench.core.errors import InputError, require
 from logicbench.core.records import read_records
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("rows", nargs="?", help="a JSON Lines or Parquet file, a folder of them, or a config's name")
+    add_config_or_file(parser)
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
     parser.add_argument("--workers", type=int, metavar="N", help="processes that generate rows (default: 1)")
     count = (
@@ -25,12 +24,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     require("sklearn", extra="audit")
-    if arguments.rows is None or (arguments.rows in CONFIGS and arguments.name is None):
-        name = arguments.rows or options.config_name(arguments)
-        samples = sampling.generated(name, options.generation_parameters(arguments), arguments.workers)
+    if isinstance(origin := config_or_file(arguments), str):
+        samples = sampling.generated(origin, options.generation_parameters(arguments), arguments.workers)
     else:
-        options.refuse_generation_flags(arguments, f"the rows come from {arguments.rows}")
-        samples = sampling.halved(read_records(Path(arguments.rows)))
+        samples = sampling.halved(read_records(origin))
     findings = [finding for sample in samples for finding in audit(*sample)]
     if not findings:
         raise InputError("too few rows to audit: a family or domain needs about 30 with each of two labels")

@@ -2,31 +2,30 @@
 
 import argparse
 from collections import Counter
-from pathlib import Path
 
 from logicbench.assurance.certify import certify_records, certify_source
 from logicbench.cli import options
+from logicbench.cli.rows import add_config_or_file, config_or_file
 from logicbench.cli.tables import printable
-from logicbench.configs import CONFIGS, open_config
+from logicbench.configs import open_config
 from logicbench.core.errors import InputError, require
 from logicbench.core.progress import progress
 from logicbench.core.records import read_records
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("rows", nargs="?", help="a JSON Lines or Parquet file, a folder of them, or a config's name")
+    add_config_or_file(parser)
     options.add_worker_flags(parser)
     options.add_generation_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     require("clingo")
-    if arguments.rows is None or (arguments.rows in CONFIGS and arguments.name is None):
-        source = open_config(arguments.rows or options.config_name(arguments), options.generation_parameters(arguments))
+    if isinstance(origin := config_or_file(arguments), str):
+        source = open_config(origin, options.generation_parameters(arguments))
         total, certificates = source.count, certify_source(source, arguments.workers, arguments.scheduler)
     else:
-        options.refuse_generation_flags(arguments, f"the rows come from {arguments.rows}")
-        records = read_records(Path(arguments.rows))
+        records = read_records(origin)
         total, certificates = None, certify_records(records, arguments.workers, arguments.scheduler)
 
     checked, failed, skipped = 0, 0, Counter[str]()

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from logicbench.cli import options
-from logicbench.configs import Problems, open_config
+from logicbench.cli.rows import open_source
+from logicbench.configs import Problems
 from logicbench.core.errors import InputError, require
 from logicbench.hub.package import PROJECT, assemble
 
@@ -25,7 +26,7 @@ def run(arguments: argparse.Namespace) -> None:
     upload.check_repo_id(arguments.repo_id)
     snapshot = None
     if options.asks_for_generation(arguments):
-        snapshot = open_config(options.config_name(arguments), options.generation_parameters(arguments))
+        snapshot = open_source(arguments)
         if isinstance(snapshot, Problems):
             raise InputError("the default config is always uploaded; to upload the published problems, pass --source")
     if not arguments.dry_run:

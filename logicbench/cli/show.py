@@ -2,10 +2,8 @@
 
 import argparse
 
-from logicbench.cli import options
-from logicbench.cli.rows import add_row_flags, open_rows
+from logicbench.cli.rows import add_row_flags, open_rows, open_source
 from logicbench.cli.tables import printable
-from logicbench.configs import open_config
 from logicbench.core.checks import integer, suggestion
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row, json_column, need_columns, optional
@@ -34,7 +32,7 @@ def _find(wanted: str, arguments: argparse.Namespace) -> Row:
             if wanted in (ids[-1], str(position)):
                 return row
         raise InputError(f"none of the {len(ids)} rows in {arguments.rows} is {wanted!r}{suggestion(wanted, ids)}")
-    source = open_config(options.config_name(arguments), options.generation_parameters(arguments))
+    source = open_source(arguments)
     if wanted.isdecimal():
         return source.row(integer("the position (see --count)", int(wanted), 0, (source.count or 1) - 1))
     if (index := source.index_of(wanted)) is None or (found := source.row(index))["id"] != wanted:

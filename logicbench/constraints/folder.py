@@ -2,8 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from logicbench.constraints.fields import count, name
 from logicbench.constraints.labels import check_stated, labelled
 from logicbench.constraints.problem import Spec, read_problem
 from logicbench.core.checks import shown
-from logicbench.core.errors import InputError, SolverTimeout
+from logicbench.core.errors import InputError, naming
 from logicbench.core.files import parse_json, write_whole
 
 
@@ -34,14 +33,14 @@ def read_folder(folder: object, *, solve: bool) -> list[dict[str, Any]]:
     specs: dict[Path, dict[str, Any]] = {}
     files_by_id: dict[str, Path] = {}
     for path in problem_files(folder):
-        with _naming(path):
+        with naming(path):
             spec = specs[path] = _completed(parse_json(path.read_bytes()), path.stem)
             if files_by_id.setdefault(spec["id"], path) != path:
                 raise InputError(f"its id {spec['id']!r} is also that of {files_by_id[spec['id']].name}")
             check_stated(spec)
     if solve:  # only now, so that a slip in the last file is reported at once
         for path, spec in specs.items():
-            with _naming(path):
+            with naming(path):
                 specs[path] = labelled(spec)
     return list(specs.values())
 
@@ -51,7 +50,7 @@ def write_folder(folder: Path, specs: Iterable[Spec]) -> int:
     texts = {}
     for spec in specs:
         path = folder / f"{spec['id']}.json"
-        with _naming(path):
+        with naming(path):
             texts[path] = json.dumps(labelled(spec), indent=2) + "\n"
     for path, text in texts.items():
         write_whole(path, [text])
@@ -71,11 +70,3 @@ def _completed(spec: Any, stem: str) -> dict[str, Any]:
         "size": count("size", stated.get("size", len(problem.domains)), 2**63 - 1),
         "nl_description": stated.get("nl_description") or describe(problem, domain),
     }
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, SolverTimeout) as error:
-        raise type(error)(f"{path}: {error}") from None

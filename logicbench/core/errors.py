@@ -1,6 +1,8 @@
 """The errors that users can act on. The command line prints each as one line."""
 
 import importlib.util
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class LogicbenchError(Exception):
@@ -33,3 +35,12 @@ def require(package: str, *, extra: str | None = None) -> None:
             f"this needs the package {package!r}, which is not installed; "
             f"run `pip install {target}` in a logicbench checkout"
         )
+
+
+@contextmanager
+def naming(where: object) -> Iterator[None]:
+    """Puts `where`, such as a file and line, before the message of an error in the input."""
+    try:
+        yield
+    except (InputError, SolverTimeout) as error:
+        raise type(error)(f"{where}: {error}") from None

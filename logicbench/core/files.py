@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.core.checks import shown
-from logicbench.core.errors import InputError, require
+from logicbench.core.errors import InputError, naming, require
 
 
 def json_line(row: object) -> str:
@@ -68,6 +68,14 @@ def check_version(where: str, stored: object, newest: int) -> None:
         raise InputError(
             f"{where}: format version {version} is newer than this logicbench reads ({newest}); upgrade it"
         )
+
+
+def read_versioned(path: Path, newest: int) -> dict[str, Any]:
+    """The JSON object in a file that logicbench stored, if its format is no newer than `newest`."""
+    with naming(path):
+        stored: dict[str, Any] = parse_json(path.read_bytes())
+    check_version(str(path), stored, newest)
+    return stored
 
 
 @contextmanager

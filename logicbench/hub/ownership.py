@@ -8,7 +8,7 @@ from typing import Any
 
 from logicbench.core.checks import listed
 from logicbench.core.errors import InputError
-from logicbench.core.files import check_version, parse_json, write_whole
+from logicbench.core.files import read_versioned, write_whole
 
 PACKAGE_VERSION = 1
 _MANIFEST = ".logicbench-package.json"
@@ -62,11 +62,7 @@ def update_folder(folder: Path, files: Mapping[str, bytes], origin: str) -> int:
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    if not (folder / _MANIFEST).exists():
-        return {}
-    manifest: dict[str, Any] = parse_json((folder / _MANIFEST).read_bytes())
-    check_version(str(folder / _MANIFEST), manifest, PACKAGE_VERSION)
-    return manifest
+    return read_versioned(folder / _MANIFEST, PACKAGE_VERSION) if (folder / _MANIFEST).exists() else {}
 
 
 def _hash(content: bytes) -> str:

@@ -95,8 +95,10 @@ def _refresh(checkout: Path) -> list[str]:
 
 def _holds(path: Path, content: bytes) -> bool:
     """Each version of pyarrow writes other bytes, so Parquet files are compared by their rows."""
-    if not path.is_file() or path.read_bytes() == content or path.suffix != ".parquet":
-        return path.is_file() and path.read_bytes() == content
+    if not path.is_file():
+        return False
+    if (same := path.read_bytes() == content) or path.suffix != ".parquet":
+        return same
     import pyarrow.parquet
 
     try:

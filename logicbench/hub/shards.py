@@ -7,7 +7,7 @@ from pathlib import Path
 from logicbench.configs import Source
 from logicbench.core.checks import integer, shown
 from logicbench.core.errors import InputError, LogicbenchError, require
-from logicbench.core.files import check_version, locked, parse_json, write_whole
+from logicbench.core.files import locked, read_versioned, write_whole
 from logicbench.core.parallel import ordered_map
 from logicbench.core.progress import progress
 from logicbench.hub.parquet import to_parquet
@@ -57,8 +57,7 @@ def _claim(folder: Path, parameters: dict[str, object]) -> None:
         write_whole(path, [json.dumps({"format_version": SHARDS_VERSION, **wanted}, indent=2), "\n"])
     elif not path.exists():
         raise InputError(f"{folder} already holds {held.name}, which would mix with the shards; choose another --out")
-    stored = parse_json(path.read_bytes())
-    check_version(str(path), stored, SHARDS_VERSION)
+    stored = read_versioned(path, SHARDS_VERSION)
     for name, value in wanted.items():
         if stored.get(name) != value:
             raise InputError(

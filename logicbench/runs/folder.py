@@ -10,7 +10,7 @@ from typing import Any
 
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
-from logicbench.core.files import check_version, json_line, locked, parse_json, write_whole
+from logicbench.core.files import json_line, locked, read_versioned, write_whole
 from logicbench.core.records import read_records
 from logicbench.runs.journal import RUN_VERSION, Journal
 from logicbench.runs.roles import RENDERER, SOLVER
@@ -34,12 +34,7 @@ class RunFolder:
     def manifest(self) -> Manifest:
         if not (self.path / MANIFEST).is_file():
             raise InputError(f"{self.path} is not a run's folder: it has no {MANIFEST}")
-        try:
-            manifest: Manifest = parse_json((self.path / MANIFEST).read_bytes())
-        except InputError as error:
-            raise InputError(f"{self.path / MANIFEST}: {error}") from None
-        check_version(str(self.path / MANIFEST), manifest, RUN_VERSION)
-        return manifest
+        return read_versioned(self.path / MANIFEST, RUN_VERSION)
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """The rows as they were first made, so that a run outlives a change of generator. Hidden state stays here."""
@@ -75,10 +70,11 @@ def claimed(path: Path, manifest: Manifest) -> Iterator[RunFolder]:
             f"{SOLVER}-outputs.jsonl",
         )
         manifest = json.loads(json.dumps({"format_version": RUN_VERSION, **manifest}))
-        if not (path / MANIFEST).exists():
-            if clash := next((name for name in ours if (path / name).exists()), None):
-                raise InputError(f"{path} holds a {clash} that no run wrote; choose another --out")
-        elif changes := _changes((folder := RunFolder(path)).manifest(), manifest):
+        resumed = (path / MANIFEST).exists()
+        if not resumed and (clash := next((name for name in ours if (path / name).exists()), None)):
+            raise InputError(f"{path} holds a {clash} that no run wrote; choose another --out")
+        folder = RunFolder(path)
+        if resumed and (changes := _changes(folder.manifest(), manifest)):
             # A slip may be put right as long as that discards nothing that was paid for.
             stale = [SOLVER] if all(part == SOLVER for part, _ in changes) else [RENDERER, SOLVER]
             if any(map(folder.is_paid, stale)):
@@ -88,8 +84,8 @@ def claimed(path: Path, manifest: Manifest) -> Iterator[RunFolder]:
                 )
             for name in ours if RENDERER in stale else (RESULTS, SUMMARY):
                 (path / name).unlink(missing_ok=True)
+            folder = RunFolder(path)  # without the entries that were just deleted
         write_whole(path / MANIFEST, [json.dumps(manifest, indent=2), "\n"])
-        folder = RunFolder(path)
         for journal in (folder.rendered, folder.programs, *folder.outputs.values()):
             if journal.path.exists() or journal in (folder.rendered, folder.outputs[SOLVER]):
                 journal.mend()

@@ -9,8 +9,8 @@ from typing import Any
 
 from logicbench.core.parallel import batches
 from logicbench.core.rows import Row
-from logicbench.scoring.explanations import sentences
-from logicbench.scoring.replies.text import Budget, Unreadable, checked_text, visible
+from logicbench.scoring.explanations import STATEMENT_LINE, sentences
+from logicbench.scoring.replies.text import visible_or_nothing
 from logicbench.scoring.responses import Answer
 
 Ask = Callable[[str, Sequence[Mapping[str, str]]], Awaitable[Answer]]
@@ -89,9 +89,7 @@ class Rendering:
             retold |= lines
             retried += bool(faults)
             replaced += [] if lines else [{"chunk": number, "fault": faults[-1]}]
-        prompt = re.sub(
-            r"^\[([OE]\d+)\] (.*)", lambda m: f"[{m[1]}] {retold.get(m[1], m[2])}", self._row["prompt"], flags=re.M
-        )
+        prompt = STATEMENT_LINE.sub(lambda m: f"[{m[1]}] {retold.get(m[1], m[2])}", self._row["prompt"])
         return {
             "prompt": prompt,
             "rendering": {"plan": plan, "chunks": len(self.chunks), "retried": retried, "replaced": replaced},
@@ -127,10 +125,7 @@ class Rendering:
 
 
 def _shown(answer: Answer) -> str:
-    try:
-        return "" if answer.refused else visible(checked_text(answer.text or ""), Budget())
-    except Unreadable:
-        return ""
+    return "" if answer.refused else visible_or_nothing(answer.text)
 
 
 def _lines(text: str) -> list[tuple[str, str]]:

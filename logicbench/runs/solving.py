@@ -11,7 +11,7 @@ from logicbench.core.rows import Row
 from logicbench.runs.renderer import Ask
 from logicbench.scoring.benchmarks import prompt
 from logicbench.scoring.replies import UNSAT, Shape, read_assignment
-from logicbench.scoring.replies.text import Budget, Unreadable, checked_text, visible
+from logicbench.scoring.replies.text import visible_or_nothing
 from logicbench.scoring.responses import Answer
 from logicbench.scoring.scores import Score, score
 
@@ -96,10 +96,7 @@ def _broken_off(row: Row, answer: Answer, well_formed: bool) -> Attempt | None:
 
 def _read(reply: str | None) -> tuple[str, str | None, bool]:
     """The visible text, its last fenced block, and whether that block is the whole reply."""
-    try:
-        text = visible(checked_text(reply or ""), Budget())
-    except Unreadable:
-        return "", None, False
+    text = visible_or_nothing(reply)
     blocks = [block for block in _FENCED.finditer(text) if block[1].strip().lower() != "unsatisfiable"]
     # A block of example output may follow the program, but has no rules.
     block = next((b for b in reversed(blocks) if re.search(r":-|[{}]", b[1])), blocks[-1] if blocks else None)

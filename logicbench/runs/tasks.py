@@ -7,7 +7,7 @@ from typing import Any
 
 from logicbench.configs import CONFIGS, Source, open_config
 from logicbench.core.checks import integer, listed, one_of, shown
-from logicbench.core.errors import InputError
+from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, parse_json
 from logicbench.runs.roles import RENDERER, SOLVER
 from logicbench.scoring.benchmarks import WORLDS
@@ -50,14 +50,12 @@ _SAMPLING = [f.name for f in fields(Sampling)]
 def read_task(path: Path, overrides: Mapping[str, Any]) -> Task:
     if not path.is_file():
         raise InputError(f"there is no task file {path}")
-    try:
+    with naming(path):
         written = parse_json(path.read_bytes())
         if not isinstance(written, dict):
             raise InputError(f"a task must be a JSON object; got {shown(written)}")
         check_version("in the task", {"format_version": TASK_VERSION} | written, TASK_VERSION)
         return _task({**written, **overrides}, path.parent)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _task(written: dict[str, Any], folder: Path) -> Task:

@@ -12,6 +12,9 @@ from logicbench.core.rows import Row, json_column
 from logicbench.scoring.benchmarks import WORLDS, benchmark_of
 from logicbench.scoring.scores import Score
 
+STATEMENT_LINE = re.compile(r"^\[([OE]\d+)\] (.*)", re.M)
+"""An id and its sentence, in a world's prompt."""
+
 _MOST = 40  # cited sentences or violations to keep
 _CORE_SECONDS = 20
 
@@ -38,7 +41,7 @@ def failure_details(row: Row, result: Score) -> dict[str, Any]:
 
 def sentences(row: Row, ids: Sequence[str]) -> list[tuple[str, str | None]]:
     """Each id with its line in the prompt, or with None if it has none."""
-    lines = dict(re.findall(r"^\[([OE]\d+)\] (.*)", str(row.get("prompt")), re.M)) if ids else {}
+    lines = dict(STATEMENT_LINE.findall(str(row.get("prompt")))) if ids else {}
     return [(id_[:40], lines.get(id_)) for id_ in ids]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.core.checks import listed, shown
-from logicbench.core.errors import InputError
+from logicbench.core.errors import InputError, naming
 from logicbench.core.records import Located, head_of, read_records, text_lines
 from logicbench.core.rows import Row
 from logicbench.core.sheets import read_sheet
@@ -39,15 +39,13 @@ def joined(rows: Iterable[Located], predictions: Mapping[str, Prediction]) -> It
     """Each row with its prediction, one at a time. An id that no row has is an error at the end."""
     seen, benchmark = set[str](), None
     for where, row in rows:
-        try:
+        with naming(where):
             if row.get("id") is None:
                 raise InputError("the row has no id")
             if (benchmark := benchmark or benchmark_of(row)) != benchmark_of(row):
                 raise InputError("worlds and constraint problems are mixed; score each kind on its own")
             if (id_ := str(row["id"]).strip()) in seen:
                 raise InputError(f"a second row has the id {id_!r}")
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from None
         seen.add(id_)
         yield row, predictions.get(id_)
     for id_, prediction in predictions.items():

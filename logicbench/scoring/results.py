@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.core.errors import InputError
-from logicbench.core.files import check_version, parse_json, write_whole
+from logicbench.core.files import check_version, read_versioned, write_whole
 from logicbench.core.records import read_records
 from logicbench.core.rows import Row, optional
 from logicbench.scoring.benchmarks import WORLDS
@@ -64,11 +64,7 @@ class Results:
                 f"{folder} is not a folder with {RESULTS} and {SUMMARY}; "
                 "make one with `logicbench score --out DIR`, or let `logicbench run` finish"
             )
-        try:
-            summary = parse_json((folder / SUMMARY).read_bytes())
-        except InputError as error:
-            raise InputError(f"{folder / SUMMARY}: {error}") from None
-        check_version(str(folder / SUMMARY), summary, RESULTS_VERSION)
+        summary = read_versioned(folder / SUMMARY, RESULTS_VERSION)
         if not {"name", "n", "signature"} <= summary.keys():
             raise InputError(f"{folder / SUMMARY} is not a summary that logicbench wrote")
         return cls(folder, summary)

@@ -7,7 +7,7 @@ from typing import Any
 from logicbench.assurance.audit import clues_in
 from logicbench.assurance.audit.clues import Clues
 from logicbench.configs import GeneratedProblems, Source, Worlds, open_config
-from logicbench.core.errors import InputError
+from logicbench.core.errors import naming
 from logicbench.core.parallel import batches, ordered_map
 from logicbench.core.progress import progress
 from logicbench.core.records import Located
@@ -44,10 +44,8 @@ def halved(records: Iterable[Located]) -> Iterator[Sample]:
     """Stored rows, dealt at random into two halves."""
     clues = []
     for where, row in records:
-        try:
+        with naming(where):
             clues.append(clues_in(row))
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from None
     dealt = shuffled(stream("audit"), clues)
     yield dealt[::2], dealt[1::2]
 

@@ -54,9 +54,9 @@ def read_assignment(reply: object, shape: Shape) -> Reading:
             raise Unreadable("it is missing")
         if isinstance(reply, str):
             text = checked_text(reply)
-            if unfenced(text) == "unsatisfiable":
+            if (bare := unfenced(text)) == "unsatisfiable":
                 return Reading(UNSAT, well_formed=True)
-            if (whole := loose.strict(unfenced(text))) is None:
+            if (whole := loose.strict(bare)) is None:
                 return _read_prose(visible(unquoted(text), budget), shape, budget)
         else:
             whole = loose.from_python(reply, budget)

@@ -78,6 +78,13 @@ def visible(text: str, budget: Budget) -> str:
     return shown.replace("\r\n", "\n").replace("\r", "\n").replace("\uff1a", ":").replace(MASK, " ")
 
 
+def visible_or_nothing(reply: str | None) -> str:
+    try:
+        return visible(checked_text(reply or ""), Budget())
+    except Unreadable:
+        return ""
+
+
 def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """`text` with each span blanked out, so that words inside JSON are not read again as prose."""
     pieces, position = [], 0
