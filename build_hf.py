@@ -11,10 +11,14 @@ from logicbench.hub.package import build
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "source", type=Path, help="a checkout of logicbench, or of the published Minimal-Core Benchmark"
+        "source",
+        type=Path,
+        help="a checkout of logicbench, or of the published Minimal-Core Benchmark",
     )
     parser.add_argument(
-        "out", type=Path, help="the package's folder; the checkout itself refreshes its data/ and README"
+        "out",
+        type=Path,
+        help="the package's folder; the checkout itself refreshes its data/ and README",
     )
     arguments = parser.parse_args()
     try:

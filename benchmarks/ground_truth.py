@@ -15,7 +15,9 @@ LIMIT = 10
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, help="published instances, listed in its index.json")
+    parser.add_argument(
+        "folder", nargs="?", type=Path, help="published instances, listed in its index.json"
+    )
     folder, wrong = parser.parse_args().folder, 0
     print(f"{'instance':34}{'answer':>8}{'seconds':>9}{'plain':>9}{'ratio':>9}")
     for name, spec, feasible, optimum in [*pigeonholes(), *(published(folder) if folder else [])]:
@@ -26,7 +28,11 @@ def main() -> None:
         ours, plain = middle - start, time.process_time() - middle
         right = (truth["feasible"], truth["optimal_value"]) == (feasible, optimum)
         wrong += not right
-        beside = f"{'time-out':>9}{f'<{ours / plain:.3f}':>9}" if stopped else f"{plain:9.2f}{ours / plain:9.2f}"
+        beside = (
+            f"{'time-out':>9}{f'<{ours / plain:.3f}':>9}"
+            if stopped
+            else f"{plain:9.2f}{ours / plain:9.2f}"
+        )
         print(f"{name:34}{'right' if right else 'WRONG':>8}{ours:9.2f}{beside}", flush=True)
     sys.exit(wrong > 0)
 

@@ -31,7 +31,9 @@ def cpu() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def duel(ours: Work, beside: Work, rounds: int, clock: Callable[[], float] = cpu) -> tuple[float, float]:
+def duel(
+    ours: Work, beside: Work, rounds: int, clock: Callable[[], float] = cpu
+) -> tuple[float, float]:
     """The least seconds of each, as a busy machine only ever adds time. They take turns, so it slows both alike."""
     times: tuple[list[float], list[float]] = ([], [])
     for _ in range(rounds):
@@ -50,11 +52,15 @@ def worlds() -> Iterator[Figure]:
     from reasoning_core.tasks.tracking import ReferenceTracking, ReferenceTrackingConfig
 
     random.seed(0)
-    peer = ReferenceTracking(ReferenceTrackingConfig(n_balls=90, n_boxes=38, n_steps=400, winograd_p=0))
+    peer = ReferenceTracking(
+        ReferenceTrackingConfig(n_balls=90, n_boxes=38, n_steps=400, winograd_p=0)
+    )
     for length, target in (("short", "<= 1"), ("long", "<= 2")):
         ours, theirs = duel(
             generating(160, length=length),
-            lambda: deque((peer.render_prompt(peer.generate_entry().metadata) for _ in range(160)), 0),
+            lambda: deque(
+                (peer.render_prompt(peer.generate_entry().metadata) for _ in range(160)), 0
+            ),
             rounds=9,
         )
         yield f"a {length} world / reasoning-core", ours / 0.16, theirs / 0.16, "ms", target
@@ -74,7 +80,12 @@ def scoring() -> Iterator[Figure]:
 def verifying() -> Iterator[Figure]:
     import reasoning_gym
 
-    size = {"min_num_vertices": 128, "max_num_vertices": 128, "edge_probability": 0.0714, "num_colors": 8}
+    size = {
+        "min_num_vertices": 128,
+        "max_num_vertices": 128,
+        "edge_probability": 0.0714,
+        "num_colors": 8,
+    }
     peer = reasoning_gym.create_dataset("graph_color", seed=1, size=100, **size)
     entries = list(peer)
     answers = [json.dumps(entry["metadata"]["possible_answer"]) for entry in entries]
@@ -82,13 +93,19 @@ def verifying() -> Iterator[Figure]:
         {
             "variables": [f"n{vertex}" for vertex in puzzle["vertices"]],
             "domains": {
-                f"n{vertex}": [f"c{colour}" for colour in puzzle["color_options"]] for vertex in puzzle["vertices"]
+                f"n{vertex}": [f"c{colour}" for colour in puzzle["color_options"]]
+                for vertex in puzzle["vertices"]
             },
-            "constraints": [{"type": "not_equal", "a": f"n{a}", "b": f"n{b}"} for a, b in puzzle["edges"]],
+            "constraints": [
+                {"type": "not_equal", "a": f"n{a}", "b": f"n{b}"} for a, b in puzzle["edges"]
+            ],
         }
         for puzzle in (entry["metadata"]["puzzle"] for entry in entries)
     ]
-    colourings = [{f"n{vertex}": f"c{colour}" for vertex, colour in json.loads(answer).items()} for answer in answers]
+    colourings = [
+        {f"n{vertex}": f"c{colour}" for vertex, colour in json.loads(answer).items()}
+        for answer in answers
+    ]
     if (
         not all(v.feasible for v in map(logicbench.verify, specs, colourings))
         or min(map(peer.score_answer, answers, entries)) < 1
@@ -105,7 +122,9 @@ def verifying() -> Iterator[Figure]:
 def loading() -> Iterator[Figure]:
     def cold(n: int = 2000, **options: Any) -> None:
         with tempfile.TemporaryDirectory() as cache:
-            logicbench.load_dataset("logic-skeleton", seed=next(_seeds), count=n, cache_dir=cache, **options)
+            logicbench.load_dataset(
+                "logic-skeleton", seed=next(_seeds), count=n, cache_dir=cache, **options
+            )
 
     cold(16)  # imports `datasets`
     yield "cold load of 2,000 / generate_worlds", *duel(cold, generating(2000), 5), "s", "<= 1.3"
@@ -149,10 +168,16 @@ def streaming() -> Iterator[Figure]:
 
 def starting() -> Iterator[Figure]:
     def python(*words: str) -> Work:
-        return lambda: subprocess.run([sys.executable, *words], check=True, stdout=subprocess.DEVNULL)
+        return lambda: subprocess.run(
+            [sys.executable, *words], check=True, stdout=subprocess.DEVNULL
+        )
 
-    compileall.compile_dir(Path(logicbench.__file__).parent, quiet=1)  # as pip does, and as a first run would
-    ours, theirs = duel(python("-m", "logicbench", "generate", "--count", "1"), python("-c", "pass"), rounds=31)
+    compileall.compile_dir(
+        Path(logicbench.__file__).parent, quiet=1
+    )  # as pip does, and as a first run would
+    ours, theirs = duel(
+        python("-m", "logicbench", "generate", "--count", "1"), python("-c", "pass"), rounds=31
+    )
     yield "generate --count 1 / python -c pass", 1000 * ours, 1000 * theirs, "ms", "<= 8"
 
 
@@ -179,7 +204,11 @@ def replies() -> Iterator[Figure]:
     }
     for kind, pieces in kinds.items():
         times = [
-            duel(partial(logicbench.score, row, text), partial(logicbench.score, row, text[: 10**6]), rounds=1)
+            duel(
+                partial(logicbench.score, row, text),
+                partial(logicbench.score, row, text[: 10**6]),
+                rounds=1,
+            )
             for text in (piece * (10**7 // len(piece)) for piece in pieces)
             for row in rows
         ]
@@ -195,12 +224,29 @@ def replies() -> Iterator[Figure]:
 def peak(script: str) -> float:
     """In MB. Linux alone reports a peak that starts afresh with the process."""
     report = "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
-    return int(subprocess.check_output([sys.executable, "-c", f"import logicbench\n{script}\n{report}"])) / 1024
+    return (
+        int(
+            subprocess.check_output(
+                [sys.executable, "-c", f"import logicbench\n{script}\n{report}"]
+            )
+        )
+        / 1024
+    )
 
 
 PARTS = {
     part.__name__: part
-    for part in (worlds, scoring, verifying, loading, scaling, streaming, starting, largest, replies)
+    for part in (
+        worlds,
+        scoring,
+        verifying,
+        loading,
+        scaling,
+        streaming,
+        starting,
+        largest,
+        replies,
+    )
 }
 
 
@@ -214,7 +260,9 @@ def main() -> None:
     for part in parts or PARTS:
         for name, ours, beside, unit, target in PARTS[part]():
             ratio = ours / beside
-            met = not target or (ratio <= float(target[2:]) if target[0] == "<" else ratio >= float(target[2:]))
+            met = not target or (
+                ratio <= float(target[2:]) if target[0] == "<" else ratio >= float(target[2:])
+            )
             print(
                 f"{name:44}{ours:9.2f} {unit:2}{beside:9.2f} {unit:2}{ratio:9.2f}  {target} {'' if met else 'MISSED'}",
                 flush=True,

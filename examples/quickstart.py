@@ -11,7 +11,9 @@ chance = random.Random(0)
 
 def guess(row: dict[str, Any]) -> str:
     if "domains" in row:
-        return json.dumps({name: chance.choice(values) for name, values in json.loads(row["domains"]).items()})
+        return json.dumps(
+            {name: chance.choice(values) for name, values in json.loads(row["domains"]).items()}
+        )
     return json.dumps({"answer": chance.choice(["true", "false"]), "proof": ["E1"]})
 
 
@@ -30,7 +32,10 @@ def main() -> None:
         for model in (guess, gold):  # a real model would be sent logicbench.prompt(row)
             result = metric.compute(predictions=[model(row) for row in rows], references=rows)
             rates = (f"{result[column]:.3f}" if column in result else "-" for column in columns)
-            table.append(f"{name:16}{model.__name__:9}{result['n']:4}" + "".join(f"{rate:>18}" for rate in rates))
+            table.append(
+                f"{name:16}{model.__name__:9}{result['n']:4}"
+                + "".join(f"{rate:>18}" for rate in rates)
+            )
     print("\n".join(table))
 
 

@@ -9,7 +9,11 @@ from typing import Any, ClassVar
 from logicbench.constraints import rows as problem_rows
 from logicbench.constraints.default_set import all_instances, labelled_instances
 from logicbench.constraints.folder import problem_files, read_folder
-from logicbench.constraints.generated import PROBLEM_GENERATOR_VERSION, ProblemParameters, generate_problem
+from logicbench.constraints.generated import (
+    PROBLEM_GENERATOR_VERSION,
+    ProblemParameters,
+    generate_problem,
+)
 from logicbench.core.checks import one_of, suggestion
 from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
@@ -66,15 +70,24 @@ class Problems(Source):
     def __init__(self, given: Mapping[str, Any]) -> None:
         for key in given:
             if key != "problems":
-                hint = suggestion(key, ["problems"]) or " (logic-skeleton and generated-constraints generate rows)"
-                raise InputError(f"the default config is a fixed set, and takes no {key!r}{hint}; accepted: problems")
+                hint = (
+                    suggestion(key, ["problems"])
+                    or " (logic-skeleton and generated-constraints generate rows)"
+                )
+                raise InputError(
+                    f"the default config is a fixed set, and takes no {key!r}{hint}; accepted: problems"
+                )
         self._folder = given.get("problems")
         self._files = [] if self._folder is None else problem_files(self._folder)
         self.count = len(self._files or all_instances())
         self._specs: list[dict[str, Any]] = []
 
     def identity(self) -> dict[str, Any]:
-        return {"problems": {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in self._files}}
+        return {
+            "problems": {
+                path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in self._files
+            }
+        }
 
     def row(self, index: int) -> dict[str, Any]:
         self.prepare()
@@ -86,7 +99,9 @@ class Problems(Source):
 
     def prepare(self) -> None:
         if not self._specs:
-            self._specs = read_folder(self._folder, solve=True) if self._files else labelled_instances()
+            self._specs = (
+                read_folder(self._folder, solve=True) if self._files else labelled_instances()
+            )
 
 
 class Worlds(Source):
@@ -139,7 +154,8 @@ class GeneratedProblems(Source):
 
 
 CONFIGS: Mapping[str, type[Source]] = {
-    source.name: source for source in (Problems, Worlds, MediumWorlds, LongWorlds, GeneratedProblems)
+    source.name: source
+    for source in (Problems, Worlds, MediumWorlds, LongWorlds, GeneratedProblems)
 }
 
 

@@ -38,15 +38,25 @@ class Server:
         class Handler(BaseHTTPRequestHandler):
             def serve(self):
                 content = self.rfile.read(int(self.headers.get("content-length", 0)))
-                request = Request(self.command, self.path, {k.lower(): v for k, v in self.headers.items()}, content)
+                request = Request(
+                    self.command,
+                    self.path,
+                    {k.lower(): v for k, v in self.headers.items()},
+                    content,
+                )
                 outer.requests.append(request)
                 response = outer.respond(request)
                 if response.status is not None:
-                    body = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
+                    body = (
+                        response.body
+                        if isinstance(response.body, bytes)
+                        else json.dumps(response.body).encode()
+                    )
                     with contextlib.suppress(ConnectionError):
                         self.send_response(response.status)
                         for header in (
-                            {"Content-Type": "application/json", "Content-Length": len(body)} | response.headers
+                            {"Content-Type": "application/json", "Content-Length": len(body)}
+                            | response.headers
                         ).items():
                             self.send_header(*header)
                         self.end_headers()
@@ -89,7 +99,11 @@ def endpoint(case, model):
         said = said if isinstance(said, Said) else Said(said)
         if request.path == "/v1/chat/completions":
             message = {"role": "assistant", "content": said.text, "refusal": said.refusal}
-            choice = {"index": 0, "message": message, "finish_reason": "length" if said.truncated else "stop"}
+            choice = {
+                "index": 0,
+                "message": message,
+                "finish_reason": "length" if said.truncated else "stop",
+            }
             usage = {"prompt_tokens": 10, "completion_tokens": 3, "total_tokens": 13}
             body = {
                 "id": "1",
@@ -113,7 +127,11 @@ def endpoint(case, model):
         }
         body = {
             "status": "incomplete" if said.truncated else "completed",
-            "output": [{"type": "reasoning", "summary": []}, aside, {"type": "message", "content": parts}],
+            "output": [
+                {"type": "reasoning", "summary": []},
+                aside,
+                {"type": "message", "content": parts},
+            ],
             "usage": {"input_tokens": 10, "output_tokens": 3},
         }
         return Response(200, body)

@@ -36,7 +36,9 @@ runpy.run_path(str(ROOT / "tests/loopback/sitecustomize.py"))
 
 GUARD_ONLY = {"PYTHONPATH": str(ROOT / "tests/loopback")}
 
-needs_outside = unittest.skipUnless(OUTSIDE.is_dir(), "other people's data is absent; set LOGICBENCH_OUTSIDE")
+needs_outside = unittest.skipUnless(
+    OUTSIDE.is_dir(), "other people's data is absent; set LOGICBENCH_OUTSIDE"
+)
 
 TINY = {"entity_count": 32, "simulation_steps": 200}
 
@@ -66,10 +68,16 @@ class Case(unittest.TestCase):
 
     def spawn(self, *arguments, **options):
         """Starts Python in the background. It is killed when the test ends."""
-        options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True} | options
+        options = {
+            "stdout": subprocess.DEVNULL,
+            "stderr": subprocess.DEVNULL,
+            "start_new_session": True,
+        } | options
         # A shell's background job ignores Ctrl-C, and its children would inherit that.
         options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-        process = self.enterContext(subprocess.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, **options))
+        process = self.enterContext(
+            subprocess.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, **options)
+        )
         self.addCleanup(process.kill)
         return process
 
@@ -86,7 +94,9 @@ class Case(unittest.TestCase):
 
         out, err = io.StringIO(), io.StringIO()
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            self.assertEqual(main([str(word) for word in words]), status, out.getvalue()[-2000:] + err.getvalue())
+            self.assertEqual(
+                main([str(word) for word in words]), status, out.getvalue()[-2000:] + err.getvalue()
+            )
         if status == 2:
             self.assertEqual(err.getvalue().count("logicbench: "), 1, err.getvalue())
             return err.getvalue()

@@ -35,7 +35,13 @@ class Docs(Case):
 
     def test_the_notebook_runs_and_draws_a_plot(self):
         notebook = nbformat.read(ROOT / "examples/tour.ipynb", as_version=4)
-        NotebookClient(notebook, timeout=300, resources={"metadata": {"path": self.folder()}}).execute()
+        NotebookClient(
+            notebook, timeout=300, resources={"metadata": {"path": self.folder()}}
+        ).execute()
         self.assertTrue(
-            any("image/png" in output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", []))
+            any(
+                "image/png" in output.get("data", {})
+                for cell in notebook.cells
+                for output in cell.get("outputs", [])
+            )
         )

@@ -14,7 +14,9 @@ from logicbench.core.rows import Row
 from logicbench.scoring.benchmarks import WORLDS, benchmark_of
 
 _BATCH = 8
-_BATCHES = 64  # for one process: clingo never frees a symbol, and each world leaves some 300 kB of them
+_BATCHES = (
+    64  # for one process: clingo never frees a symbol, and each world leaves some 300 kB of them
+)
 
 
 def certify_row(row: Row, where: str = "a row with no id") -> Certificate:
@@ -27,14 +29,18 @@ def certify_row(row: Row, where: str = "a row with no id") -> Certificate:
     return certificate
 
 
-def certify_records(records: Iterable[Located], workers: int | None, scheduler: str | None) -> Iterator[Certificate]:
+def certify_records(
+    records: Iterable[Located], workers: int | None, scheduler: str | None
+) -> Iterator[Certificate]:
     for certificates in map_in_fresh_processes(
         _certify_batch, batches(records, _BATCH), workers, scheduler, every=_BATCHES
     ):
         yield from certificates
 
 
-def certify_source(source: Source, workers: int | None, scheduler: str | None) -> Iterator[Certificate]:
+def certify_source(
+    source: Source, workers: int | None, scheduler: str | None
+) -> Iterator[Certificate]:
     source.prepare()
     indexes = batches(range(source.count or 0), _BATCH)
     for certificates in map_in_fresh_processes(

@@ -30,7 +30,11 @@ _LARGEST = 2**31 - 1
 
 class Derivation:
     def __init__(
-        self, vocabulary: Vocabulary, statements: Sequence[Written], query: Written | None, size: int = 0
+        self,
+        vocabulary: Vocabulary,
+        statements: Sequence[Written],
+        query: Written | None,
+        size: int = 0,
     ) -> None:
         """`size` is the number of statements that `shorter_proof` tries to beat."""
         require("clingo")
@@ -39,7 +43,9 @@ class Derivation:
         self._ids = [statement["id"] for statement in statements]
         self._control = clingo.Control(["--warn=none"])
         self._control.add("base", [], _rules(vocabulary))
-        self._control.add("base", [], f"{_facts(vocabulary, statements, query)} fewer_than({size}).")
+        self._control.add(
+            "base", [], f"{_facts(vocabulary, statements, query)} fewer_than({size})."
+        )
         self._control.ground([("base", [])])
         self._shorter = clingo.Function("shorter")
 
@@ -53,13 +59,20 @@ class Derivation:
         return [why.string for [why] in self._atoms("clash", 1)]
 
     def accepts(self, proof: Collection[str]) -> bool:
-        cited = [(atom.symbol, self._ids[atom.symbol.arguments[0].number] in proof) for atom in self._citable()]
+        cited = [
+            (atom.symbol, self._ids[atom.symbol.arguments[0].number] in proof)
+            for atom in self._citable()
+        ]
         return bool(self._control.solve([(self._shorter, False), *cited]).satisfiable)
 
     def shorter_proof(self) -> list[str] | None:
         with self._control.solve([(self._shorter, True)], yield_=True) as models:
             for model in models:
-                cited = (atom.symbol.arguments[0].number for atom in self._citable() if model.is_true(atom.literal))
+                cited = (
+                    atom.symbol.arguments[0].number
+                    for atom in self._citable()
+                    if model.is_true(atom.literal)
+                )
                 return [self._ids[position] for position in sorted(cited)]
         return None
 
@@ -67,17 +80,24 @@ class Derivation:
         return self._control.symbolic_atoms.by_signature("cite", 1)
 
     def _atoms(self, name: str, arity: int) -> list[Any]:
-        return [atom.symbol.arguments for atom in self._control.symbolic_atoms.by_signature(name, arity)]
+        return [
+            atom.symbol.arguments for atom in self._control.symbolic_atoms.by_signature(name, arity)
+        ]
 
 
 @cache
 def _rules(vocabulary: Vocabulary) -> str:
-    return files(__package__).joinpath("statements.lp").read_text(encoding="utf-8") + compile_laws(vocabulary)
+    return files(__package__).joinpath("statements.lp").read_text(encoding="utf-8") + compile_laws(
+        vocabulary
+    )
 
 
 def _facts(vocabulary: Vocabulary, statements: Sequence[Written], query: Written | None) -> str:
     """Every symbol becomes a number, so no text from a row reaches the program."""
-    signatures = {operator.name: [sort for _, sort in operator.parameters] for operator in vocabulary.operators}
+    signatures = {
+        operator.name: [sort for _, sort in operator.parameters]
+        for operator in vocabulary.operators
+    }
     entities: dict[str, tuple[int, str]] = {}
     last: dict[int, int] = {}
     facts, total = [], 0
@@ -85,8 +105,12 @@ def _facts(vocabulary: Vocabulary, statements: Sequence[Written], query: Written
     def numbers(written: Written, sorts: Sequence[str]) -> list[int]:
         nonlocal total
         arguments, result = written.get("args"), []
-        if not isinstance(arguments, list) or list(map(type, arguments)) != [_TYPES.get(sort, str) for sort in sorts]:
-            raise InputError(f"{written.get('id', 'the query')} needs a {', a '.join(sorts)}; got {shown(arguments)}")
+        if not isinstance(arguments, list) or list(map(type, arguments)) != [
+            _TYPES.get(sort, str) for sort in sorts
+        ]:
+            raise InputError(
+                f"{written.get('id', 'the query')} needs a {', a '.join(sorts)}; got {shown(arguments)}"
+            )
         for argument, sort in zip(arguments, sorts, strict=True):
             if sort in _TYPES:
                 total += abs(argument)
@@ -102,7 +126,11 @@ def _facts(vocabulary: Vocabulary, statements: Sequence[Written], query: Written
         op = one_of("statement", statement.get("op"), signatures)
         arguments = numbers(statement, signatures[op])
         facts.append(f"{op}({position},{','.join(map(str, arguments))}).")
-        for entity in {n for n, sort in zip(arguments, signatures[op], strict=True) if sort in ("person", "thing")}:
+        for entity in {
+            n
+            for n, sort in zip(arguments, signatures[op], strict=True)
+            if sort in ("person", "thing")
+        }:
             if entity in last:
                 facts.append(f"before({entity},{position},{last[entity]}).")
             last[entity] = position

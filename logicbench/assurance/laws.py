@@ -36,7 +36,11 @@ def compile_laws(vocabulary: Vocabulary) -> str:
         ]
     for law in vocabulary.laws:
         bound = {variable for atom in law.body for variable in atom[1:]}
-        sorts = [f"sort({sort},{variable.upper()})" for variable, sort in law.forall if variable not in bound]
+        sorts = [
+            f"sort({sort},{variable.upper()})"
+            for variable, sort in law.forall
+            if variable not in bound
+        ]
         rules += _layers(law.head, law.body, sorts)
     for op, bodies in _RELATIONAL.items():
         for label, body in zip(("true", "false"), bodies, strict=True):

@@ -17,9 +17,15 @@ _TAKE = "(?:take the value|be painted|be held on|be|play for|sit at|hold)"
 _HAVE = "(?:take|have|play for|sit at|be held in|hold)"
 _RELATE = rf"{_HAVE} (?:(?P<differ>different {_KINDS}s)|the same {_KINDS})"
 _NUMBER = r"-?[\d.]+(?:e[-+]?\d+)?"
-_LIMITS = {"At most": ("capacity", "max"), "At least": ("min_count", "min"), "Exactly": ("exact_count", "count")}
+_LIMITS = {
+    "At most": ("capacity", "max"),
+    "At least": ("min_count", "min"),
+    "Exactly": ("exact_count", "count"),
+}
 
-AMBIGUOUS_NAME = re.compile(r"[,;:\n]|(?:^| )(?:and|or|must|can|weighs|adds|painted|held)(?: |$)|^\s|\s$|^$")
+AMBIGUOUS_NAME = re.compile(
+    r"[,;:\n]|(?:^| )(?:and|or|must|can|weighs|adds|painted|held)(?: |$)|^\s|\s$|^$"
+)
 """In a name that matches this, the reader could not tell where the name ends."""
 
 
@@ -55,9 +61,13 @@ def _read_frame(line: str, found: Recovered) -> bool:
         if not found.narrowed.keys().isdisjoint(variables := match[1].split(", ")):
             return False
         found.narrowed |= dict.fromkeys(variables, match[2].split(" or "))
-    elif not found.sense and (match := re.fullmatch(r"Make the total \w+ as (large|small) as the rules allow\.", line)):
+    elif not found.sense and (
+        match := re.fullmatch(r"Make the total \w+ as (large|small) as the rules allow\.", line)
+    ):
         found.sense = "max" if match[1] == "large" else "min"
-    elif (match := re.fullmatch(r"When (.+?): (.+)\.", line)) and (gains := _amounts(match[2], "adds")):
+    elif (match := re.fullmatch(r"When (.+?): (.+)\.", line)) and (
+        gains := _amounts(match[2], "adds")
+    ):
         for variable, gain in gains.items():
             found.gains[variable, match[1]] = found.gains.get((variable, match[1]), 0) + gain
     elif re.fullmatch(r"Nothing else adds to the (?:score|worth)\.", line):
@@ -69,10 +79,14 @@ def _read_frame(line: str, found: Recovered) -> bool:
 
 def _read_rule(line: str, found: Recovered) -> bool:
     add = found.constraints.append
-    if match := re.fullmatch(rf"In each of these pairs, the two {_THINGS} must {_RELATE}: (?P<pairs>.+)\.", line):
+    if match := re.fullmatch(
+        rf"In each of these pairs, the two {_THINGS} must {_RELATE}: (?P<pairs>.+)\.", line
+    ):
         for a, _, b in (pair.partition(" and ") for pair in match["pairs"].split("; ")):
             add({"type": "not_equal" if match["differ"] else "equal", "a": a, "b": b})
-    elif match := re.fullmatch(rf"These {_THINGS} must all {_HAVE} different {_KINDS}s: (.*)\.", line):
+    elif match := re.fullmatch(
+        rf"These {_THINGS} must all {_HAVE} different {_KINDS}s: (.*)\.", line
+    ):
         add({"type": "all_different", "vars": match[1].split(", ") if match[1] else []})
     elif match := re.fullmatch(
         rf"(At most|At least|Exactly) (\d+) of (?:all the {_THINGS} (?:may|must) {_TAKE} ([^:]+)"
@@ -83,10 +97,18 @@ def _read_rule(line: str, found: Recovered) -> bool:
         scope = match[5].split(", ") if match[5] else found.variables
         add({"type": kind, "value": match[3] or match[4], key: int(match[2]), "vars": scope})
     elif match := re.fullmatch(
-        rf"Of these {_THINGS}, the ones that are (.+) may weigh at most ({_NUMBER}) in total: (.*)\.", line
+        rf"Of these {_THINGS}, the ones that are (.+) may weigh at most ({_NUMBER}) in total: (.*)\.",
+        line,
     ):
         weights = _amounts(match[3], "weighs")
-        add({"type": "weighted_capacity", "weights": weights, "selected_value": match[1], "bound": _number(match[2])})
+        add(
+            {
+                "type": "weighted_capacity",
+                "weights": weights,
+                "selected_value": match[1],
+                "bound": _number(match[2]),
+            }
+        )
     elif match := re.fullmatch(rf"(.+) and (.+) must {_RELATE}\.", line):
         add({"type": "not_equal" if match["differ"] else "equal", "a": match[1], "b": match[2]})
     elif match := re.fullmatch(rf"(.+) must (not )?{_TAKE} (.+)\.", line):

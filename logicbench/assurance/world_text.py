@@ -38,13 +38,22 @@ _SENTENCES = (
     ("disjoint", "<group1> and <group2> have no member in common"),
     ("disjoint", "A charter establishes that <group1> and <group2> never share a member"),
     ("link", "A passage (?:joins|opens between) <place1> and <place2>"),
-    ("link", "(?:There is an open passage between|Workers clear a passage joining) <place1> and <place2>"),
+    (
+        "link",
+        "(?:There is an open passage between|Workers clear a passage joining) <place1> and <place2>",
+    ),
     ("link", "<place1> and <place2> are joined by a passage"),
     ("unlink", "The passage between <place1> and <place2> closes"),
     ("unlink", "Workers wall up the passage joining <place1> and <place2>"),
-    ("apart", "(?:No|Surveyors establish that no) route joins <place1> and <place2>, and none ever will"),
+    (
+        "apart",
+        "(?:No|Surveyors establish that no) route joins <place1> and <place2>, and none ever will",
+    ),
     ("apart", "<place1> and <place2> (?:are|prove to be) cut off from each other for good"),
-    ("move", "(?:At dawn, )?<person1> (?:is at|starts out at|goes to|arrives at|turns up at) <place2>"),
+    (
+        "move",
+        "(?:At dawn, )?<person1> (?:is at|starts out at|goes to|arrives at|turns up at) <place2>",
+    ),
     ("follow", "<person1> (?:goes to|arrives at the place) where <person2> is(?: now)?"),
     ("follow", "<person1> joins <person2>, who stays put"),
     ("swap", "<person1> and <person2> (?:trade places|swap locations)"),
@@ -84,7 +93,11 @@ _QUESTIONS = (
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"<([a-z]+)(\d)>", lambda slot: _SLOTS[slot[1]].format(f"a{slot[2]}_{slot[1]}"), pattern))
+    return re.compile(
+        re.sub(
+            r"<([a-z]+)(\d)>", lambda slot: _SLOTS[slot[1]].format(f"a{slot[2]}_{slot[1]}"), pattern
+        )
+    )
 
 
 _SENTENCE_PATTERNS = [(op, _compiled(rf"{pattern}\.")) for op, pattern in _SENTENCES]

@@ -48,7 +48,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(words: list[str]) -> int:
     if not words or words[0].startswith("-"):
-        parser = _Parser(prog="logicbench", description="Two reasoning benchmarks with machine-checked labels.")
+        parser = _Parser(
+            prog="logicbench", description="Two reasoning benchmarks with machine-checked labels."
+        )
         parser.add_argument("--version", action="version", version=f"logicbench {__version__}")
         commands = parser.add_subparsers(title="commands", metavar="COMMAND")
         for name, summary in _COMMANDS.items():
@@ -63,7 +65,11 @@ def _run(words: list[str]) -> int:
     command.configure(parser)
     arguments, unknown = parser.parse_known_args(words[1:])
     if unknown:
-        flags = [word.strip("[]") for word in parser.format_usage().split() if word.strip("[").startswith("--")]
+        flags = [
+            word.strip("[]")
+            for word in parser.format_usage().split()
+            if word.strip("[").startswith("--")
+        ]
         hint = suggestion(unknown[0].partition("=")[0], flags)
         raise InputError(f"unknown argument {unknown[0]!r}{hint}; accepted: {', '.join(flags)}")
     return int(command.run(arguments) or 0)

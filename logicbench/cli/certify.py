@@ -23,7 +23,10 @@ def run(arguments: argparse.Namespace) -> int:
     require("clingo")
     if isinstance(origin := config_or_file(arguments), str):
         source = open_config(origin, options.generation_parameters(arguments))
-        total, certificates = source.count, certify_source(source, arguments.workers, arguments.scheduler)
+        total, certificates = (
+            source.count,
+            certify_source(source, arguments.workers, arguments.scheduler),
+        )
     else:
         records = read_records(origin)
         total, certificates = None, certify_records(records, arguments.workers, arguments.scheduler)
@@ -41,5 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"{arguments.rows} holds no rows")
     for reason, n in skipped.items():
         print(f"The read-back check was skipped for {n:,} of {checked:,} rows: {reason}.")
-    print(f"{checked - failed:,} of {checked:,} rows certified" + (f", {failed:,} failed" if failed else ""))
+    print(
+        f"{checked - failed:,} of {checked:,} rows certified"
+        + (f", {failed:,} failed" if failed else "")
+    )
     return 1 if failed else 0

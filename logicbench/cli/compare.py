@@ -20,14 +20,22 @@ from logicbench.scoring.summary import RATES
 
 def configure(parser: argparse.ArgumentParser) -> None:
     for name in "AB":
-        parser.add_argument(name, type=Path, help="a folder from `score --out` or `run`, or a file of predictions")
+        parser.add_argument(
+            name, type=Path, help="a folder from `score --out` or `run`, or a file of predictions"
+        )
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
     add_row_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.A.is_dir() and arguments.B.is_dir() and (arguments.rows or options.asks_for_generation(arguments)):
-        raise InputError("both folders are already scored, so --rows and the generation flags do not apply")
+    if (
+        arguments.A.is_dir()
+        and arguments.B.is_dir()
+        and (arguments.rows or options.asks_for_generation(arguments))
+    ):
+        raise InputError(
+            "both folders are already scored, so --rows and the generation flags do not apply"
+        )
     result = compare(_outcomes(arguments.A, arguments), _outcomes(arguments.B, arguments))
     if arguments.json:
         print(json.dumps(result))
@@ -39,10 +47,25 @@ def run(arguments: argparse.Namespace) -> None:
         )
         n, only_a, only_b = (f"{paired[name]:,}" for name in ("n", "only_a", "only_b"))
         rows.append(
-            [RATES[key], n, rate(paired, "a"), rate(paired, "b"), only_a, only_b, lead, f"{paired['p_value']:.3g}"]
+            [
+                RATES[key],
+                n,
+                rate(paired, "a"),
+                rate(paired, "b"),
+                only_a,
+                only_b,
+                lead,
+                f"{paired['p_value']:.3g}",
+            ]
         )
-    print(f"{table(rows)}\n\nBrackets hold 95% intervals. p is from McNemar's exact two-sided test.")
-    print(printable(f"A: {arguments.A}  {result['signature_a']}\nB: {arguments.B}  {result['signature_b']}"))
+    print(
+        f"{table(rows)}\n\nBrackets hold 95% intervals. p is from McNemar's exact two-sided test."
+    )
+    print(
+        printable(
+            f"A: {arguments.A}  {result['signature_a']}\nB: {arguments.B}  {result['signature_b']}"
+        )
+    )
 
 
 def _outcomes(path: Path, arguments: argparse.Namespace) -> dict[str, Outcome]:
@@ -50,7 +73,12 @@ def _outcomes(path: Path, arguments: argparse.Namespace) -> dict[str, Outcome]:
         return {line["id"]: scored for line, scored in Results.open(path).lines()}
     predictions = read_predictions(path)
     pairs = joined(open_rows(arguments, predictions), predictions)
-    outcomes = {str(row["id"]): outcome(row, score(row, given and given.reply)) for row, given in pairs}
+    outcomes = {
+        str(row["id"]): outcome(row, score(row, given and given.reply)) for row, given in pairs
+    }
     if missing := len(outcomes) - len(predictions):
-        print(f"{path}: {missing:,} of {len(outcomes):,} ids are missing, and count as wrong", file=sys.stderr)
+        print(
+            f"{path}: {missing:,} of {len(outcomes):,} ids are missing, and count as wrong",
+            file=sys.stderr,
+        )
     return outcomes

@@ -18,9 +18,18 @@ from logicbench.core.progress import counted, progress
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, metavar="PATH", help="the file to write, or the folder for Parquet shards")
-    parser.add_argument("--format", choices=("jsonl", "parquet"), default="jsonl", help="default: jsonl")
-    parser.add_argument("--shard-size", type=int, metavar="N", help="rows in each shard (default: up to 1000)")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="PATH",
+        help="the file to write, or the folder for Parquet shards",
+    )
+    parser.add_argument(
+        "--format", choices=("jsonl", "parquet"), default="jsonl", help="default: jsonl"
+    )
+    parser.add_argument(
+        "--shard-size", type=int, metavar="N", help="rows in each shard (default: up to 1000)"
+    )
     options.add_worker_flags(parser)
     options.add_generation_flags(parser)
 
@@ -42,7 +51,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _skeletons(name: str, given: dict[str, Any]) -> tuple[Callable[[int], dict[str, Any]], int]:
-    if name == "logic-skeleton":  # importing the other configs would double the time to the first world
+    if (
+        name == "logic-skeleton"
+    ):  # importing the other configs would double the time to the first world
         from logicbench.worlds.parameters import Parameters
         from logicbench.worlds.skeleton import make_skeleton
 
@@ -66,5 +77,9 @@ def _write_shards(name: str, given: dict[str, Any], arguments: argparse.Namespac
     if arguments.out is None:
         raise InputError("--format parquet needs --out DIR")
     source = open_config(name, given)
-    made, total = write_shards(source, arguments.out, arguments.shard_size, arguments.workers, arguments.scheduler)
-    print(f"{arguments.out} holds {source.count:,} rows in {total:,} shards, of which {made:,} were made now")
+    made, total = write_shards(
+        source, arguments.out, arguments.shard_size, arguments.workers, arguments.scheduler
+    )
+    print(
+        f"{arguments.out} holds {source.count:,} rows in {total:,} shards, of which {made:,} were made now"
+    )

@@ -17,7 +17,10 @@ _WORLDS: _Flags = {
     "entity_count": (int, "people, things, places and groups in a world (default: 128)"),
     "simulation_steps": (int, "default: 1000, which gives about 400 events"),
     "families": (str, "question families, with commas between (default: all)"),
-    "unknown_fraction": (float, "the share of unknown answers, in the families that have them (default: 0)"),
+    "unknown_fraction": (
+        float,
+        "the share of unknown answers, in the families that have them (default: 0)",
+    ),
 }
 _GENERATED_PROBLEMS: _Flags = {
     "size": (int, "variables in a problem, 10 to 64 (default: 20)"),
@@ -44,12 +47,21 @@ def add_generation_flags(parser: argparse.ArgumentParser, **helps: str) -> None:
         group = parser.add_argument_group(title)
         for name, (kind, text) in flags.items():
             metavar = {int: "N", float: "SHARE"}.get(kind)
-            group.add_argument(f"--{name.replace('_', '-')}", type=kind, help=helps.get(name, text), metavar=metavar)
+            group.add_argument(
+                f"--{name.replace('_', '-')}",
+                type=kind,
+                help=helps.get(name, text),
+                metavar=metavar,
+            )
 
 
 def add_worker_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--workers", type=int, metavar="N", help="processes on this machine (default: 1)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to work on instead")
+    parser.add_argument(
+        "--workers", type=int, metavar="N", help="processes on this machine (default: 1)"
+    )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="a Dask scheduler to work on instead"
+    )
 
 
 def generation_parameters(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -60,7 +72,9 @@ def generation_parameters(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def config_name(arguments: argparse.Namespace) -> str:
     given = generation_parameters(arguments).keys()
-    implied = (title for title, flags in _GROUPS.items() if flags is not _SHARED and given & flags.keys())
+    implied = (
+        title for title, flags in _GROUPS.items() if flags is not _SHARED and given & flags.keys()
+    )
     return str(arguments.name) if arguments.name is not None else next(implied, "logic-skeleton")
 
 

@@ -13,8 +13,12 @@ from logicbench.hub.package import PROJECT, assemble
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("repo_id", help="such as me/logicbench")
     parser.add_argument("--private", action="store_true", help="create the repo as private")
-    parser.add_argument("--dry-run", action="store_true", help="list what would be uploaded; needs no token")
-    parser.add_argument("--source", type=Path, default=PROJECT, metavar="DIR", help="as SOURCE for build_hf.py")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="list what would be uploaded; needs no token"
+    )
+    parser.add_argument(
+        "--source", type=Path, default=PROJECT, metavar="DIR", help="as SOURCE for build_hf.py"
+    )
     options.add_generation_flags(parser)
 
 
@@ -28,7 +32,9 @@ def run(arguments: argparse.Namespace) -> None:
     if options.asks_for_generation(arguments):
         snapshot = open_source(arguments)
         if isinstance(snapshot, Problems):
-            raise InputError("the default config is always uploaded; to upload the published problems, pass --source")
+            raise InputError(
+                "the default config is always uploaded; to upload the published problems, pass --source"
+            )
     if not arguments.dry_run:
         upload.check_token()
     package = assemble(arguments.source, snapshot)
@@ -38,7 +44,9 @@ def run(arguments: argparse.Namespace) -> None:
         print(note)
     if arguments.dry_run:
         print("\n".join(f"{len(files[name]):>11,}  {name}" for name in sorted(files)))
-        print(f"Would upload {size} to {arguments.repo_id}{', as private' * arguments.private}. Nothing was sent.")
+        print(
+            f"Would upload {size} to {arguments.repo_id}{', as private' * arguments.private}. Nothing was sent."
+        )
     else:
         repo_id = upload.upload(arguments.repo_id, files, private=arguments.private)
         name = snapshot.name if snapshot else "default"

@@ -10,8 +10,12 @@ from logicbench.scoring.results import Results
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="a folder from `score --out` or `run`")
-    parser.add_argument("--out", type=Path, default=Path("report.html"), metavar="FILE", help="default: report.html")
+    parser.add_argument(
+        "folders", nargs="+", type=Path, metavar="DIR", help="a folder from `score --out` or `run`"
+    )
+    parser.add_argument(
+        "--out", type=Path, default=Path("report.html"), metavar="FILE", help="default: report.html"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -12,13 +12,18 @@ from logicbench.scoring.predictions import Prediction, unknown_id
 
 def add_row_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--rows", type=Path, metavar="FILE", help="the rows, as JSON Lines or Parquet; else they are made"
+        "--rows",
+        type=Path,
+        metavar="FILE",
+        help="the rows, as JSON Lines or Parquet; else they are made",
     )
     options.add_generation_flags(parser)
 
 
 def add_config_or_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("rows", nargs="?", help="a JSON Lines or Parquet file, a folder of them, or a config's name")
+    parser.add_argument(
+        "rows", nargs="?", help="a JSON Lines or Parquet file, a folder of them, or a config's name"
+    )
 
 
 def config_or_file(arguments: argparse.Namespace) -> str | Path:

@@ -22,7 +22,12 @@ from logicbench.scoring.summary import summarize
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("predictions", type=Path, help="a file with an id and a reply for each row")
     parser.add_argument("--json", action="store_true", help="print the metric's dict")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="write each row's result here, for report and compare")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="write each row's result here, for report and compare",
+    )
     add_row_flags(parser)
 
 
@@ -42,7 +47,11 @@ def run(arguments: argparse.Namespace) -> None:
                 missing.extend([] if prediction else [ascii(row["id"])])
                 advance(bool(prediction))
                 if arguments.out:
-                    yield json_line(result_line(row, reply, verdict, outcomes[-1], None if prediction else "missing"))
+                    yield json_line(
+                        result_line(
+                            row, reply, verdict, outcomes[-1], None if prediction else "missing"
+                        )
+                    )
 
     if arguments.out:
         write_whole(arguments.out / RESULTS, lines())
@@ -50,7 +59,9 @@ def run(arguments: argparse.Namespace) -> None:
         list(lines())
     summary = summarize(outcomes[0].benchmark, outcomes)
     if arguments.out:
-        write_summary(arguments.out, arguments.predictions.stem, summary | {"missing": len(missing)})
+        write_summary(
+            arguments.out, arguments.predictions.stem, summary | {"missing": len(missing)}
+        )
     print(
         json.dumps(summary | {"missing": len(missing)} if missing else summary)
         if arguments.json
@@ -67,7 +78,10 @@ def _check_replaceable(folder: Path, predictions: Path) -> None:
         raise InputError(f"--out must be a folder, and {folder} is a file")
     if (folder / RESULTS).exists() or (folder / SUMMARY).exists():
         try:
-            ours = "missing" in Results.open(folder).summary and predictions.resolve() != (folder / RESULTS).resolve()
+            ours = (
+                "missing" in Results.open(folder).summary
+                and predictions.resolve() != (folder / RESULTS).resolve()
+            )
         except InputError:
             ours = False
         if not ours:

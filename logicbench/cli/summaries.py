@@ -15,13 +15,25 @@ def rate(summary: Mapping[str, Any], key: str) -> str:
 
 def summary_tables(summary: Mapping[str, Any]) -> str:
     keys = [key for key in RATES if key in summary]
-    overall = [[f"{summary['n']:,} rows", "rate (95% interval)"], *([RATES[key], rate(summary, key)] for key in keys)]
+    overall = [
+        [f"{summary['n']:,} rows", "rate (95% interval)"],
+        *([RATES[key], rate(summary, key)] for key in keys),
+    ]
     if summary.get("optimality_gap") is not None:
         overall.append(["mean optimality gap", f"{summary['optimality_gap']:.1%}"])
     tables = [table(overall)]
-    shown = [key for key in keys if key not in ("unreadable_rate", "format_compliance", "false_unsat_rate")]
+    shown = [
+        key
+        for key in keys
+        if key not in ("unreadable_rate", "format_compliance", "false_unsat_rate")
+    ]
     for name, groups in summary.items():
         if name.startswith("by_") and len(groups) > 1:
-            body = ([printable(group), f"{s['n']:,}", *(rate(s, key) for key in shown)] for group, s in groups.items())
-            tables.append(table([[name.removeprefix("by_"), "n", *(RATES[key] for key in shown)], *body]))
+            body = (
+                [printable(group), f"{s['n']:,}", *(rate(s, key) for key in shown)]
+                for group, s in groups.items()
+            )
+            tables.append(
+                table([[name.removeprefix("by_"), "n", *(RATES[key] for key in shown)], *body])
+            )
     return "\n\n".join([*tables, printable(summary["signature"])])

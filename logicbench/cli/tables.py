@@ -8,7 +8,8 @@ def table(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = (
         "  ".join(
-            cell.ljust(w) if n < left else cell.rjust(w) for n, (cell, w) in enumerate(zip(row, widths, strict=True))
+            cell.ljust(w) if n < left else cell.rjust(w)
+            for n, (cell, w) in enumerate(zip(row, widths, strict=True))
         )
         for row in rows
     )

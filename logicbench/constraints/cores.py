@@ -16,7 +16,9 @@ def minimal_core(spec: Spec, time_limit: float | None = 60) -> list[int] | None:
     deadline, problem = Deadline(time_limit), read_problem(spec)
     if is_feasible(problem, deadline):
         return None
-    return minimal_conflict(len(problem.constraints), lambda kept: not is_feasible(_part(problem, kept), deadline))
+    return minimal_conflict(
+        len(problem.constraints), lambda kept: not is_feasible(_part(problem, kept), deadline)
+    )
 
 
 def describe_core(spec: Spec, core: Iterable[int] | None) -> str:
@@ -24,7 +26,12 @@ def describe_core(spec: Spec, core: Iterable[int] | None) -> str:
     problem = read_problem(spec)
     if core is None:
         return "The problem has a solution."
-    if not (indexes := [integer("each index of a core", index, 0, len(problem.constraints) - 1) for index in core]):
+    if not (
+        indexes := [
+            integer("each index of a core", index, 0, len(problem.constraints) - 1)
+            for index in core
+        ]
+    ):
         raise InputError("a core holds at least one index; pass the result of minimal_core(spec)")
     return describe_conflict(_part(problem, indexes), str(spec.get("domain")))
 

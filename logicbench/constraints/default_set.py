@@ -15,8 +15,15 @@ def all_instances() -> list[dict[str, Any]]:
     if not BUNDLE.exists():
         return catalogue.all_instances()
     labels = ("feasible", "optimal_value", WITNESS)
-    return [{key: value for key, value in spec.items() if key not in labels} for spec in labelled_instances()]
+    return [
+        {key: value for key, value in spec.items() if key not in labels}
+        for spec in labelled_instances()
+    ]
 
 
 def labelled_instances() -> list[dict[str, Any]]:
-    return list(json.loads(BUNDLE.read_bytes()) if BUNDLE.exists() else map(labelled, catalogue.all_instances()))
+    return list(
+        json.loads(BUNDLE.read_bytes())
+        if BUNDLE.exists()
+        else map(labelled, catalogue.all_instances())
+    )

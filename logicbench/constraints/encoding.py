@@ -22,12 +22,20 @@ def choices(problem: Problem) -> list[str]:
 
 
 def prohibitions(problem: Problem) -> list[str]:
-    return [f":- {body}." for constraint in problem.constraints for body in constraint.forbids(problem.domains)]
+    return [
+        f":- {body}."
+        for constraint in problem.constraints
+        for body in constraint.forbids(problem.domains)
+    ]
 
 
 def minimize(objective: Objective) -> str:
-    pairs = [(variable, value) for variable, weights in objective.weights.items() for value in weights]
-    weights, _ = whole_numbers("the objective's weights", [objective.weights[v][value] for v, value in pairs])
+    pairs = [
+        (variable, value) for variable, weights in objective.weights.items() for value in weights
+    ]
+    weights, _ = whole_numbers(
+        "the objective's weights", [objective.weights[v][value] for v, value in pairs]
+    )
     sign = -1 if objective.sense == "max" else 1
     terms = [
         f"{sign * weight},{quoted(variable)} : {assign(variable, value)}"

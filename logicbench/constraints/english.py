@@ -31,7 +31,9 @@ def describe_conflict(part: Problem, domain: str) -> str:
 def _declarations(problem: Problem, words: Wording) -> Iterator[str]:
     values = max(problem.domains.values(), key=len)
     if not all(set(domain) <= set(values) for domain in problem.domains.values()):
-        values = tuple(dict.fromkeys(value for domain in problem.domains.values() for value in domain))
+        values = tuple(
+            dict.fromkeys(value for domain in problem.domains.values() for value in domain)
+        )
     yield f"The {words.variables}: {', '.join(problem.domains)}."
     yield f"The {words.values}: {', '.join(values)}."
     narrowed = defaultdict(list)

@@ -22,7 +22,9 @@ def name(what: str, value: object) -> str:
     if not isinstance(value, str | numbers.Real):
         raise InputError(f"{what} must be a string or a number; got {shown(value)}")
     if _UNSTORABLE.search(text := str(value)):
-        raise InputError(f"{what} must be text with no NUL and no lone surrogate; got {shown(value)}")
+        raise InputError(
+            f"{what} must be text with no NUL and no lone surrogate; got {shown(value)}"
+        )
     return text
 
 
@@ -47,13 +49,19 @@ def mapping(what: str, value: object) -> Mapping[str, Any]:
 
 def number(what: str, value: object) -> Fraction:
     """The number as written in decimal, so that 0.1 + 0.2 is exactly 0.3."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool) and str(value) not in ("nan", "inf", "-inf"):
+    if (
+        isinstance(value, numbers.Real)
+        and not isinstance(value, bool)
+        and str(value) not in ("nan", "inf", "-inf")
+    ):
         return Fraction(str(value))
     raise InputError(f"{what} must be a finite number; got {shown(value)}")
 
 
 def count(what: str, value: object, most: int | None = None) -> int:
-    return integer(what, int(value) if isinstance(value, float) and value.is_integer() else value, 0, most)
+    return integer(
+        what, int(value) if isinstance(value, float) and value.is_integer() else value, 0, most
+    )
 
 
 def plain(value: Fraction) -> int | float:
@@ -86,10 +94,14 @@ class Fields:
         return declared(self.get(key), self.domains)
 
     def variables(self) -> tuple[str, ...]:
-        return tuple(declared(variable, self.domains) for variable in names("vars", self.get("vars")))
+        return tuple(
+            declared(variable, self.domains) for variable in names("vars", self.get("vars"))
+        )
 
     def variables_or_all(self) -> tuple[str, ...]:
-        return tuple(self.domains) if self.written.get("vars") in (None, [], ()) else self.variables()
+        return (
+            tuple(self.domains) if self.written.get("vars") in (None, [], ()) else self.variables()
+        )
 
     def value(self, key: str) -> str:
         # A value that no variable can take is a slip, and would silently void the constraint.

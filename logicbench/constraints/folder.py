@@ -18,12 +18,20 @@ from logicbench.core.files import parse_json, write_whole
 def problem_files(folder: object) -> list[Path]:
     """The problem files in `folder`, or in its `benchmark/problems` if it is a checkout."""
     if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
-        raise InputError(f"problems must be the path of a folder of *.json problem files; got {shown(folder)}")
+        raise InputError(
+            f"problems must be the path of a folder of *.json problem files; got {shown(folder)}"
+        )
     root = Path(folder).expanduser()
     if not root.is_dir():
-        raise InputError(f"problems must be a folder of *.json problem files, and {root} is not a folder")
+        raise InputError(
+            f"problems must be a folder of *.json problem files, and {root} is not a folder"
+        )
     for place in (root / "raw/benchmark/problems", root / "benchmark/problems", root):
-        if files := [path for path in place.glob("*") if path.suffix.lower() == ".json" and path.name[0] != "."]:
+        if files := [
+            path
+            for path in place.glob("*")
+            if path.suffix.lower() == ".json" and path.name[0] != "."
+        ]:
             return sorted(files, key=lambda path: path.stem)
     raise InputError(f"{root} holds no *.json problem files")
 
@@ -36,7 +44,9 @@ def read_folder(folder: object, *, solve: bool) -> list[dict[str, Any]]:
         with naming(path):
             spec = specs[path] = _completed(parse_json(path.read_bytes()), path.stem)
             if files_by_id.setdefault(spec["id"], path) != path:
-                raise InputError(f"its id {spec['id']!r} is also that of {files_by_id[spec['id']].name}")
+                raise InputError(
+                    f"its id {spec['id']!r} is also that of {files_by_id[spec['id']].name}"
+                )
             check_stated(spec)
     if solve:  # only now, so that a slip in the last file is reported at once
         for path, spec in specs.items():

@@ -57,11 +57,17 @@ class NotEqual(Pair):
     type = "not_equal"
 
     @staticmethod
-    def all_but_the_plainly_kept(written: Iterable[Any], values: Assignment) -> Iterator[tuple[int, object]]:
+    def all_but_the_plainly_kept(
+        written: Iterable[Any], values: Assignment
+    ) -> Iterator[tuple[int, object]]:
         """Each written constraint after its index, except a well-formed one of this kind that `values` satisfy."""
         for index, entry in enumerate(written):
             try:
-                if entry["type"] == "not_equal" and values[entry["a"]] != values[entry["b"]] and len(entry) == 3:
+                if (
+                    entry["type"] == "not_equal"
+                    and values[entry["a"]] != values[entry["b"]]
+                    and len(entry) == 3
+                ):
                     continue
             except (LookupError, TypeError):
                 pass
@@ -69,7 +75,9 @@ class NotEqual(Pair):
 
     def violation(self, values: Assignment) -> str | None:
         a, b = self.scope
-        return f"{a} and {b} must differ, but both are {values[a]}" if values[a] == values[b] else None
+        return (
+            f"{a} and {b} must differ, but both are {values[a]}" if values[a] == values[b] else None
+        )
 
     def forbids(self, domains: Domains) -> list[str]:
         a, b = map(quoted, self.scope)
@@ -84,7 +92,11 @@ class Equal(Pair):
 
     def violation(self, values: Assignment) -> str | None:
         a, b = self.scope
-        return f"{a} and {b} must be the same, but are {values[a]} and {values[b]}" if values[a] != values[b] else None
+        return (
+            f"{a} and {b} must be the same, but are {values[a]} and {values[b]}"
+            if values[a] != values[b]
+            else None
+        )
 
     def forbids(self, domains: Domains) -> list[str]:
         a, b = map(quoted, self.scope)
@@ -103,8 +115,16 @@ class AllDifferent(Constraint):
         return cls(fields.variables())
 
     def violation(self, values: Assignment) -> str | None:
-        repeated = [value for value, n in Counter(values[variable] for variable in self.scope).items() if n > 1]
-        return f"{', '.join(self.scope)} must all differ, but repeat {', '.join(repeated)}" if repeated else None
+        repeated = [
+            value
+            for value, n in Counter(values[variable] for variable in self.scope).items()
+            if n > 1
+        ]
+        return (
+            f"{', '.join(self.scope)} must all differ, but repeat {', '.join(repeated)}"
+            if repeated
+            else None
+        )
 
     def forbids(self, domains: Domains) -> list[str]:
         values = dict.fromkeys(value for variable in self.scope for value in domains[variable])
@@ -131,7 +151,9 @@ class Counting(Constraint):
 
     def bounds(self) -> tuple[int, int]:
         """The fewest and the most variables that may take the value."""
-        allows_fewer, allows_more = (type(self).holds(self.limit + step, self.limit) for step in (-1, 1))
+        allows_fewer, allows_more = (
+            type(self).holds(self.limit + step, self.limit) for step in (-1, 1)
+        )
         return 0 if allows_fewer else self.limit, len(self.scope) if allows_more else self.limit
 
     def violation(self, values: Assignment) -> str | None:
@@ -142,10 +164,15 @@ class Counting(Constraint):
 
     def forbids(self, domains: Domains) -> list[str]:
         # All limits past the number of variables mean the same, and the smallest cannot overflow.
-        return [f"{count_of(self.scope, self.value)} {self.broken_when} {min(self.limit, len(self.scope) + 1)}"]
+        return [
+            f"{count_of(self.scope, self.value)} {self.broken_when} {min(self.limit, len(self.scope) + 1)}"
+        ]
 
     def english(self, words: Wording, domains: Domains) -> str:
-        start, demand = f"{self.quantity.capitalize()} {self.limit} of", f"{self.modal} {words.take} {self.value}"
+        start, demand = (
+            f"{self.quantity.capitalize()} {self.limit} of",
+            f"{self.modal} {words.take} {self.value}",
+        )
         if self.scope == tuple(domains):
             return f"{start} all the {words.variables} {demand}."
         return f"{start} these {words.variables} {demand}: {', '.join(self.scope)}."
@@ -180,13 +207,23 @@ class WeightedCapacity(Constraint):
     @classmethod
     def read(cls, fields: Fields) -> Self:
         weights = fields.weights()
-        return cls(tuple(weights), tuple(weights.values()), fields.value("selected_value"), fields.number("bound"))
+        return cls(
+            tuple(weights),
+            tuple(weights.values()),
+            fields.value("selected_value"),
+            fields.number("bound"),
+        )
 
     def violation(self, values: Assignment) -> str | None:
-        total = sum((w for v, w in zip(self.scope, self.weights, strict=True) if values[v] == self.value), Fraction())
+        total = sum(
+            (w for v, w in zip(self.scope, self.weights, strict=True) if values[v] == self.value),
+            Fraction(),
+        )
         if total <= self.bound:
             return None
-        return f"those that are {self.value} may weigh at most {plain(self.bound)}, not {plain(total)}"
+        return (
+            f"those that are {self.value} may weigh at most {plain(self.bound)}, not {plain(total)}"
+        )
 
     def forbids(self, domains: Domains) -> list[str]:
         weights, factor = whole_numbers("the weights of a weighted_capacity", self.weights)
@@ -196,11 +233,16 @@ class WeightedCapacity(Constraint):
             return []
         if bound < sum(weight for weight in weights if weight < 0):
             return ["#true"]
-        terms = (f"{w},{quoted(v)} : {assign(v, self.value)}" for v, w in zip(self.scope, weights, strict=True))
+        terms = (
+            f"{w},{quoted(v)} : {assign(v, self.value)}"
+            for v, w in zip(self.scope, weights, strict=True)
+        )
         return [f"#sum {{ {'; '.join(terms)} }} > {bound}"]
 
     def english(self, words: Wording, domains: Domains) -> str:
-        weights = ", ".join(f"{v} weighs {plain(w)}" for v, w in zip(self.scope, self.weights, strict=True))
+        weights = ", ".join(
+            f"{v} weighs {plain(w)}" for v, w in zip(self.scope, self.weights, strict=True)
+        )
         return (
             f"Of these {words.variables}, the ones that are {self.value} may weigh at most {plain(self.bound)} "
             f"in total: {weights}."
@@ -221,7 +263,11 @@ class Forbidden(Single):
     type = "forbidden"
 
     def violation(self, values: Assignment) -> str | None:
-        return f"{self.scope[0]} must not be {self.value}" if values[self.scope[0]] == self.value else None
+        return (
+            f"{self.scope[0]} must not be {self.value}"
+            if values[self.scope[0]] == self.value
+            else None
+        )
 
     def forbids(self, domains: Domains) -> list[str]:
         return [assign(self.scope[0], self.value)]
@@ -248,5 +294,15 @@ def count_of(variables: tuple[str, ...], value: str) -> str:
     return f"#count {{ {'; '.join(f'{quoted(variable)} : {assign(variable, value)}' for variable in variables)} }}"
 
 
-_ALL = (NotEqual, Equal, AllDifferent, Capacity, MinCount, ExactCount, WeightedCapacity, Forbidden, Required)
+_ALL = (
+    NotEqual,
+    Equal,
+    AllDifferent,
+    Capacity,
+    MinCount,
+    ExactCount,
+    WeightedCapacity,
+    Forbidden,
+    Required,
+)
 KINDS: Mapping[str, type[Constraint]] = {kind.type: kind for kind in _ALL}

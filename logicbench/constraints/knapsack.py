@@ -27,7 +27,12 @@ def best_packing(problem: Problem, deadline: Deadline) -> dict[str, str] | None:
     for choices in reversed(options.values()):
         deadline.check()
         steps = _undominated(choices.values())
-        reached = ((w + weight, g + gain) for weight, gain in steps for w, g in frontiers[-1] if w + weight <= room)
+        reached = (
+            (w + weight, g + gain)
+            for weight, gain in steps
+            for w, g in frontiers[-1]
+            if w + weight <= room
+        )
         frontiers.append(_undominated(reached))
         if (states := states + len(frontiers[-1])) > _MOST_STATES:
             raise Unsuitable
@@ -47,14 +52,22 @@ def best_packing(problem: Problem, deadline: Deadline) -> dict[str, str] | None:
 
 def _options(problem: Problem) -> tuple[dict[str, dict[str, tuple[int, int]]], int]:
     """The weight and the gain of each value that each variable may take, and the room. No weight is negative."""
-    limits = [constraint for constraint in problem.constraints if not isinstance(constraint, Single)]
-    if problem.objective is None or len(limits) != 1 or not isinstance(limit := limits[0], WeightedCapacity):
+    limits = [
+        constraint for constraint in problem.constraints if not isinstance(constraint, Single)
+    ]
+    if (
+        problem.objective is None
+        or len(limits) != 1
+        or not isinstance(limit := limits[0], WeightedCapacity)
+    ):
         raise Unsuitable
     allowed = dict(problem.domains)
     for constraint in problem.constraints:
         if isinstance(constraint, Single):
             [variable] = constraint.scope
-            allowed[variable] = tuple(v for v in allowed[variable] if not constraint.violation({variable: v}))
+            allowed[variable] = tuple(
+                v for v in allowed[variable] if not constraint.violation({variable: v})
+            )
 
     weights, gains = dict(zip(limit.scope, limit.weights, strict=True)), problem.objective.weights
     weight_scale = _scale(limit.weights)
@@ -67,7 +80,10 @@ def _options(problem: Problem) -> tuple[dict[str, dict[str, tuple[int, int]]], i
         shift = max(0, -weight)
         room += shift
         options[variable] = {
-            value: (weight * (value == limit.value) + shift, int(gains.get(variable, {}).get(value, 0) * gain_scale))
+            value: (
+                weight * (value == limit.value) + shift,
+                int(gains.get(variable, {}).get(value, 0) * gain_scale),
+            )
             for value in values
         }
     return options, room

@@ -30,12 +30,19 @@ def labelled(spec: Spec, time_limit: float | None = 60) -> dict[str, Any]:
     except SolverTimeout:
         if not is_labelled(spec):
             raise
-        warnings.warn(f"{spec['id']}: clingo ran out of time, so its stated labels are not confirmed", stacklevel=2)
+        warnings.warn(
+            f"{spec['id']}: clingo ran out of time, so its stated labels are not confirmed",
+            stacklevel=2,
+        )
         return dict(spec)
     if spec.get("feasible") not in (None, truth["feasible"]):
         raise InputError(f"feasible is {spec['feasible']}, but clingo finds {truth['feasible']}")
-    if spec.get("optimal_value") is not None and not same_value(spec["optimal_value"], truth["optimal_value"]):
-        raise InputError(f"optimal_value is {spec['optimal_value']}, but clingo finds {truth['optimal_value']}")
+    if spec.get("optimal_value") is not None and not same_value(
+        spec["optimal_value"], truth["optimal_value"]
+    ):
+        raise InputError(
+            f"optimal_value is {spec['optimal_value']}, but clingo finds {truth['optimal_value']}"
+        )
     result = {**spec, "feasible": truth["feasible"], "optimal_value": truth["optimal_value"]}
     result[WITNESS] = spec.get(WITNESS) or truth["witness"]
     check_stated(result)
@@ -44,13 +51,19 @@ def labelled(spec: Spec, time_limit: float | None = 60) -> dict[str, Any]:
 
 def check_stated(spec: Spec) -> None:
     """Check, with the oracle alone, that whichever labels `spec` states fit together."""
-    feasible, optimum, variant = spec.get("feasible"), spec.get("optimal_value"), spec.get("variant")
+    feasible, optimum, variant = (
+        spec.get("feasible"),
+        spec.get("optimal_value"),
+        spec.get("variant"),
+    )
     if not isinstance(feasible, bool | None):
         raise InputError(f"feasible must be true, false or null; got {shown(feasible)}")
     if optimum is not None:
         number("optimal_value", optimum)
     if variant in ("feasible", "tight", "infeasible") and feasible is (variant == "infeasible"):
-        raise InputError(f"the variant is {variant!r}, but the problem has {'a' if feasible else 'no'} solution")
+        raise InputError(
+            f"the variant is {variant!r}, but the problem has {'a' if feasible else 'no'} solution"
+        )
     if spec.get(WITNESS) is None:
         return
     verdict = verify(spec, mapping(WITNESS, spec[WITNESS]))

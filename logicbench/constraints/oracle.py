@@ -6,7 +6,13 @@ from typing import Any
 
 from logicbench.constraints.fields import Domains
 from logicbench.constraints.kinds import NotEqual
-from logicbench.constraints.problem import Problem, Spec, read_constraints, read_outline, read_problem
+from logicbench.constraints.problem import (
+    Problem,
+    Spec,
+    read_constraints,
+    read_outline,
+    read_problem,
+)
 from logicbench.core.checks import listed, shown
 from logicbench.core.errors import InputError
 
@@ -41,7 +47,9 @@ def check(problem: Problem, assignment: Mapping[Any, Any] | None) -> Verificatio
     return _verdict(problem, *_valid_values(problem.domains, assignment), len(problem.constraints))
 
 
-def _valid_values(domains: Domains, assignment: Mapping[Any, Any] | None) -> tuple[dict[str, str], list[str]]:
+def _valid_values(
+    domains: Domains, assignment: Mapping[Any, Any] | None
+) -> tuple[dict[str, str], list[str]]:
     given = as_strings(assignment)
     values, violations = {}, []
     for variable, domain in domains.items():
@@ -54,7 +62,9 @@ def _valid_values(domains: Domains, assignment: Mapping[Any, Any] | None) -> tup
     return values, violations
 
 
-def _verdict(problem: Problem, values: dict[str, str], violations: list[str], total: int) -> Verification:
+def _verdict(
+    problem: Problem, values: dict[str, str], violations: list[str], total: int
+) -> Verification:
     """Of `total` constraints, those that `problem` leaves out are known to be satisfied."""
     complete, satisfied = not violations, total - len(problem.constraints)
     for constraint in problem.constraints:
@@ -71,7 +81,9 @@ def _verdict(problem: Problem, values: dict[str, str], violations: list[str], to
         hard_satisfied=satisfied,
         hard_total=total,
         csr=satisfied / total if total else float(feasible),
-        objective=float(problem.objective.value(values)) if feasible and problem.objective else None,
+        objective=float(problem.objective.value(values))
+        if feasible and problem.objective
+        else None,
         fully_assigned=complete,
         violations=violations,
     )
@@ -81,5 +93,9 @@ def as_strings(assignment: Mapping[Any, Any] | None) -> dict[str, str]:
     if assignment is None:
         return {}
     if not isinstance(assignment, Mapping):
-        raise InputError(f"an assignment must be a dict of variable: value, or None; got {shown(assignment)}")
-    return {str(variable): str(value) for variable, value in assignment.items() if value is not None}
+        raise InputError(
+            f"an assignment must be a dict of variable: value, or None; got {shown(assignment)}"
+        )
+    return {
+        str(variable): str(value) for variable, value in assignment.items() if value is not None
+    }

@@ -13,7 +13,17 @@ from logicbench.core.errors import InputError
 Spec = Mapping[str, Any]
 
 _NEEDED = ("variables", "domains", "constraints")
-_KNOWN = {*_NEEDED, "id", "domain", "size", "variant", "nl_description", "feasible", "optimal_value", "has_objective"}
+_KNOWN = {
+    *_NEEDED,
+    "id",
+    "domain",
+    "size",
+    "variant",
+    "nl_description",
+    "feasible",
+    "optimal_value",
+    "has_objective",
+}
 
 
 @dataclass(frozen=True)
@@ -23,7 +33,9 @@ class Objective:
 
     def value(self, values: Assignment) -> Fraction:
         """The total over the variables that have a value. A value with no weight counts as 0."""
-        return Fraction(sum(self.weights.get(variable, {}).get(value, 0) for variable, value in values.items()))
+        return Fraction(
+            sum(self.weights.get(variable, {}).get(value, 0) for variable, value in values.items())
+        )
 
 
 @dataclass(frozen=True)
@@ -41,12 +53,18 @@ def read_problem(spec: Spec) -> Problem:
 def read_outline(spec: Spec) -> tuple[Domains, Objective | None]:
     """Checks all of `spec` but its single constraints."""
     if not isinstance(spec, Mapping):
-        raise InputError(f"a spec must be an object with variables, domains and constraints; got {shown(spec)}")
+        raise InputError(
+            f"a spec must be an object with variables, domains and constraints; got {shown(spec)}"
+        )
     for key in _NEEDED:
         if key not in spec:
-            raise InputError(f"the spec has no {key!r}; it needs variables, domains and constraints")
+            raise InputError(
+                f"the spec has no {key!r}; it needs variables, domains and constraints"
+            )
     if isinstance(spec["domains"], str):
-        raise InputError("domains must be an object, not text; turn a dataset row into a spec with to_spec(row)")
+        raise InputError(
+            "domains must be an object, not text; turn a dataset row into a spec with to_spec(row)"
+        )
     if not isinstance(spec["constraints"], list | tuple):
         raise InputError(f"constraints must be a list; got {shown(spec['constraints'])}")
     if "objective" not in spec:
@@ -68,11 +86,18 @@ def _read_domains(spec: Spec) -> Domains:
     for variable in variables:
         values = written.get(variable, ())
         # Most variables repeat the domain before them. As 1 == 1.0 == True, numbers must also match in type.
-        if not domain or type(values) is not list or values != previous or (types and list(map(type, values)) != types):
+        if (
+            not domain
+            or type(values) is not list
+            or values != previous
+            or (types and list(map(type, values)) != types)
+        ):
             domain, previous = names(f"the domain of {variable}", values), values
             types = None if domain == tuple(values) else list(map(type, values))
             if not domain:
-                raise InputError(f"the variable {shown(variable)} has no values; give it a non-empty list in domains")
+                raise InputError(
+                    f"the variable {shown(variable)} has no values; give it a non-empty list in domains"
+                )
         domains[variable] = domain
     if len(written) > len(domains):
         for variable in written:
@@ -80,7 +105,9 @@ def _read_domains(spec: Spec) -> Domains:
     return domains
 
 
-def read_constraints(written: Iterable[tuple[int, object]], domains: Domains) -> tuple[Constraint, ...]:
+def read_constraints(
+    written: Iterable[tuple[int, object]], domains: Domains
+) -> tuple[Constraint, ...]:
     """`written` holds entries of a spec's constraints, each after its index."""
     values = dict.fromkeys(value for domain in dict.fromkeys(domains.values()) for value in domain)
     constraints = []
@@ -105,9 +132,13 @@ def _read_objective(written: object, domains: Domains) -> Objective:
     weights = {}
     for variable, by_value in mapping("the objective's weights", objective.get("weights")).items():
         what = f"the objective's weights for {declared(variable, domains)}"
-        weights[variable] = {value: number(what, weight) for value, weight in mapping(what, by_value).items()}
+        weights[variable] = {
+            value: number(what, weight) for value, weight in mapping(what, by_value).items()
+        }
         for value in weights[variable]:
             # A clue may narrow one domain, so the value need only belong to some variable.
-            if value not in domains[variable] and not any(value in domain for domain in domains.values()):
+            if value not in domains[variable] and not any(
+                value in domain for domain in domains.values()
+            ):
                 one_of(f"value in {what}:", value, domains[variable])
     return Objective(sense, weights)

@@ -32,7 +32,11 @@ COLUMNS = {
 
 
 def to_row(spec: Spec) -> dict[str, Any]:
-    objective, optimum, witness = spec.get("objective"), spec.get("optimal_value"), spec.get(WITNESS)
+    objective, optimum, witness = (
+        spec.get("objective"),
+        spec.get("optimal_value"),
+        spec.get(WITNESS),
+    )
     return {
         "id": spec["id"],
         "domain": spec["domain"],
@@ -62,7 +66,11 @@ def to_spec(row: Row) -> dict[str, Any]:
     if isinstance(row["variables"], str) or not hasattr(row["variables"], "__iter__"):
         raise InputError(f"the column variables must be a list; got {shown(row['variables'])}")
     return {
-        **{key: row[key] for key in ("id", "domain", "size", "variant", "nl_description") if key in row},
+        **{
+            key: row[key]
+            for key in ("id", "domain", "size", "variant", "nl_description")
+            if key in row
+        },
         "variables": list(row["variables"]),
         **{key: json_column(row, key) for key in ("domains", "constraints", "objective")},
         **{key: optional(row, key) for key in ("feasible", "optimal_value") if key in row},

@@ -25,10 +25,15 @@ def implied(problem: Problem, cliques: list[Scope]) -> list[str]:
         least, most = (sum(pair[side] for pair in bounds.values()) for side in (0, 1))
         if not least <= len(scope) <= most:
             return [":- #true."]
-        if len(scope) >= _SMALLEST_HARD_CLIQUE and (terms := terms + most * len(scope)) <= _MOST_TERMS:
+        if (
+            len(scope) >= _SMALLEST_HARD_CLIQUE
+            and (terms := terms + most * len(scope)) <= _MOST_TERMS
+        ):
             # Each variable takes one value, so the seats that are taken add up to the number of variables.
             for value, (_, seats) in bounds.items():
-                rules.append(f"seat({number},{quoted(value)},K) :- K = 1..{seats}, {count_of(scope, value)} >= K.")
+                rules.append(
+                    f"seat({number},{quoted(value)},K) :- K = 1..{seats}, {count_of(scope, value)} >= K."
+                )
             rules.append(f":- #count {{ V,K : seat({number},V,K) }} != {len(scope)}.")
     return rules
 
@@ -44,7 +49,10 @@ def greedy_cliques(problem: Problem) -> list[Scope]:
     """Some sets of variables that must all differ, largest first."""
     differs: dict[str, set[str]] = defaultdict(set)
     for constraint in problem.constraints:
-        if isinstance(constraint, NotEqual | AllDifferent) and len(constraint.scope) ** 2 <= _MOST_TERMS:
+        if (
+            isinstance(constraint, NotEqual | AllDifferent)
+            and len(constraint.scope) ** 2 <= _MOST_TERMS
+        ):
             for variable in constraint.scope:
                 differs[variable].update(other for other in constraint.scope if other != variable)
     found = set()
@@ -53,11 +61,15 @@ def greedy_cliques(problem: Problem) -> list[Scope]:
         while candidates:
             # Counting shared neighbours finds larger cliques, but costs too much among many candidates.
             among = candidates if len(candidates) <= 64 else None
-            _, chosen = max((len(differs[v] & among if among else differs[v]), v) for v in candidates)
+            _, chosen = max(
+                (len(differs[v] & among if among else differs[v]), v) for v in candidates
+            )
             clique.append(chosen)
             candidates = candidates & differs[chosen]
         found.add(tuple(sorted(clique)))
-    return sorted(found, key=lambda clique: (-len(clique), -sum(len(differs[v]) for v in clique), clique))
+    return sorted(
+        found, key=lambda clique: (-len(clique), -sum(len(differs[v]) for v in clique), clique)
+    )
 
 
 def _interchangeable(problem: Problem) -> bool:
@@ -68,7 +80,9 @@ def _interchangeable(problem: Problem) -> bool:
     limits: dict[str, set[object]] = {value: set() for value in values}
     for constraint in problem.constraints:
         if isinstance(constraint, Counting) and constraint.value in values:
-            limits[constraint.value].add((constraint.type, frozenset(constraint.scope), constraint.limit))
+            limits[constraint.value].add(
+                (constraint.type, frozenset(constraint.scope), constraint.limit)
+            )
         elif not isinstance(constraint, NotEqual | Equal | AllDifferent):
             return False
     return len(set(map(frozenset, limits.values()))) == 1
@@ -88,7 +102,10 @@ def _bounded_scopes(problem: Problem, cliques: list[Scope]) -> Iterator[tuple[Sc
             takers = Counter(value for variable in scope for value in problem.domains[variable])
             bounds = {value: (0, n) for value, n in takers.items()}
             for constraint in constraints:
-                (least, most), (low, high) = bounds.get(constraint.value, (0, 0)), constraint.bounds()
+                (least, most), (low, high) = (
+                    bounds.get(constraint.value, (0, 0)),
+                    constraint.bounds(),
+                )
                 bounds[constraint.value] = max(least, low), min(most, high)
             yield scope, bounds
 

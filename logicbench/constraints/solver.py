@@ -19,7 +19,9 @@ class Deadline:
     def __init__(self, time_limit: float | None) -> None:
         number = isinstance(time_limit, int | float) and not isinstance(time_limit, bool)
         if time_limit is not None and not (number and time_limit > 0):
-            raise InputError(f"time_limit must be a number of seconds above 0, or None; got {shown(time_limit)}")
+            raise InputError(
+                f"time_limit must be a number of seconds above 0, or None; got {shown(time_limit)}"
+            )
         self.limit = math.inf if time_limit is None else time_limit
         self.end = time.monotonic() + self.limit
 
@@ -28,7 +30,9 @@ class Deadline:
 
     def check(self) -> None:
         if time.monotonic() >= self.end:
-            raise SolverTimeout(f"no answer was proved within the time limit of {self.limit:g} s; raise time_limit")
+            raise SolverTimeout(
+                f"no answer was proved within the time limit of {self.limit:g} s; raise time_limit"
+            )
 
 
 @dataclass
@@ -53,14 +57,22 @@ class Solver:
         self.deadline = deadline
         self.outcome = Outcome()
         self._atom = cache(clingo.parse_term)
-        self._control = clingo.Control(["--warn=none"], logger=lambda _, message: messages.append(message))
+        self._control = clingo.Control(
+            ["--warn=none"], logger=lambda _, message: messages.append(message)
+        )
         try:
             self._control.add("base", [], program)
             self._control.ground([("base", [])])
         except RuntimeError as error:
             raise InputError(" ".join(" ".join(messages or [str(error)]).split())) from None
 
-    def solve(self, assuming: Sequence[str] = (), *, cost: Sequence[int] = (), conflicts: int | None = None) -> Outcome:
+    def solve(
+        self,
+        assuming: Sequence[str] = (),
+        *,
+        cost: Sequence[int] = (),
+        conflicts: int | None = None,
+    ) -> Outcome:
         """Find the best model in which the `assuming` atoms hold or, given `cost`, any that costs no more.
 
         The search gives up, with nothing decided, after `conflicts` conflicts.
@@ -70,7 +82,11 @@ class Solver:
         outcome = self.outcome = Outcome()
 
         def keep(model: clingo.Model) -> None:
-            outcome.sat, outcome.symbols, outcome.cost = True, list(map(str, model.symbols(shown=True))), model.cost
+            outcome.sat, outcome.symbols, outcome.cost = (
+                True,
+                list(map(str, model.symbols(shown=True))),
+                model.cost,
+            )
 
         settings = self._control.configuration.solve
         assert isinstance(settings, clingo.Configuration)
@@ -87,7 +103,10 @@ class Solver:
                 while not search.wait(0.05):  # short waits let Ctrl-C through
                     self.deadline.check()
                 result = search.get()
-        outcome.sat, outcome.optimal = result.satisfiable, bool(outcome.cost) and result.exhausted and not cost
+        outcome.sat, outcome.optimal = (
+            result.satisfiable,
+            bool(outcome.cost) and result.exhausted and not cost,
+        )
         return outcome
 
 
@@ -108,10 +127,14 @@ def run_clingo(program: str, time_limit: float | None = None) -> Outcome:
 
 def check_characters(program: str) -> None:
     """clingo aborts the process if its complaint quotes half of a non-ASCII character, so find those first."""
-    for found in re.finditer(r'"(?:[^"\\\n]|\\["\\n])*+"|%\*.*?\*%|%[^\n]*|([^\0-\x7f])', program, re.S):
+    for found in re.finditer(
+        r'"(?:[^"\\\n]|\\["\\n])*+"|%\*.*?\*%|%[^\n]*|([^\0-\x7f])', program, re.S
+    ):
         if found[1]:
             line = program.count("\n", 0, found.start()) + 1
-            raise InputError(f"line {line}: {found[1]!r} may stand only in a quoted string or a comment")
+            raise InputError(
+                f"line {line}: {found[1]!r} may stand only in a quoted string or a comment"
+            )
 
 
 def parse_assign_atoms(symbols: Iterable[object]) -> dict[str, str]:
@@ -122,7 +145,11 @@ def parse_assign_atoms(symbols: Iterable[object]) -> dict[str, str]:
     assignment: dict[str, str] = {}
     for atom in (clingo.parse_term(str(symbol)) for symbol in symbols):
         if atom.match("assign", 2):
-            variable, value = (t.string if t.type == clingo.SymbolType.String else str(t) for t in atom.arguments)
+            variable, value = (
+                t.string if t.type == clingo.SymbolType.String else str(t) for t in atom.arguments
+            )
             if assignment.setdefault(variable, value) != value:
-                raise InputError(f"the atoms give {variable} two values, {assignment[variable]} and {value}")
+                raise InputError(
+                    f"the atoms give {variable} two values, {assignment[variable]} and {value}"
+                )
     return assignment

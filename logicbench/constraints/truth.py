@@ -31,7 +31,11 @@ def solve(problem: Problem, deadline: Deadline, *, canonical: bool) -> GroundTru
         witness = knapsack.best_packing(problem, deadline)
     except knapsack.Unsuitable:
         solver, best = _search(problem, deadline)
-        witness = _first_solution(problem, solver, best, None if canonical else _CONFLICTS) if best.sat else None
+        witness = (
+            _first_solution(problem, solver, best, None if canonical else _CONFLICTS)
+            if best.sat
+            else None
+        )
     if witness is None:
         return {"feasible": False, "optimal_value": None, "witness": None}
     verdict = check(problem, witness)
@@ -46,11 +50,15 @@ def is_feasible(problem: Problem, deadline: Deadline) -> bool:
 
 def _search(problem: Problem, deadline: Deadline) -> tuple[Solver, Outcome]:
     cliques = shortcuts.greedy_cliques(problem)
-    solver = Solver("\n".join([program_for(problem), *shortcuts.implied(problem, cliques)]), deadline)
+    solver = Solver(
+        "\n".join([program_for(problem), *shortcuts.implied(problem, cliques)]), deadline
+    )
     return solver, solver.solve(shortcuts.pinned(problem, cliques))
 
 
-def _first_solution(problem: Problem, solver: Solver, best: Outcome, conflicts: int | None) -> dict[str, str]:
+def _first_solution(
+    problem: Problem, solver: Solver, best: Outcome, conflicts: int | None
+) -> dict[str, str]:
     """The optimal solution that comes first in the order of the variables and their domains.
 
     If a step takes more than `conflicts`, or half the time is gone, the solution at hand is kept: it is as good.
@@ -62,7 +70,9 @@ def _first_solution(problem: Problem, solver: Solver, best: Outcome, conflicts: 
             if atom not in model and searching:
                 found = solver.solve([*fixed, atom], cost=best.cost, conflicts=conflicts)
                 model = set(found.symbols) if found.sat else model
-                searching = conflicts is None or (found.sat is not None and not solver.deadline.half_spent())
+                searching = conflicts is None or (
+                    found.sat is not None and not solver.deadline.half_spent()
+                )
             if atom in model:
                 fixed.append(atom)
                 witness[variable] = value

@@ -27,14 +27,20 @@ def suggestion(value: object, accepted: Iterable[str]) -> str:
     import difflib  # only an error needs it
 
     by_folded = {word.casefold(): word for word in accepted}
-    near = difflib.get_close_matches(value.casefold(), by_folded, n=1) if isinstance(value, str) else []
+    near = (
+        difflib.get_close_matches(value.casefold(), by_folded, n=1)
+        if isinstance(value, str)
+        else []
+    )
     return f" (did you mean {by_folded[near[0]]!r}?)" if near else ""
 
 
 def one_of(what: str, value: object, accepted: Collection[str], most: int = 12) -> str:
     if isinstance(value, str) and value in accepted:
         return value
-    raise InputError(f"unknown {what} {shown(value)}{suggestion(value, accepted)}; accepted: {listed(accepted, most)}")
+    raise InputError(
+        f"unknown {what} {shown(value)}{suggestion(value, accepted)}; accepted: {listed(accepted, most)}"
+    )
 
 
 def some_of(name: str, what: str, value: object, accepted: Collection[str]) -> tuple[str, ...]:
@@ -43,9 +49,13 @@ def some_of(name: str, what: str, value: object, accepted: Collection[str]) -> t
         return tuple(accepted)
     if isinstance(value, str):
         value = [word.strip() for word in value.split(",")]
-    chosen = {one_of(what, word, accepted) for word in value} if isinstance(value, Iterable) else set()
+    chosen = (
+        {one_of(what, word, accepted) for word in value} if isinstance(value, Iterable) else set()
+    )
     if not chosen:
-        raise InputError(f"{name} must be a list of one or more of {listed(accepted)}; got {shown(value)}")
+        raise InputError(
+            f"{name} must be a list of one or more of {listed(accepted)}; got {shown(value)}"
+        )
     return tuple(word for word in accepted if word in chosen)
 
 
@@ -65,6 +75,11 @@ def integer(name: str, value: object, low: int, high: int | None = None) -> int:
 
 
 def fraction(name: str, value: object) -> float:
-    if isinstance(value, numbers.Real) and not isinstance(value, bool) and not value < 0 and value <= 1:
+    if (
+        isinstance(value, numbers.Real)
+        and not isinstance(value, bool)
+        and not value < 0
+        and value <= 1
+    ):
         return abs(float(value))  # -0.0 would seed other rows than 0.0
     raise InputError(f"{name} must be a number from 0 to 1; got {shown(value)}")

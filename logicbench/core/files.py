@@ -45,7 +45,9 @@ def parse_json(content: str | bytes, *, repeats_matter: bool = True) -> Any:
     try:
         return json.loads(content, object_pairs_hook=_without_repeats if repeats_matter else None)
     except UnicodeDecodeError as error:
-        raise InputError(f"not UTF-8 or UTF-16 text (byte {error.start}); save it as UTF-8") from None
+        raise InputError(
+            f"not UTF-8 or UTF-16 text (byte {error.start}); save it as UTF-8"
+        ) from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from None
 
@@ -88,7 +90,9 @@ def locked(folder: Path, holder: str) -> Iterator[None]:
     try:
         lock = filelock.FileLock(folder / ".lock").acquire(timeout=0)
     except filelock.Timeout:
-        raise InputError(f"another {holder} is using {folder}; wait for it, or choose another --out") from None
+        raise InputError(
+            f"another {holder} is using {folder}; wait for it, or choose another --out"
+        ) from None
     with lock:
         for leftover in folder.glob(".*.[0-9]*.partial"):
             leftover.unlink()

@@ -20,7 +20,10 @@ Submit = Callable[..., Any]
 
 
 def ordered_map(
-    function: Callable[[T], R], tasks: Iterable[T], workers: int | None = None, scheduler: str | None = None
+    function: Callable[[T], R],
+    tasks: Iterable[T],
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[R]:
     """The results in the order of the tasks. Only a few tasks are taken ahead, so memory stays flat."""
     if scheduler is not None and workers is not None:
@@ -28,7 +31,9 @@ def ordered_map(
     if scheduler is None and (workers is None or integer("workers", workers, 1, 1024) == 1):
         yield from map(function, tasks)
     else:
-        yield from _through(_processes(workers or 1) if scheduler is None else _cluster(scheduler), function, tasks)
+        yield from _through(
+            _processes(workers or 1) if scheduler is None else _cluster(scheduler), function, tasks
+        )
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -38,7 +43,12 @@ def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 def map_in_fresh_processes(
-    function: Callable[[T], R], tasks: Iterable[T], workers: int | None, scheduler: str | None, *, every: int
+    function: Callable[[T], R],
+    tasks: Iterable[T],
+    workers: int | None,
+    scheduler: str | None,
+    *,
+    every: int,
 ) -> Iterator[R]:
     """`ordered_map` for work that leaks memory: a process on this machine is replaced after about `every` tasks."""
     if scheduler is not None:
@@ -48,11 +58,15 @@ def map_in_fresh_processes(
     if width == 1:
         yield from map(function, islice(rest, every))
     for first in rest:
-        yield from _through(_processes(width), function, chain([first], islice(rest, every * width - 1)))
+        yield from _through(
+            _processes(width), function, chain([first], islice(rest, every * width - 1))
+        )
 
 
 def _through(
-    pool: AbstractContextManager[tuple[Submit, Callable[[], int]]], function: Callable[[T], R], tasks: Iterable[T]
+    pool: AbstractContextManager[tuple[Submit, Callable[[], int]]],
+    function: Callable[[T], R],
+    tasks: Iterable[T],
 ) -> Iterator[R]:
     with pool as (submit, width):
         pending: deque[Any] = deque()
@@ -69,11 +83,15 @@ def _processes(workers: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _tie_to_parent)  # a fork with threads can deadlock
+    pool = ProcessPoolExecutor(
+        workers, get_context("spawn"), _tie_to_parent
+    )  # a fork with threads can deadlock
     try:
         yield pool.submit, lambda: workers
     except BrokenProcessPool:
-        raise LogicbenchError("a worker process died, perhaps for want of memory; try fewer --workers") from None
+        raise LogicbenchError(
+            "a worker process died, perhaps for want of memory; try fewer --workers"
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -107,10 +125,14 @@ def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
         return client.submit(_on_same_code, code_hash(), function, [task].pop, pure=False)
 
     try:
-        asyncio.run(knock())  # a client that was given a malformed address holds up the exit for 20 s
+        asyncio.run(
+            knock()
+        )  # a client that was given a malformed address holds up the exit for 20 s
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, TypeError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address!r} (expected tcp://HOST:PORT): {error}") from None
+        raise InputError(
+            f"no Dask scheduler answers at {address!r} (expected tcp://HOST:PORT): {error}"
+        ) from None
     with client:
         try:
             client.wait_for_workers(1, timeout=120)
@@ -124,5 +146,7 @@ def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
 def _on_same_code(version: str, function: Callable[[T], R], task: Callable[[], T]) -> R:
     """The task arrives wrapped, as Dask would otherwise search its lists and tuples for more tasks."""
     if version != code_hash():
-        raise LogicbenchError("a worker has another version of logicbench; install the same one on every machine")
+        raise LogicbenchError(
+            "a worker has another version of logicbench; install the same one on every machine"
+        )
     return function(task())

@@ -45,7 +45,9 @@ def text_lines(path: Path) -> Iterator[str]:
     """The lines, with their endings. Only CR and LF end a line: U+2028 and its like are text."""
     head = head_of(path)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-        raise InputError(f"{path} is a workbook or an archive; save it as CSV or JSON Lines, or unpack it")
+        raise InputError(
+            f"{path} is a workbook or an archive; save it as CSV or JSON Lines, or unpack it"
+        )
     unmarked = "utf-16-le" if head[1:2] == b"\0" else "utf-16-be" if head[:1] == b"\0" else "utf-8"
     encoding = next((name for mark, name in _BOMS if head.startswith(mark)), unmarked)
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
@@ -62,7 +64,9 @@ def _decoded(path: Path, stream: TextIO, encoding: str) -> Iterator[str]:
                 line = _repaired(line.encode(errors="surrogateescape"))
             yield line.removeprefix("\ufeff")  # files that were joined have a mark at each join
     except UnicodeError:
-        raise InputError(f"{path}:{number + 1}: this is not {encoding} text; save the file as UTF-8") from None
+        raise InputError(
+            f"{path}:{number + 1}: this is not {encoding} text; save the file as UTF-8"
+        ) from None
 
 
 def _repaired(line: bytes) -> str:
@@ -113,7 +117,9 @@ def _each_value(path: Path, text: str, line: int) -> Iterator[Located]:
         yield f"{path}:{line}", value
         position = skip(text, end).end()
     if closing:
-        raise InputError(f"{path}:{line}: the list is never closed, so the file seems to be cut off")
+        raise InputError(
+            f"{path}:{line}: the list is never closed, so the file seems to be cut off"
+        )
 
 
 def _parquet(path: Path) -> Iterator[Located]:
@@ -123,7 +129,11 @@ def _parquet(path: Path) -> Iterator[Located]:
 
     try:
         with pyarrow.parquet.ParquetFile(path) as table:
-            records = (record for batch in table.iter_batches(batch_size=64) for record in batch.to_pylist())
+            records = (
+                record
+                for batch in table.iter_batches(batch_size=64)
+                for record in batch.to_pylist()
+            )
             for number, record in enumerate(records, 1):
                 yield f"{path}:{number}", record
     except (pyarrow.ArrowException, UnicodeDecodeError) as error:

@@ -13,9 +13,13 @@ Row = Mapping[str, Any]
 def as_row(row: object) -> Row:
     if isinstance(row, Mapping):
         return row
-    if hasattr(row, "iloc") and hasattr(row, "to_dict") and getattr(row, "ndim", 0) == 1:  # a pandas row
+    if (
+        hasattr(row, "iloc") and hasattr(row, "to_dict") and getattr(row, "ndim", 0) == 1
+    ):  # a pandas row
         return dict(row.to_dict())
-    raise InputError(f"expected one row of a logicbench dataset, such as dataset[0]; got {shown(row)}")
+    raise InputError(
+        f"expected one row of a logicbench dataset, such as dataset[0]; got {shown(row)}"
+    )
 
 
 def describe(row: Row) -> str:
@@ -24,7 +28,9 @@ def describe(row: Row) -> str:
 
 def need_columns(row: Row, names: tuple[str, ...]) -> None:
     if missing := [name for name in names if name not in row]:
-        raise InputError(f"{describe(row)} lacks {listed(missing)}; keep the columns {listed(names)}")
+        raise InputError(
+            f"{describe(row)} lacks {listed(missing)}; keep the columns {listed(names)}"
+        )
 
 
 def optional(row: Row, name: str) -> Any:

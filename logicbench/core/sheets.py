@@ -12,11 +12,18 @@ _DELIMITERS = ",\t;|"
 _MOST_TITLE_LINES = 50
 
 
-def read_sheet(path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str) -> Iterator[Located]:
+def read_sheet(
+    path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str
+) -> Iterator[Located]:
     """The rows below the first line that `is_header` accepts. `wanted` describes that line, for the error."""
     csv.field_size_limit(2**31 - 1)  # the default is smaller than a long reply
     above, delimiter = _find_header(path, is_header, wanted)
-    reader = csv.reader(islice(text_lines(path), above, None), delimiter=delimiter, strict=True, skipinitialspace=True)
+    reader = csv.reader(
+        islice(text_lines(path), above, None),
+        delimiter=delimiter,
+        strict=True,
+        skipinitialspace=True,
+    )
     line = above + 1
     try:
         header = [cell.strip() for cell in next(reader)]
@@ -38,7 +45,9 @@ def read_sheet(path: Path, is_header: Callable[[Sequence[str]], bool], wanted: s
         raise InputError(f"{path}:{line}: a quoted cell is broken or cut off ({error})") from None
 
 
-def _find_header(path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str) -> tuple[int, str]:
+def _find_header(
+    path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str
+) -> tuple[int, str]:
     for above, line in enumerate(islice(text_lines(path), _MOST_TITLE_LINES)):
         for delimiter in _DELIMITERS:
             if is_header(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])):

@@ -11,7 +11,11 @@ LIBRARY = Path(__file__).resolve().parent.parent
 def code_hash(library: Path = LIBRARY) -> str:
     """Changes with the code and the data that rows are made from."""
     digest = hashlib.sha256()
-    files = [path for package in ("core", "constraints", "worlds") for path in (library / package).rglob("*")]
+    files = [
+        path
+        for package in ("core", "constraints", "worlds")
+        for path in (library / package).rglob("*")
+    ]
     for path in sorted([*files, *library.glob("configs.py")]):
         if path.suffix in (".py", ".json"):
             digest.update(path.read_bytes())

@@ -26,7 +26,9 @@ _REMOTE_ERROR = re.compile(r"^logicbench\.core\.errors\.InputError: (.*)$", re.M
 class Config(datasets.BuilderConfig):
     fingerprint: str = ""
 
-    def create_config_id(self, config_kwargs: dict[str, Any], custom_features: object = None) -> str:
+    def create_config_id(
+        self, config_kwargs: dict[str, Any], custom_features: object = None
+    ) -> str:
         return str(super().create_config_id({"rows": self.fingerprint}, custom_features))
 
 
@@ -40,11 +42,15 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         # The parameters are taken out here because `datasets` would drop each None, and check none.
         for name in ("config_id", "data_files", "data_dir"):
             if given.pop(name, None) is not None:
-                raise InputError(f"logicbench takes no {name}; to load your own problem files, pass problems=FOLDER")
+                raise InputError(
+                    f"logicbench takes no {name}; to load your own problem files, pass problems=FOLDER"
+                )
         options = {name: given.pop(name) for name in list(given) if name in _BUILDER_OPTIONS}
         options.pop("info", None)  # a dataset card describes its static rows, not these
         given.pop("trust_remote_code", None)
-        self.source = open_config(self.DEFAULT_CONFIG_NAME if config_name is None else config_name, given)
+        self.source = open_config(
+            self.DEFAULT_CONFIG_NAME if config_name is None else config_name, given
+        )
         identity = json.dumps([self.source.identity(), code_hash()])
         super().__init__(
             **options | {"dataset_name": "logicbench"},
@@ -54,7 +60,9 @@ class Logicbench(datasets.GeneratorBasedBuilder):
 
     def download_and_prepare(self, *arguments: Any, **options: Any) -> None:
         if self.source.count is None:
-            raise InputError("count=None has no end, so it needs streaming=True; or pass a count of 1 or more")
+            raise InputError(
+                "count=None has no end, so it needs streaming=True; or pass a count of 1 or more"
+            )
         try:
             with _tuned_for_workers() if options.get("num_proc") else nullcontext():
                 super().download_and_prepare(*arguments, **options)
@@ -68,14 +76,18 @@ class Logicbench(datasets.GeneratorBasedBuilder):
 
     def _info(self) -> datasets.DatasetInfo:
         description = f"The {self.source.name} config of logicbench {__version__}."
-        return datasets.DatasetInfo(description=description, features=features(self.source.columns), license="MIT")
+        return datasets.DatasetInfo(
+            description=description, features=features(self.source.columns), license="MIT"
+        )
 
     def _split_generators(self, dl_manager: object) -> list[datasets.SplitGenerator]:
         self.source.prepare()
         # Contiguous spans keep the order, however many processes share them.
         count = self.source.count or ENDLESS
         shards = min(count, _MOST_SHARDS)
-        spans = [range(count * shard // shards, count * (shard + 1) // shards) for shard in range(shards)]
+        spans = [
+            range(count * shard // shards, count * (shard + 1) // shards) for shard in range(shards)
+        ]
         return [datasets.SplitGenerator(name=datasets.Split.TRAIN, gen_kwargs={"spans": spans})]
 
     def _generate_examples(self, spans: list[range]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -103,7 +115,9 @@ def _tuned_for_workers() -> Iterator[None]:
 def features(columns: Mapping[str, str]) -> datasets.Features:
     return datasets.Features(
         {
-            name: datasets.Sequence(datasets.Value("string")) if kind == "list" else datasets.Value(kind)
+            name: datasets.Sequence(datasets.Value("string"))
+            if kind == "list"
+            else datasets.Value(kind)
             for name, kind in columns.items()
         }
     )

@@ -9,7 +9,9 @@ from typing import Any
 from logicbench.core.errors import InputError
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
-_TABLE = re.compile(r"(?<=<!-- configs: written by build_hf.py -->\n).*?(?=<!-- end of configs -->)", re.S)
+_TABLE = re.compile(
+    r"(?<=<!-- configs: written by build_hf.py -->\n).*?(?=<!-- end of configs -->)", re.S
+)
 
 PUBLISHED_CARD = """\
 # The Minimal-Core Benchmark, with logicbench
@@ -43,7 +45,10 @@ class StaticConfig:
     def counting(self, rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         for row in rows:
             label = row.get("answer") or ("feasible" if row["feasible"] else "infeasible")
-            self.totals.update({"rows": 1, label: 1} | {name: n for name, n in row.items() if name.startswith("n_")})
+            self.totals.update(
+                {"rows": 1, label: 1}
+                | {name: n for name, n in row.items() if name.startswith("n_")}
+            )
             yield row
 
 
@@ -51,11 +56,15 @@ def write_card(readme: str, configs: Sequence[StaticConfig], licence: str | None
     """Without `licence`, the card keeps the one that it has."""
     body = _FRONT_MATTER.sub("", readme).lstrip("\n")
     if not _TABLE.search(body):
-        raise InputError("README.md has lost the two comments between which build_hf.py writes the table of configs")
+        raise InputError(
+            "README.md has lost the two comments between which build_hf.py writes the table of configs"
+        )
     header = "| Static config | Rows | Labels | Size | Parameters |\n|---|---|---|---|---|\n"
     body = _TABLE.sub(lambda _: header + "".join(map(_line, configs)), body)
     stated = re.search(r"^license: (.+)$", readme, re.M)
-    return f"---\n{_front_matter(configs, licence or (stated[1] if stated else 'mit'))}\n---\n\n{body}"
+    return (
+        f"---\n{_front_matter(configs, licence or (stated[1] if stated else 'mit'))}\n---\n\n{body}"
+    )
 
 
 def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
@@ -66,7 +75,10 @@ def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
         "task_categories: [question-answering]",
     ]
     lines += ["tags: [reasoning, logic, constraint-satisfaction, synthetic]", "configs:"]
-    lines += [f"- {{config_name: {c.name}, data_files: [{{split: train, path: {c.path}}}]}}" for c in configs]
+    lines += [
+        f"- {{config_name: {c.name}, data_files: [{{split: train, path: {c.path}}}]}}"
+        for c in configs
+    ]
     # JSON carries no types, so those of its columns are spelt out.
     for config in (config for config in configs if config.path.endswith(".jsonl")):
         lines += ["dataset_info:", f"- config_name: {config.name}", "  features:"]
@@ -80,7 +92,9 @@ def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
 def _line(config: StaticConfig) -> str:
     totals = config.totals
     labels = ", ".join(
-        f"{totals[name]:,} {name}" for name in ("true", "false", "unknown", "feasible", "infeasible") if totals[name]
+        f"{totals[name]:,} {name}"
+        for name in ("true", "false", "unknown", "feasible", "infeasible")
+        if totals[name]
     )
     if "n_events" in totals:
         size = f"{totals['n_events'] / totals['rows']:,.0f} events on average"

@@ -51,7 +51,9 @@ def _wrapped(stock: Callable[..., Any]) -> Callable[..., Any]:
             "logicbench.hub.builder",
             "generated",
             {},
-            datasets.load.BuilderConfigsParameters(default_config_name=_SCRIPTS.get(script, "default")),
+            datasets.load.BuilderConfigsParameters(
+                default_config_name=_SCRIPTS.get(script, "default")
+            ),
         )
 
     vars(factory)["knows_logicbench"] = True

@@ -33,7 +33,9 @@ def load_dataset(
     require("datasets")
     from logicbench.hub.builder import Logicbench
 
-    builder = Logicbench(config_name=name, cache_dir=cache_dir and os.fspath(cache_dir), **parameters)
+    builder = Logicbench(
+        config_name=name, cache_dir=cache_dir and os.fspath(cache_dir), **parameters
+    )
     if streaming:
         return builder.as_streaming_dataset(split=split)
     builder.download_and_prepare(num_proc=num_proc)

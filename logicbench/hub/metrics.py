@@ -83,10 +83,14 @@ def _paired(predictions: Any, references: Any) -> Iterator[tuple[object, object]
         or hasattr(predictions, "columns")
         or not isinstance(predictions, Iterable)
     ):
-        raise InputError(f"predictions must be a list with one reply for each row; got {shown(predictions)}")
+        raise InputError(
+            f"predictions must be a list with one reply for each row; got {shown(predictions)}"
+        )
     rows = _rows(references)
     if isinstance(predictions, Sized) and isinstance(rows, Sized) and len(predictions) != len(rows):
-        raise InputError(f"got {len(predictions)} predictions and {len(rows)} references; give one reply for each row")
+        raise InputError(
+            f"got {len(predictions)} predictions and {len(rows)} references; give one reply for each row"
+        )
     for n, (reply, row) in enumerate(zip_longest(predictions, rows, fillvalue=_END)):
         if reply is _END or row is _END:
             shorter, longer = ("predictions", "references")[:: 1 if reply is _END else -1]
@@ -101,8 +105,15 @@ def _rows(references: Any) -> Iterable[object]:
         references = references.with_format(None)
     elif hasattr(references, "iloc") and hasattr(references, "columns"):
         references = references.to_dict("records")
-    elif isinstance(references, Mapping) and all(isinstance(column, list) for column in references.values()):
-        references = [dict(zip(references, values, strict=True)) for values in zip(*references.values(), strict=True)]
+    elif isinstance(references, Mapping) and all(
+        isinstance(column, list) for column in references.values()
+    ):
+        references = [
+            dict(zip(references, values, strict=True))
+            for values in zip(*references.values(), strict=True)
+        ]
     if isinstance(references, str | bytes | Mapping) or not isinstance(references, Iterable):
-        raise InputError(f"references must be a dataset or a list of its rows; got {shown(references)}")
+        raise InputError(
+            f"references must be a dataset or a list of its rows; got {shown(references)}"
+        )
     return references

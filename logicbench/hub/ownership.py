@@ -56,13 +56,19 @@ def update_folder(folder: Path, files: Mapping[str, bytes], origin: str) -> int:
     hashes = {name: _hash(files[name]) for name in sorted(files)}
     write_whole(
         folder / _MANIFEST,
-        [json.dumps({"format_version": PACKAGE_VERSION, "origin": origin, "files": hashes}, indent=1)],
+        [
+            json.dumps(
+                {"format_version": PACKAGE_VERSION, "origin": origin, "files": hashes}, indent=1
+            )
+        ],
     )
     return len(changed) + len(stale)
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    return read_versioned(folder / _MANIFEST, PACKAGE_VERSION) if (folder / _MANIFEST).exists() else {}
+    return (
+        read_versioned(folder / _MANIFEST, PACKAGE_VERSION) if (folder / _MANIFEST).exists() else {}
+    )
 
 
 def _hash(content: bytes) -> str:

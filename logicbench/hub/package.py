@@ -27,8 +27,31 @@ PROJECT = LIBRARY / "_project" if (LIBRARY / "_project").is_dir() else LIBRARY.p
 
 SCRIPTS = ("build_hf.py", "logic_skeleton_bench.py", "minimal_core_benchmark.py")
 
-_BESIDE_THE_LIBRARY = (*SCRIPTS, "LICENSE", "pyproject.toml", "docs", "evaluate", "examples", "raw", "tasks")
-_SHIPPED = (".py", ".md", ".png", ".json", ".ipynb", ".lp", ".yaml", ".html", ".css", ".js", ".typed", ".cff", ".txt")
+_BESIDE_THE_LIBRARY = (
+    *SCRIPTS,
+    "LICENSE",
+    "pyproject.toml",
+    "docs",
+    "evaluate",
+    "examples",
+    "raw",
+    "tasks",
+)
+_SHIPPED = (
+    ".py",
+    ".md",
+    ".png",
+    ".json",
+    ".ipynb",
+    ".lp",
+    ".yaml",
+    ".html",
+    ".css",
+    ".js",
+    ".typed",
+    ".cff",
+    ".txt",
+)
 _INSTANCES = "data/instances.jsonl"
 _PROBLEMS = "raw/benchmark/problems/"
 _BUNDLE = f"logicbench/{BUNDLE.relative_to(BUNDLE.parents[1]).as_posix()}"
@@ -57,12 +80,16 @@ def build(source: Path, out: Path) -> list[str]:
             f"datasets 4 and later cannot load a folder that is named like {out.name}.py; choose another OUT"
         )
     if any(
-        out.resolve().is_relative_to((source / name).resolve()) for name in ("logicbench", "data", *_BESIDE_THE_LIBRARY)
+        out.resolve().is_relative_to((source / name).resolve())
+        for name in ("logicbench", "data", *_BESIDE_THE_LIBRARY)
     ):
         raise InputError(f"{out} is inside a folder that the package copies; choose another OUT")
     package = assemble(source)
     changed = update_folder(out, package.files, _PUBLISHED if _BUNDLE in package.files else _OURS)
-    return [*package.notes, f"{out} holds the package: {len(package.files)} files, of which {changed} changed"]
+    return [
+        *package.notes,
+        f"{out} holds the package: {len(package.files)} files, of which {changed} changed",
+    ]
 
 
 def assemble(source: Path, snapshot: Source | None = None) -> Package:
@@ -75,7 +102,9 @@ def assemble(source: Path, snapshot: Source | None = None) -> Package:
     specs = _specs(source)
     readme = (source / "README.md").read_text("utf-8") if ours else PUBLISHED_CARD
     licence = None if ours else _carry_over(source, specs, package)
-    snapshots = {config.name: config for config in [*_snapshots(), *([snapshot] if snapshot else [])]}
+    snapshots = {
+        config.name: config for config in [*_snapshots(), *([snapshot] if snapshot else [])]
+    }
     configs = _add_data(package, specs, snapshots.values())
     package.files["README.md"] = write_card(readme, configs, licence).encode()
     return package
@@ -85,12 +114,17 @@ def _refresh(checkout: Path) -> list[str]:
     """In a checkout, only `data/` and the generated parts of the README are ours to write."""
     package, changed = Package(), []
     configs = _add_data(package, _specs(checkout), _snapshots(), kept=checkout)
-    package.files["README.md"] = write_card((checkout / "README.md").read_text("utf-8"), configs).encode()
+    package.files["README.md"] = write_card(
+        (checkout / "README.md").read_text("utf-8"), configs
+    ).encode()
     for name, content in package.files.items():
         if not _holds(checkout / name, content):
             write_whole(checkout / name, [content])
             changed.append(name)
-    return [*package.notes, f"refreshed {', '.join(changed)}" if changed else "data/ and README.md are up to date"]
+    return [
+        *package.notes,
+        f"refreshed {', '.join(changed)}" if changed else "data/ and README.md are up to date",
+    ]
 
 
 def _holds(path: Path, content: bytes) -> bool:
@@ -115,9 +149,13 @@ def _is_ours(folder: Path) -> bool:
 
 def _specs(source: Path) -> list[dict[str, Any]]:
     if not _is_ours(source) and not (source / "benchmark/problems").is_dir():
-        raise InputError(f"{source} is neither a logicbench checkout nor one with benchmark/problems/*.json")
+        raise InputError(
+            f"{source} is neither a logicbench checkout nor one with benchmark/problems/*.json"
+        )
     if _is_ours(source) and source != PROJECT and code_hash(source / "logicbench") != code_hash():
-        raise InputError(f"{source} holds another version of logicbench; run the build_hf.py that is in it")
+        raise InputError(
+            f"{source} holds another version of logicbench; run the build_hf.py that is in it"
+        )
     specs = read_folder(source, solve=False)
     return specs if all(map(is_labelled, specs)) else read_folder(source, solve=True)
 
@@ -127,7 +165,10 @@ def _snapshots() -> list[Source]:
 
 
 def _add_data(
-    package: Package, specs: Sequence[dict[str, Any]], snapshots: Iterable[Source], kept: Path | None = None
+    package: Package,
+    specs: Sequence[dict[str, Any]],
+    snapshots: Iterable[Source],
+    kept: Path | None = None,
 ) -> list[StaticConfig]:
     """Returns the configs for the card. Without pyarrow, Parquet files that are already in `kept` stay on it."""
     problems, parquet = list(map(to_row, specs)), importlib.util.find_spec("pyarrow") is not None
@@ -138,7 +179,11 @@ def _add_data(
     ]
     for source in snapshots:
         defaults = (Worlds if isinstance(source, Worlds) else type(source))({}).identity()
-        stated = {n: v for n, v in source.identity().items() if n in ("seed", "length") or v != defaults[n]}
+        stated = {
+            n: v
+            for n, v in source.identity().items()
+            if n in ("seed", "length") or v != defaults[n]
+        }
         tables.append((StaticConfig(source.name, source.columns, stated), source.rows()))
     if not parquet:
         package.notes.append("skipped the Parquet files, as pyarrow is not installed")
@@ -155,7 +200,11 @@ def _add_data(
 def _carry_over(source: Path, specs: Sequence[dict[str, Any]], package: Package) -> str:
     """Put the problems, licence and citation of `source` in place of ours. Returns the licence's name on the Hub."""
     files = package.files
-    for name in [name for name in files if name.startswith(_PROBLEMS) or name in ("raw/LICENSE", "raw/CITATION.cff")]:
+    for name in [
+        name
+        for name in files
+        if name.startswith(_PROBLEMS) or name in ("raw/LICENSE", "raw/CITATION.cff")
+    ]:
         del files[name]
     for path, spec in zip(problem_files(source), specs, strict=True):
         if not re.fullmatch(r"\w[\w.+ -]*", spec["id"]):
@@ -166,10 +215,14 @@ def _carry_over(source: Path, specs: Sequence[dict[str, Any]], package: Package)
         files["raw/CITATION.cff"] = (source / "CITATION.cff").read_bytes()
     licences = [path for path in sorted(source.glob("LICEN[CS]E*")) if path.is_file()]
     if not licences:
-        package.notes.append(f"{source} has no LICENSE; add its licence to raw/ before you share the package")
+        package.notes.append(
+            f"{source} has no LICENSE; add its licence to raw/ before you share the package"
+        )
         return "other"
     files["raw/LICENSE"] = licences[0].read_bytes()
-    files["LICENSE"] += b"\nThe problems of the default config are under this licence:\n\n" + files["raw/LICENSE"]
+    files["LICENSE"] += (
+        b"\nThe problems of the default config are under this licence:\n\n" + files["raw/LICENSE"]
+    )
     return "mit" if b"MIT License" in files["raw/LICENSE"] else "other"
 
 

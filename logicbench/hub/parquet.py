@@ -10,7 +10,9 @@ from logicbench.core.parallel import batches
 _ROW_GROUP = 100  # about 6 MB of default worlds
 
 
-def to_parquet(rows: Iterable[Mapping[str, Any]], columns: Mapping[str, str], level: int = 3) -> bytes:
+def to_parquet(
+    rows: Iterable[Mapping[str, Any]], columns: Mapping[str, str], level: int = 3
+) -> bytes:
     """`level` is zstd's: 3 keeps up with the generator, and higher is smaller."""
     require("pyarrow")
     import pyarrow
@@ -18,10 +20,15 @@ def to_parquet(rows: Iterable[Mapping[str, Any]], columns: Mapping[str, str], le
 
     texts = pyarrow.list_(pyarrow.string())
     schema = pyarrow.schema(
-        {name: texts if kind == "list" else pyarrow.type_for_alias(kind) for name, kind in columns.items()}
+        {
+            name: texts if kind == "list" else pyarrow.type_for_alias(kind)
+            for name, kind in columns.items()
+        }
     )
     content = io.BytesIO()
-    with pyarrow.parquet.ParquetWriter(content, schema, compression="zstd", compression_level=level) as writer:
+    with pyarrow.parquet.ParquetWriter(
+        content, schema, compression="zstd", compression_level=level
+    ) as writer:
         for batch in batches(rows, _ROW_GROUP):
             writer.write_table(pyarrow.Table.from_pylist(batch, schema))
     return content.getvalue()

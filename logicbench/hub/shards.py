@@ -31,11 +31,23 @@ def write_shards(
         raise InputError(f"with --format parquet, --out must be a folder, and {folder} is a file")
     with locked(folder, "generate"):
         _claim(
-            folder, {"name": source.name, **source.identity(), "generator_version": source.version, "shard_size": size}
+            folder,
+            {
+                "name": source.name,
+                **source.identity(),
+                "generator_version": source.version,
+                "shard_size": size,
+            },
         )
-        missing = {path: span for path, span in zip(paths, spans, strict=True) if not _is_whole(path, len(span))}
+        missing = {
+            path: span
+            for path, span in zip(paths, spans, strict=True)
+            if not _is_whole(path, len(span))
+        }
         source.prepare()
-        shards = ordered_map(partial(_shard, source, pyarrow.__version__), missing.values(), workers, scheduler)
+        shards = ordered_map(
+            partial(_shard, source, pyarrow.__version__), missing.values(), workers, scheduler
+        )
         with progress("rows", count, count - sum(map(len, missing.values()))) as advance:
             for (path, span), content in zip(missing.items(), shards, strict=True):
                 write_whole(path, [content])
@@ -54,9 +66,13 @@ def _claim(folder: Path, parameters: dict[str, object]) -> None:
     wanted, path = json.loads(json.dumps(parameters)), folder / _MANIFEST
     held = min(folder.glob("*.parquet"), default=None)
     if held is None:  # a run that failed before its first shard has no claim on the folder
-        write_whole(path, [json.dumps({"format_version": SHARDS_VERSION, **wanted}, indent=2), "\n"])
+        write_whole(
+            path, [json.dumps({"format_version": SHARDS_VERSION, **wanted}, indent=2), "\n"]
+        )
     elif not path.exists():
-        raise InputError(f"{folder} already holds {held.name}, which would mix with the shards; choose another --out")
+        raise InputError(
+            f"{folder} already holds {held.name}, which would mix with the shards; choose another --out"
+        )
     stored = read_versioned(path, SHARDS_VERSION)
     for name, value in wanted.items():
         if stored.get(name) != value:

@@ -30,7 +30,9 @@ def check_repo_id(repo_id: str) -> None:
 
 def check_token() -> None:
     if not huggingface_hub.get_token():
-        raise InputError("there is no Hugging Face token; run `hf auth login`, or set HF_TOKEN to one that can write")
+        raise InputError(
+            "there is no Hugging Face token; run `hf auth login`, or set HF_TOKEN to one that can write"
+        )
 
 
 def upload(repo_id: str, files: Mapping[str, bytes], *, private: bool) -> str:
@@ -61,7 +63,9 @@ def upload(repo_id: str, files: Mapping[str, bytes], *, private: bool) -> str:
     except Exception as error:
         # Which HTTP library raises depends on the version of huggingface_hub.
         if type(error).__module__.startswith(("httpx", "requests")):
-            raise EndpointError(f"could not reach the Hub at {api.endpoint}: {type(error).__name__}") from None
+            raise EndpointError(
+                f"could not reach the Hub at {api.endpoint}: {type(error).__name__}"
+            ) from None
         raise
     return repo_id
 
@@ -70,9 +74,16 @@ def _open_repo(api: huggingface_hub.HfApi, repo_id: str, private: bool) -> tuple
     try:
         return api.create_repo(repo_id, repo_type="dataset", private=private or None).repo_id, False
     except HfHubHTTPError as error:
-        if error.response.status_code not in (403, 409):  # one may write to a repo without the right to create it
+        if error.response.status_code not in (
+            403,
+            409,
+        ):  # one may write to a repo without the right to create it
             raise
-    repo_id = api.create_repo(repo_id, repo_type="dataset", private=private or None, exist_ok=True).repo_id
+    repo_id = api.create_repo(
+        repo_id, repo_type="dataset", private=private or None, exist_ok=True
+    ).repo_id
     if private and not api.dataset_info(repo_id).private:
-        raise InputError(f"{repo_id} exists and is public, and --private does not change that; nothing was uploaded")
+        raise InputError(
+            f"{repo_id} exists and is public, and --private does not change that; nothing was uploaded"
+        )
     return repo_id, True

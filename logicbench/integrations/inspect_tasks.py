@@ -47,7 +47,12 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
         )
         for row in source.rows()
     ]
-    return Task(MemoryDataset(samples, name=name), solver=generate(), scorer=checked(), version=source.version)
+    return Task(
+        MemoryDataset(samples, name=name),
+        solver=generate(),
+        scorer=checked(),
+        version=source.version,
+    )
 
 
 @scorer(metrics={"*": [mean(), stderr()]})

@@ -34,9 +34,13 @@ def render(folders: Sequence[Results]) -> str:
     import jinja2
 
     names = Counter(results.folder.resolve().name for results in folders)
-    runs = [_run(r, name if names[name := r.folder.resolve().name] == 1 else str(r.folder)) for r in folders]
+    runs = [
+        _run(r, name if names[name := r.folder.resolve().name] == 1 else str(r.folder))
+        for r in folders
+    ]
     script, style, page = (
-        files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("js", "css", "html")
+        files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
+        for kind in ("js", "css", "html")
     )
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["shortened"] = _shortened
@@ -49,7 +53,9 @@ def render(folders: Sequence[Results]) -> str:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         style=style,
     )
-    return str(html).encode(errors="backslashreplace").decode()  # a reply may hold half a surrogate pair
+    return (
+        str(html).encode(errors="backslashreplace").decode()
+    )  # a reply may hold half a surrogate pair
 
 
 def _run(results: Results, name: str) -> Run:
@@ -60,10 +66,22 @@ def _run(results: Results, name: str) -> Run:
         if line.get("reason") and len(failures) < MOST_FAILURES:
             failures.append(
                 line
-                | {"kind": _kind(line, outcome), "group": outcome.groups[0], "reply": _shortened(line.get("reply"))}
+                | {
+                    "kind": _kind(line, outcome),
+                    "group": outcome.groups[0],
+                    "reply": _shortened(line.get("reply")),
+                }
             )
     benchmark = outcomes[0].benchmark if outcomes else WORLDS
-    return Run(name, results.summary, benchmark, outcomes, summarize(benchmark, outcomes), failures, failure_count)
+    return Run(
+        name,
+        results.summary,
+        benchmark,
+        outcomes,
+        summarize(benchmark, outcomes),
+        failures,
+        failure_count,
+    )
 
 
 def _kind(line: Result, outcome: Outcome) -> str:
@@ -88,7 +106,10 @@ def _heatmap(runs: Sequence[Run]) -> dict[str, Any] | None:
         "renderers": sorted({renderer for renderer, _ in cells}),
         "solvers": sorted({solver for _, solver in cells}),
         "cells": {pair: summarize(WORLDS, outcomes) for pair, outcomes in cells.items()},
-        "same_worlds": len({frozenset(outcome.truth_hash for outcome in outcomes) for outcomes in cells.values()}) == 1,
+        "same_worlds": len(
+            {frozenset(outcome.truth_hash for outcome in outcomes) for outcomes in cells.values()}
+        )
+        == 1,
     }
 
 

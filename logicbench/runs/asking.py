@@ -15,7 +15,9 @@ from logicbench.scoring.responses import Answer, read_body
 ATTEMPTS = 4
 FIRST_WAIT = 0.5  # seconds; it doubles each time
 _LONGEST_WAIT = 300
-_SHORTEST_SECRET = 8  # a shorter key is a placeholder such as "x" or "EMPTY", which replies may well contain
+_SHORTEST_SECRET = (
+    8  # a shorter key is a placeholder such as "x" or "EMPTY", which replies may well contain
+)
 
 
 class Unanswered(Exception):
@@ -33,7 +35,9 @@ class Asker:
         self._endpoints, self._journals, self._notify = endpoints, journals, notify
         self._slots, self._stopping = asyncio.Semaphore(concurrency), asyncio.Event()
         self._reached, self._in_flight = set[str](), 0
-        self._keys = sorted((endpoint.role.api_key for endpoint in endpoints.values()), key=len, reverse=True)
+        self._keys = sorted(
+            (endpoint.role.api_key for endpoint in endpoints.values()), key=len, reverse=True
+        )
         self.stopped_by: BaseException | None = None
 
     def stop(self, cause: BaseException) -> None:
@@ -46,7 +50,9 @@ class Asker:
     def _explain_wait(self) -> None:
         if self._in_flight:
             why = str(self.stopped_by) or "interrupted"
-            self._notify(f"Stopping ({why}). Waiting to save {self._in_flight} more; Ctrl-C gives them up.")
+            self._notify(
+                f"Stopping ({why}). Waiting to save {self._in_flight} more; Ctrl-C gives them up."
+            )
 
     async def ask(self, role: str, id_: str, request: str, messages: Messages) -> Answer:
         endpoint, journal = self._endpoints[role], self._journals[role]
@@ -70,7 +76,9 @@ class Asker:
                 error, message = caught, _without(self._keys, str(caught))[:1000]
             else:
                 self._reached.add(name)
-                secrets = [json.dumps(key)[1:-1] for key in self._keys if len(key) >= _SHORTEST_SECRET]
+                secrets = [
+                    json.dumps(key)[1:-1] for key in self._keys if len(key) >= _SHORTEST_SECRET
+                ]
                 return {"response": json.loads(_without(secrets, json.dumps(body)))}
             finally:
                 self._in_flight -= 1
@@ -88,6 +96,8 @@ class Asker:
 
 def _without(keys: Iterable[str], text: str) -> str:
     for key in keys:
-        alone = re.escape(key) if len(key) >= _SHORTEST_SECRET else rf"(?<!\w){re.escape(key)}(?!\w)"
+        alone = (
+            re.escape(key) if len(key) >= _SHORTEST_SECRET else rf"(?<!\w){re.escape(key)}(?!\w)"
+        )
         text = re.sub(alone, "[key]", text)
     return text

@@ -11,7 +11,9 @@ from logicbench.runs.tasks import TEMPLATE, Task
 
 @dataclass
 class Estimate:
-    sizes: list[int] = field(default_factory=list)  # the characters in each request, if none is repeated
+    sizes: list[int] = field(
+        default_factory=list
+    )  # the characters in each request, if none is repeated
     most: int = 0  # the requests with every retry of a chunk and every repair
 
 
@@ -23,6 +25,8 @@ def estimate(task: Task, lender: RunFolder | None) -> dict[str, Estimate]:
         if task.renderer != TEMPLATE and lender is None:
             rendering = Rendering(row, task.render_chunk_size)
             renderer.sizes.append(len(rendering.plan_prompt()))
-            renderer.sizes += [len(rendering.chunk_prompt("", chunk)) + LONGEST_PLAN for chunk in rendering.chunks]
+            renderer.sizes += [
+                len(rendering.chunk_prompt("", chunk)) + LONGEST_PLAN for chunk in rendering.chunks
+            ]
             renderer.most += 1 + CHUNK_ATTEMPTS * len(rendering.chunks)
     return {role: found for role, found in ((RENDERER, renderer), (SOLVER, solver)) if found.sizes}

@@ -21,7 +21,15 @@ Manifest = dict[str, Any]
 """The task, and each role's identity."""
 
 MANIFEST, SKELETONS = "run.json", "skeletons.jsonl"
-_HIDDEN = ("skeleton_version", "program", "entities", "initial_state", "final_state", "checks", "attempts")
+_HIDDEN = (
+    "skeleton_version",
+    "program",
+    "entities",
+    "initial_state",
+    "final_state",
+    "checks",
+    "attempts",
+)
 
 
 class RunFolder:
@@ -29,7 +37,9 @@ class RunFolder:
         self.path = path
         self.rendered = Journal(path / "rendered.jsonl")
         self.programs = Journal(path / "programs.jsonl")
-        self.outputs = {role: Journal(path / f"{role}-outputs.jsonl") for role in (RENDERER, SOLVER)}
+        self.outputs = {
+            role: Journal(path / f"{role}-outputs.jsonl") for role in (RENDERER, SOLVER)
+        }
 
     def manifest(self) -> Manifest:
         if not (self.path / MANIFEST).is_file():
@@ -94,13 +104,18 @@ def claimed(path: Path, manifest: Manifest) -> Iterator[RunFolder]:
 
 def borrowed_renderer(lender: RunFolder, task: Task) -> dict[str, Any]:
     """The identity of the renderer in `lender`, which must have rendered every one of the task's rows."""
-    theirs, wanted = lender.manifest(), json.loads(json.dumps({"name": task.source.name, **task.source.identity()}))
+    theirs, wanted = (
+        lender.manifest(),
+        json.loads(json.dumps({"name": task.source.name, **task.source.identity()})),
+    )
     for _, change in islice(_changes(theirs, {"task": wanted}), 1):
         raise InputError(f"{lender.path} holds other rows than the task asks for ({change})")
     digest = hashlib.sha256()
     for row in lender.rows():
         if (rendered := lender.rendered.get(row["id"])) is None:
-            raise InputError(f"{lender.path} has not rendered {row['id']}; run its task again to finish it")
+            raise InputError(
+                f"{lender.path} has not rendered {row['id']}; run its task again to finish it"
+            )
         digest.update(json.dumps([row["id"], rendered.get("prompt")]).encode())
     return {**(theirs[RENDERER] or {"model": TEMPLATE}), "borrowed_text": digest.hexdigest()[:16]}
 
@@ -110,9 +125,14 @@ def _changes(old: Manifest, new: Manifest) -> list[tuple[str, str]]:
     changes = []
     for part in (part for part in ("task", RENDERER, SOLVER) if part in new):
         before, after = old.get(part) or {}, new[part] or {}
-        for key in [key for key in after if key in before] if part == "task" else {**before, **after}:
+        for key in (
+            [key for key in after if key in before] if part == "task" else {**before, **after}
+        ):
             if before.get(key) != after.get(key):
                 changes.append(
-                    (part, f"the {part}'s {key} was {shown(before.get(key))}, and is now {shown(after.get(key))}")
+                    (
+                        part,
+                        f"the {part}'s {key} was {shown(before.get(key))}, and is now {shown(after.get(key))}",
+                    )
                 )
     return changes

@@ -12,7 +12,9 @@ from logicbench.core.errors import InputError
 RENDERER, SOLVER = "renderer", "solver"
 
 _STYLES = ("chat_completions", "responses")
-_FLAGS = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(("false", "0", "no", "off"), False)
+_FLAGS = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(
+    ("false", "0", "no", "off"), False
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,11 @@ class Role:
 
     def identity(self) -> dict[str, Any]:
         """What a run may not change halfway. The key, the address and the time-out may."""
-        return {"model": self.model, "api_style": self.api_style, "enable_thinking": self.enable_thinking}
+        return {
+            "model": self.model,
+            "api_style": self.api_style,
+            "enable_thinking": self.enable_thinking,
+        }
 
 
 def read_roles(names: Iterable[str], environment: Mapping[str, str]) -> dict[str, Role]:
@@ -35,10 +41,17 @@ def read_roles(names: Iterable[str], environment: Mapping[str, str]) -> dict[str
     missing, faults, roles = list[str](), list[str](), {}
     for name in names:
         prefix = f"{name.upper()}_"
-        given = {key.removeprefix(prefix): text.strip() for key, text in environment.items() if key.startswith(prefix)}
+        given = {
+            key.removeprefix(prefix): text.strip()
+            for key, text in environment.items()
+            if key.startswith(prefix)
+        }
         missing += [prefix + key for key in ("API_KEY", "BASE_URL", "MODEL") if not given.get(key)]
         key, url, model = (given.get(key, "") for key in ("API_KEY", "BASE_URL", "MODEL"))
-        style, thinking = given.get("API_STYLE", "").lower() or _STYLES[0], given.get("ENABLE_THINKING", "").lower()
+        style, thinking = (
+            given.get("API_STYLE", "").lower() or _STYLES[0],
+            given.get("ENABLE_THINKING", "").lower(),
+        )
         timeout = _seconds(given.get("TIMEOUT_SECONDS") or "240")
         checks = (
             (key.isascii() and key.isprintable(), "API_KEY must be printable ASCII on one line"),
@@ -46,14 +59,22 @@ def read_roles(names: Iterable[str], environment: Mapping[str, str]) -> dict[str
                 not url or _is_base_url(url),
                 "BASE_URL must be like https://host/v1, with no /chat/completions or /responses",
             ),
-            (style in _STYLES, f"API_STYLE must be chat_completions or responses; got {shown(style)}"),
+            (
+                style in _STYLES,
+                f"API_STYLE must be chat_completions or responses; got {shown(style)}",
+            ),
             (0 < timeout < math.inf, "TIMEOUT_SECONDS must be a number above 0"),
-            (not thinking or thinking in _FLAGS, f"ENABLE_THINKING must be true or false; got {shown(thinking)}"),
+            (
+                not thinking or thinking in _FLAGS,
+                f"ENABLE_THINKING must be true or false; got {shown(thinking)}",
+            ),
         )
         faults += [prefix + fault for passed, fault in checks if not passed]
         roles[name] = Role(name, key, url, model, style, timeout, _FLAGS.get(thinking))
     if missing:
-        faults.insert(0, f"set the environment variable{'s' * (len(missing) > 1)} {', '.join(missing)}")
+        faults.insert(
+            0, f"set the environment variable{'s' * (len(missing) > 1)} {', '.join(missing)}"
+        )
     if faults:
         raise InputError("; ".join(faults))
     return roles

@@ -39,7 +39,9 @@ class Runner:
             lender,
             concurrency,
         )
-        self._endpoints = {name: Endpoint(role, task.sampling[name]) for name, role in roles.items()}
+        self._endpoints = {
+            name: Endpoint(role, task.sampling[name]) for name, role in roles.items()
+        }
         self._asker = Asker(self._endpoints, folder.outputs, concurrency, notify)
         self._cores = asyncio.Semaphore(os.cpu_count() or 1)
         self._attempts: dict[str, Attempt] = {}
@@ -59,7 +61,9 @@ class Runner:
         def interrupt() -> None:
             work.cancel() if self._asker.stopped_by else self._asker.stop(KeyboardInterrupt())
 
-        with contextlib.suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
+        with contextlib.suppress(
+            NotImplementedError, RuntimeError
+        ):  # Windows, or not the main thread
             loop.add_signal_handler(signal.SIGINT, interrupt)
         try:
             await work
@@ -99,7 +103,9 @@ class Runner:
         ask = partial(self._asker.ask, SOLVER, row["id"])
         if self._task.mode == "direct":
             return await solve_directly(row, ask)
-        return await solve_by_program(row, ask, partial(self._execute, row["id"]), self._task.repair_rounds)
+        return await solve_by_program(
+            row, ask, partial(self._execute, row["id"]), self._task.repair_rounds
+        )
 
     async def _execute(self, id_: str, request: str, program: str) -> dict[str, Any]:
         """Results are saved too: near a limit, a second run of a program might end otherwise."""
@@ -109,5 +115,7 @@ class Runner:
                 result = await asyncio.to_thread(
                     run_program, program, self._task.program_seconds, self._task.program_megabytes
                 )
-            self._folder.programs.add(saved := {"id": id_, "request": request, "program": program, **result})
+            self._folder.programs.add(
+                saved := {"id": id_, "request": request, "program": program, **result}
+            )
         return saved

@@ -20,11 +20,23 @@ def run_program(program: str, seconds: int, megabytes: int) -> dict[str, Any]:
     if found := _REACHES_OUT.search(program):
         return {"status": "refused", "error": f"#{found[1]} is not allowed, not even in a comment"}
     if len(program) > _LONGEST or "\0" in program:
-        return {"status": "refused", "error": f"a program must be text of at most {_LONGEST:,} characters"}
-    command = [sys.executable, "-P", "-m", "logicbench.runs.sandboxed", str(seconds), str(megabytes)]
+        return {
+            "status": "refused",
+            "error": f"a program must be text of at most {_LONGEST:,} characters",
+        }
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "logicbench.runs.sandboxed",
+        str(seconds),
+        str(megabytes),
+    ]
     # The child gets no keys, and a session of its own so that Ctrl-C is not taken for its failure.
     environment = {
-        name: value for name, value in os.environ.items() if name in ("PATH", "LD_LIBRARY_PATH", "PYTHONHOME")
+        name: value
+        for name, value in os.environ.items()
+        if name in ("PATH", "LD_LIBRARY_PATH", "PYTHONHOME")
     }
     environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
     try:
@@ -32,7 +44,8 @@ def run_program(program: str, seconds: int, megabytes: int) -> dict[str, Any]:
             command,
             input=program.encode(errors="replace"),
             capture_output=True,
-            timeout=3 * seconds + 10,  # the limit proper is on CPU time, which a busy machine does not shorten
+            timeout=3 * seconds
+            + 10,  # the limit proper is on CPU time, which a busy machine does not shorten
             env=environment,
             start_new_session=True,
         )

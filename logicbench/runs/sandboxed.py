@@ -25,7 +25,9 @@ def main(seconds: int, megabytes: int) -> None:
     print("ready", flush=True)
     try:
         check_characters(source.decode())
-        ast.parse_string(source.decode(), statements.append, logger=lambda _, message: messages.append(message))
+        ast.parse_string(
+            source.decode(), statements.append, logger=lambda _, message: messages.append(message)
+        )
         atoms = _best_model(_grounded(statements, messages))
         if atoms is None:
             _report(status="unsatisfiable", core=None)
@@ -40,7 +42,10 @@ def main(seconds: int, megabytes: int) -> None:
         _report(status="error", error=("".join(messages) or str(error)).strip()[:2000])
         return
     if atoms is None:
-        _report(status="unsatisfiable", core=[_text(source, statements[index]) for index in _core(statements)])
+        _report(
+            status="unsatisfiable",
+            core=[_text(source, statements[index]) for index in _core(statements)],
+        )
 
 
 def _report(**verdict: Any) -> None:
@@ -60,7 +65,9 @@ def _best_model(control: clingo.Control) -> list[clingo.Symbol] | None:
     atoms = None
     with control.solve(yield_=True) as models:
         for model in models:
-            atoms = [atom for atom in model.symbols(atoms=True, terms=True) if atom.match("assign", 2)]
+            atoms = [
+                atom for atom in model.symbols(atoms=True, terms=True) if atom.match("assign", 2)
+            ]
     return atoms
 
 
@@ -71,17 +78,29 @@ def _core(statements: list[ast.AST]) -> list[int]:
     of choices, are switched on and off.
     """
     statements = [
-        ast.Minimize(s.location, _number(s, 0), s.priority, [], []) if s.ast_type == ast.ASTType.Minimize else s
+        ast.Minimize(s.location, _number(s, 0), s.priority, [], [])
+        if s.ast_type == ast.ASTType.Minimize
+        else s
         for s in statements
     ]
-    rules = [index for index, statement in enumerate(statements) if statement.ast_type == ast.ASTType.Rule]
+    rules = [
+        index
+        for index, statement in enumerate(statements)
+        if statement.ast_type == ast.ASTType.Rule
+    ]
     demands = [index for index in rules if _is_demand(statements[index].head)]
-    guarded = [part for index, s in enumerate(statements) for part in (_guarded(s, index) if index in demands else [s])]
+    guarded = [
+        part
+        for index, s in enumerate(statements)
+        for part in (_guarded(s, index) if index in demands else [s])
+    ]
     control = _grounded(guarded, [])
 
     def conflicts(kept: list[int]) -> bool:
         return bool(
-            control.solve([(clingo.Function(_GUARD, [clingo.Number(demands[n])]), True) for n in kept]).unsatisfiable
+            control.solve(
+                [(clingo.Function(_GUARD, [clingo.Number(demands[n])]), True) for n in kept]
+            ).unsatisfiable
         )
 
     if not conflicts([]):
@@ -91,7 +110,9 @@ def _core(statements: list[ast.AST]) -> list[int]:
     def remain_in_conflict(kept: list[int]) -> bool:
         dropped = set(rules) - {rules[n] for n in kept}
         return bool(
-            _grounded([s for index, s in enumerate(statements) if index not in dropped], []).solve().unsatisfiable
+            _grounded([s for index, s in enumerate(statements) if index not in dropped], [])
+            .solve()
+            .unsatisfiable
         )
 
     return [rules[n] for n in minimal_conflict(len(rules), remain_in_conflict)]
@@ -108,9 +129,13 @@ def _is_demand(head: ast.AST) -> bool:
 def _guarded(rule: ast.AST, index: int) -> list[ast.AST]:
     where = rule.location
     guard = ast.Literal(
-        where, ast.Sign.NoSign, ast.SymbolicAtom(ast.Function(where, _GUARD, [_number(rule, index)], 0))
+        where,
+        ast.Sign.NoSign,
+        ast.SymbolicAtom(ast.Function(where, _GUARD, [_number(rule, index)], 0)),
     )
-    choice = ast.Rule(where, ast.Aggregate(where, None, [ast.ConditionalLiteral(where, guard, [])], None), [])
+    choice = ast.Rule(
+        where, ast.Aggregate(where, None, [ast.ConditionalLiteral(where, guard, [])], None), []
+    )
     parts = [choice, rule.update(body=[*rule.body, guard])]
     if rule.head.ast_type != ast.ASTType.Literal:
         parts.append(rule.update(head=rule.head.update(left_guard=None, right_guard=None)))

@@ -27,9 +27,7 @@ Do not solve this yourself. Write an answer set program for clingo whose answer 
 Reply with the whole program in one code fence, and nothing else."""
 
 _AGAIN = "Reply with the whole corrected program in one code fence, and nothing else."
-_OR_STAND = (
-    "If the program is right, and the problem has no solution, reply instead with the single word unsatisfiable."
-)
+_OR_STAND = "If the program is right, and the problem has no solution, reply instead with the single word unsatisfiable."
 _MOST_RULES = 60
 _FENCED = re.compile(r"^[ \t]*+```[\w+-]*+[ \t]*+\n(.*?)(?:```|\Z)", re.S | re.M)
 
@@ -70,7 +68,9 @@ async def solve_by_program(row: Row, ask: Ask, execute: Execute, repair_rounds: 
         result = await execute(request, text if program is None else program)
         statuses.append(result["status"])
         if "error" in result:
-            attempt = no_answer(row, answer.text, "unreadable", f"the program failed: {result['error']}")
+            attempt = no_answer(
+                row, answer.text, "unreadable", f"the program failed: {result['error']}"
+            )
         else:
             verdict = score(row, result.get("assignment", "unsatisfiable"))
             attempt = Attempt(answer.text, replace(verdict, well_formed=well_formed))
@@ -97,10 +97,18 @@ def _broken_off(row: Row, answer: Answer, well_formed: bool) -> Attempt | None:
 def _read(reply: str | None) -> tuple[str, str | None, bool]:
     """The visible text, its last fenced block, and whether that block is the whole reply."""
     text = visible_or_nothing(reply)
-    blocks = [block for block in _FENCED.finditer(text) if block[1].strip().lower() != "unsatisfiable"]
+    blocks = [
+        block for block in _FENCED.finditer(text) if block[1].strip().lower() != "unsatisfiable"
+    ]
     # A block of example output may follow the program, but has no rules.
-    block = next((b for b in reversed(blocks) if re.search(r":-|[{}]", b[1])), blocks[-1] if blocks else None)
-    whole = block is not None and block[0] == (reply or "").replace("\r\n", "\n").strip() and block[0].endswith("```")
+    block = next(
+        (b for b in reversed(blocks) if re.search(r":-|[{}]", b[1])), blocks[-1] if blocks else None
+    )
+    whole = (
+        block is not None
+        and block[0] == (reply or "").replace("\r\n", "\n").strip()
+        and block[0].endswith("```")
+    )
     return text, block[1] if block else None, whole
 
 
@@ -114,8 +122,10 @@ def _feedback(result: dict[str, Any]) -> str:
         return f"The program failed: {result['error']}\n\n{_AGAIN}"
     lines = ["The program has no answer set."]
     if core := result["core"]:
-        lines += ["These of its rules cannot all hold, and none of them can be dropped from the conflict:"]
-        lines += [rule[:1000] for rule in core[:_MOST_RULES]] + [f"(and {len(core) - _MOST_RULES} more)"] * (
-            len(core) > _MOST_RULES
-        )
+        lines += [
+            "These of its rules cannot all hold, and none of them can be dropped from the conflict:"
+        ]
+        lines += [rule[:1000] for rule in core[:_MOST_RULES]] + [
+            f"(and {len(core) - _MOST_RULES} more)"
+        ] * (len(core) > _MOST_RULES)
     return "\n".join([*lines, "", _AGAIN, _OR_STAND])

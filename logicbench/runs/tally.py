@@ -21,7 +21,12 @@ STATUSES = ("correct", "wrong", "unreadable", "truncated", "refused", "failed")
 
 
 def write_results(task: Task, folder: RunFolder, attempts: Mapping[str, Attempt]) -> dict[str, Any]:
-    outcomes, counts, sizes, rendering = list[Outcome](), Counter[str](), list[int](), Counter[str]()
+    outcomes, counts, sizes, rendering = (
+        list[Outcome](),
+        Counter[str](),
+        list[int](),
+        Counter[str](),
+    )
     of_worlds = task.source.benchmark == WORLDS
 
     def lines() -> Iterator[str]:
@@ -32,20 +37,29 @@ def write_results(task: Task, folder: RunFolder, attempts: Mapping[str, Attempt]
             counts[line["status"]] += 1
             sizes.append(row["n_events" if of_worlds else "n_variables"])
             if how := row.get("rendering"):
-                rendering.update(chunks=how["chunks"], retried=how["retried"], replaced=len(how["replaced"]))
+                rendering.update(
+                    chunks=how["chunks"], retried=how["retried"], replaced=len(how["replaced"])
+                )
             yield json_line(line | ({"programs": attempt.programs} if task.mode == "asp" else {}))
 
     write_whole(folder.path / RESULTS, lines())
     manifest, summary = folder.manifest(), summarize(task.source.benchmark, outcomes)
     thinking = {None: "", True: " (thinking)", False: " (no thinking)"}
-    summary["signature"] += f"|mode:{task.mode}" + f"|repair_rounds:{task.repair_rounds}" * (task.mode == "asp")
+    summary["signature"] += f"|mode:{task.mode}" + f"|repair_rounds:{task.repair_rounds}" * (
+        task.mode == "asp"
+    )
     summary |= {
         **{
-            role: (who := manifest[role] or {"model": TEMPLATE})["model"] + thinking[who.get("enable_thinking")]
+            role: (who := manifest[role] or {"model": TEMPLATE})["model"]
+            + thinking[who.get("enable_thinking")]
             for role in (RENDERER, SOLVER)
         },
         "counts": {status: counts[status] for status in STATUSES},
-        "scale": {name: value for name, value in manifest["task"].items() if name in task.source.parameter_names},
+        "scale": {
+            name: value
+            for name, value in manifest["task"].items()
+            if name in task.source.parameter_names
+        },
         "events_per_world" if of_worlds else "variables_per_problem": {
             "mean": fmean(sizes),
             "min": min(sizes),
@@ -53,7 +67,10 @@ def write_results(task: Task, folder: RunFolder, attempts: Mapping[str, Attempt]
         },
         "tokens": {role: _usage(journal) for role, journal in folder.outputs.items()},
         "rendering": dict(rendering) or None,
-        "programs": dict(Counter(status for id_ in sorted(attempts) for status in attempts[id_].programs)) or None,
+        "programs": dict(
+            Counter(status for id_ in sorted(attempts) for status in attempts[id_].programs)
+        )
+        or None,
     }
     write_summary(folder.path, folder.path.resolve().name, summary)
     return summary

@@ -63,7 +63,14 @@ def _task(written: dict[str, Any], folder: Path) -> Task:
         raise InputError(f'a task needs a "name": one of {listed(CONFIGS)}')
     config = CONFIGS[one_of("config", written["name"], CONFIGS)]
     requests = [f"{role}_request" for role in (RENDERER, SOLVER)]
-    accepted = ["name", *config.parameter_names, *_SETTINGS, *_SAMPLING, *requests, "format_version"]
+    accepted = [
+        "name",
+        *config.parameter_names,
+        *_SETTINGS,
+        *_SAMPLING,
+        *requests,
+        "format_version",
+    ]
     for key in written:
         one_of(f"key for {config.name}:", key, accepted, most=len(accepted))
     parameters = {key: written[key] for key in config.parameter_names if key in written}
@@ -73,7 +80,9 @@ def _task(written: dict[str, Any], folder: Path) -> Task:
     if source.count is None:
         raise InputError("a run needs a count of 1 or more")
 
-    renderers, modes = (("model", TEMPLATE), ("direct",)) if of_worlds else ((TEMPLATE,), ("direct", "asp"))
+    renderers, modes = (
+        (("model", TEMPLATE), ("direct",)) if of_worlds else ((TEMPLATE,), ("direct", "asp"))
+    )
     task = Task(
         source,
         one_of(f"renderer for {config.name}:", written.get("renderer", renderers[0]), renderers),
@@ -91,12 +100,18 @@ def _task(written: dict[str, Any], folder: Path) -> Task:
 
 def _sampling(written: Mapping[str, Any], own_key: str) -> Sampling:
     if not isinstance(own := written.get(own_key, {}), dict):
-        raise InputError(f"{own_key} must be an object with any of {listed(_SAMPLING)}; got {shown(own)}")
+        raise InputError(
+            f"{own_key} must be an object with any of {listed(_SAMPLING)}; got {shown(own)}"
+        )
     for key in own:
         one_of(f"key in {own_key}:", key, _SAMPLING)
     temperature, limit, extra = (own.get(key, written.get(key)) for key in _SAMPLING)
-    if temperature is not None and (type(temperature) not in (int, float) or not 0 <= temperature <= 2):
+    if temperature is not None and (
+        type(temperature) not in (int, float) or not 0 <= temperature <= 2
+    ):
         raise InputError(f"temperature must be a number from 0 to 2; got {shown(temperature)}")
     if extra is not None and (not isinstance(extra, dict) or not extra.keys().isdisjoint(_OURS)):
         raise InputError(f"extra_body must be an object with none of {listed(_OURS)}")
-    return Sampling(temperature, None if limit is None else integer("max_tokens", limit, 1), extra or {})
+    return Sampling(
+        temperature, None if limit is None else integer("max_tokens", limit, 1), extra or {}
+    )

@@ -14,7 +14,9 @@ If the rules cannot all be met, reply instead with the single word unsatisfiable
 
 def benchmark_of(row: Row) -> str:
     """The name of the metric that scores `row`."""
-    if any(optional(row, name) is not None for name in ("statements", "query", "family")):  # null in a mixed table
+    if any(
+        optional(row, name) is not None for name in ("statements", "query", "family")
+    ):  # null in a mixed table
         return WORLDS
     if "constraints" in row or "nl_description" in row:
         return CONSTRAINTS

@@ -11,13 +11,22 @@ from logicbench.scoring.summary import signature
 
 def compare(a: Mapping[str, Outcome], b: Mapping[str, Outcome]) -> dict[str, Any]:
     """For accuracy, and proof accuracy where there is one: both rates, B minus A, and an exact paired test."""
-    if odd := sorted(a.keys() ^ b.keys()) or [id_ for id_ in a if a[id_].truth_hash != b[id_].truth_hash]:
-        raise InputError(f"a paired test needs the same rows on both sides, but {len(odd)} differ, such as {odd[0]!r}")
+    if odd := sorted(a.keys() ^ b.keys()) or [
+        id_ for id_ in a if a[id_].truth_hash != b[id_].truth_hash
+    ]:
+        raise InputError(
+            f"a paired test needs the same rows on both sides, but {len(odd)} differ, such as {odd[0]!r}"
+        )
     pairs = [(a[id_], b[id_]) for id_ in a]
     result: dict[str, Any] = {"accuracy": _paired([(x.correct, y.correct) for x, y in pairs])}
-    if proofs := [(x.proof_valid, bool(y.proof_valid)) for x, y in pairs if x.proof_valid is not None]:
+    if proofs := [
+        (x.proof_valid, bool(y.proof_valid)) for x, y in pairs if x.proof_valid is not None
+    ]:
         result["proof_accuracy"] = _paired(proofs)
-    return result | {"signature_a": signature(list(a.values())), "signature_b": signature(list(b.values()))}
+    return result | {
+        "signature_a": signature(list(a.values())),
+        "signature_b": signature(list(b.values())),
+    }
 
 
 def _paired(pairs: Sequence[tuple[bool, bool]]) -> dict[str, Any]:

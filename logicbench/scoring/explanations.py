@@ -29,7 +29,9 @@ def failure_details(row: Row, result: Score) -> dict[str, Any]:
             "cited": sentences(row, cited[:_MOST]),
             "more": max(0, len(cited) - _MOST),
         }
-    violations = verify(to_spec(row), result.answer).violations if isinstance(result.answer, dict) else []
+    violations = (
+        verify(to_spec(row), result.answer).violations if isinstance(result.answer, dict) else []
+    )
     return {
         "question": row.get("nl_description"),
         "violations": violations[:_MOST],

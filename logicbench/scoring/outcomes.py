@@ -14,7 +14,14 @@ from logicbench.scoring.scores import Score, gold_feasible
 
 GROUPS = {WORLDS: ("family", "length"), CONSTRAINTS: ("domain", "variant")}
 
-_WORLD_SETTINGS = ("generator_version", "seed", "length", "entity_count", "simulation_steps", "unknown_fraction")
+_WORLD_SETTINGS = (
+    "generator_version",
+    "seed",
+    "length",
+    "entity_count",
+    "simulation_steps",
+    "unknown_fraction",
+)
 _GENERATED_PROBLEM = re.compile(r"problem-v(\d+)-(\d+)-")
 
 
@@ -60,7 +67,10 @@ def outcome(row: Row, result: Score) -> Outcome:
 def _truth(row: Row, benchmark: str) -> str:
     """All that a reply is graded against."""
     if benchmark == WORLDS:
-        texts = (row[name] if isinstance(row[name], str) else json.dumps(row[name]) for name in ("query", "statements"))
+        texts = (
+            row[name] if isinstance(row[name], str) else json.dumps(row[name])
+            for name in ("query", "statements")
+        )
         return "".join([str(row["answer"]).lower(), *texts])
     optimum = optional(row, "optimal_value")
     spec = [json_column(row, name) for name in ("domains", "constraints", "objective")]
@@ -72,7 +82,11 @@ def _hash(text: str) -> str:
 
 
 def _settings(row: Row, benchmark: str) -> str:
-    settings: dict[str, object] = {"logicbench": __version__, "metric": benchmark, "reader": READER_VERSION}
+    settings: dict[str, object] = {
+        "logicbench": __version__,
+        "metric": benchmark,
+        "reader": READER_VERSION,
+    }
     if benchmark == WORLDS:
         settings |= {name: row[name] for name in (*_WORLD_SETTINGS, "renderer") if name in row}
     elif generated := _GENERATED_PROBLEM.match(str(row.get("id"))):

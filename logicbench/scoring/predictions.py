@@ -28,14 +28,18 @@ def read_predictions(path: Path) -> dict[str, Prediction]:
     for where, record in _records(path):
         id_, reply = _id_and_reply(where, record)
         if id_ in predictions:
-            raise InputError(f"{where}: the id {id_!r} was already given at {predictions[id_].where}")
+            raise InputError(
+                f"{where}: the id {id_!r} was already given at {predictions[id_].where}"
+            )
         predictions[id_] = Prediction(where, reply)
     if not predictions:
         raise InputError(f"{path} holds no predictions")
     return predictions
 
 
-def joined(rows: Iterable[Located], predictions: Mapping[str, Prediction]) -> Iterator[tuple[Row, Prediction | None]]:
+def joined(
+    rows: Iterable[Located], predictions: Mapping[str, Prediction]
+) -> Iterator[tuple[Row, Prediction | None]]:
     """Each row with its prediction, one at a time. An id that no row has is an error at the end."""
     seen, benchmark = set[str](), None
     for where, row in rows:
@@ -43,7 +47,9 @@ def joined(rows: Iterable[Located], predictions: Mapping[str, Prediction]) -> It
             if row.get("id") is None:
                 raise InputError("the row has no id")
             if (benchmark := benchmark or benchmark_of(row)) != benchmark_of(row):
-                raise InputError("worlds and constraint problems are mixed; score each kind on its own")
+                raise InputError(
+                    "worlds and constraint problems are mixed; score each kind on its own"
+                )
             if (id_ := str(row["id"]).strip()) in seen:
                 raise InputError(f"a second row has the id {id_!r}")
         seen.add(id_)
@@ -63,15 +69,24 @@ def unknown_id(id_: str, prediction: Prediction) -> InputError:
 def _records(path: Path) -> Iterator[Located]:
     if not head_of(path).startswith(b"PAR1"):
         first = next((line.lstrip() for line in text_lines(path) if line.strip()), "{")
-        if path.suffix.lower() in (".csv", ".tsv") or not (first[0] in "{[" or "json" in path.suffix.lower()):
+        if path.suffix.lower() in (".csv", ".tsv") or not (
+            first[0] in "{[" or "json" in path.suffix.lower()
+        ):
             yield from read_sheet(path, _is_header, _WANTED)
             return
     for where, record in read_records(path):
-        lists = [value for value in record.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
-        if {"id", "custom_id", *_REPLY_COLUMNS}.isdisjoint(map(_folded, record)) and len(lists) == 1:
+        lists = [
+            value
+            for value in record.values()
+            if isinstance(value, list) and value and isinstance(value[0], dict)
+        ]
+        if {"id", "custom_id", *_REPLY_COLUMNS}.isdisjoint(map(_folded, record)) and len(
+            lists
+        ) == 1:
             # A wrapper, such as {"model": ..., "predictions": [...]}.
             yield from (
-                (f"{where}, item {n}", item if isinstance(item, dict) else {}) for n, item in enumerate(lists[0], 1)
+                (f"{where}, item {n}", item if isinstance(item, dict) else {})
+                for n, item in enumerate(lists[0], 1)
             )
         else:
             yield where, record
@@ -91,16 +106,26 @@ def _id_and_reply(where: str, record: dict[str, Any]) -> tuple[str, object]:
     if "custom_id" in columns:  # OpenAI batch output, whose own `id` names the request
         response = columns.get("response")
         if not isinstance(response, dict) and not columns.get("error"):
-            raise InputError(f"{where}: a batch line needs a response or an error; is this the batch's input file?")
+            raise InputError(
+                f"{where}: a batch line needs a response or an error; is this the batch's input file?"
+            )
         answer = read_body(response.get("body")) if isinstance(response, dict) else None
         return _checked_id(where, columns["custom_id"]), answer and answer.text
 
     given = [name for name in _REPLY_COLUMNS if name in columns]
     if "id" not in columns or not (given or columns.get("error")):
-        raise InputError(f"{where}: expected {_WANTED}; got {listed(list(map(shown, record))) or 'nothing'}")
-    rivals = [value for name, value in record.items() if _folded(name) in (["reply"] if "reply" in given else given)]
+        raise InputError(
+            f"{where}: expected {_WANTED}; got {listed(list(map(shown, record))) or 'nothing'}"
+        )
+    rivals = [
+        value
+        for name, value in record.items()
+        if _folded(name) in (["reply"] if "reply" in given else given)
+    ]
     if any(value is not rivals[0] and value != rivals[0] for value in rivals):
-        raise InputError(f"{where}: the columns {listed(given)} hold different replies; call only the right one reply")
+        raise InputError(
+            f"{where}: the columns {listed(given)} hold different replies; call only the right one reply"
+        )
     reply = columns[given[0]] if given else None
     answer = read_body(reply)  # a script may have saved the endpoint's whole response
     return _checked_id(where, columns["id"]), answer.text if answer else reply

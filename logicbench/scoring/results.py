@@ -21,7 +21,9 @@ RESULTS, SUMMARY = "results.jsonl", "summary.json"
 Result = dict[str, Any]
 
 
-def result_line(row: Row, reply: object, score: Score, outcome: Outcome, cause: str | None = None) -> Result:
+def result_line(
+    row: Row, reply: object, score: Score, outcome: Outcome, cause: str | None = None
+) -> Result:
     """`cause` is why there is no answer, if that is known: missing, failed, refused or truncated."""
     if outcome.benchmark == WORLDS:
         expected: object = gold_label(row)
@@ -36,7 +38,11 @@ def result_line(row: Row, reply: object, score: Score, outcome: Outcome, cause: 
         "format_version": RESULTS_VERSION,
         "id": str(row["id"]),
         **dict(zip(GROUPS[outcome.benchmark], outcome.groups, strict=True)),
-        "status": "correct" if score.correct else "wrong" if outcome.readable else cause or "unreadable",
+        "status": "correct"
+        if score.correct
+        else "wrong"
+        if outcome.readable
+        else cause or "unreadable",
         "expected": expected,
         **asdict(score),
         "parse_error": None if outcome.readable else score.reason,
@@ -48,7 +54,8 @@ def result_line(row: Row, reply: object, score: Score, outcome: Outcome, cause: 
 
 def write_summary(folder: Path, name: str, summary: dict[str, Any]) -> None:
     write_whole(
-        folder / SUMMARY, [json.dumps({"format_version": RESULTS_VERSION, "name": name, **summary}, indent=2), "\n"]
+        folder / SUMMARY,
+        [json.dumps({"format_version": RESULTS_VERSION, "name": name, **summary}, indent=2), "\n"],
     )
 
 

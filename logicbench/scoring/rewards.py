@@ -27,9 +27,15 @@ def reward(completions: Sequence[Any], **columns: Any) -> list[float]:
         raise InputError(f"completions must be a list; got {shown(completions)}")
     ours = {name: columns[name] for name in _COLUMNS if name in columns}
     if "statements" not in ours and "constraints" not in ours:
-        raise InputError("reward needs the dataset's columns as keyword arguments; set remove_unused_columns=False")
+        raise InputError(
+            "reward needs the dataset's columns as keyword arguments; set remove_unused_columns=False"
+        )
     for name, values in ours.items():
-        if isinstance(values, str) or not hasattr(values, "__len__") or len(values) != len(completions):
+        if (
+            isinstance(values, str)
+            or not hasattr(values, "__len__")
+            or len(values) != len(completions)
+        ):
             raise InputError(
                 f"the column {name} must be a list with one value for each of {len(completions)} completions"
             )
@@ -46,5 +52,7 @@ def _reply(completion: object) -> object:
     messages = completion if isinstance(completion, list) else [completion]
     if not any(isinstance(message, Mapping) and "content" in message for message in messages):
         return completion
-    spoken = [m for m in messages if isinstance(m, Mapping) and m.get("role", "assistant") == "assistant"]
+    spoken = [
+        m for m in messages if isinstance(m, Mapping) and m.get("role", "assistant") == "assistant"
+    ]
     return content_text(spoken[-1].get("content")) if spoken else None

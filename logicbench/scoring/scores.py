@@ -61,7 +61,14 @@ def _score_world(row: Row, reply: object) -> Score:
     else:
         reason = None if label == UNKNOWN else proof_fault(record, label, reading.proof or [])
     proof_valid = None if label == UNKNOWN else reason is None
-    return Score(reading.answer, reading.well_formed, reading.answer == label, reason, reading.proof, proof_valid)
+    return Score(
+        reading.answer,
+        reading.well_formed,
+        reading.answer == label,
+        reason,
+        reading.proof,
+        proof_valid,
+    )
 
 
 def _score_problem(row: Row, reply: object) -> Score:
@@ -73,17 +80,32 @@ def _score_problem(row: Row, reply: object) -> Score:
     reading = read_assignment(reply, Shape(problem))
     if not isinstance(reading.answer, dict):
         correct = reading.answer == UNSAT and not feasible
-        reason = "the problem has a solution" if reading.answer else f"the reply is unreadable: {reading.fault}"
+        reason = (
+            "the problem has a solution"
+            if reading.answer
+            else f"the reply is unreadable: {reading.fault}"
+        )
         return Score(
-            reading.answer, reading.well_formed, correct, None if correct else reason, csr=0.0, fabricated=False
+            reading.answer,
+            reading.well_formed,
+            correct,
+            None if correct else reason,
+            csr=0.0,
+            fabricated=False,
         )
 
     verdict, gap = check(problem, reading.answer), None
-    faults = verdict.violations[:3] + [f"and {len(verdict.violations) - 3} more"] * (len(verdict.violations) > 3)
+    faults = verdict.violations[:3] + [f"and {len(verdict.violations) - 3} more"] * (
+        len(verdict.violations) > 3
+    )
     if not feasible:
         faults.insert(0, "the problem has no solution")
     elif optimum is not None and verdict.objective is not None:
-        gap = 0.0 if same_value(optimum, verdict.objective) else abs(verdict.objective - optimum) / max(abs(optimum), 1)
+        gap = (
+            0.0
+            if same_value(optimum, verdict.objective)
+            else abs(verdict.objective - optimum) / max(abs(optimum), 1)
+        )
         if gap:
             faults.append(
                 f"the assignment is valid, but reaches {verdict.objective:.15g}, and the optimum is {optimum:.15g}"

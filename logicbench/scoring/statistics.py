@@ -12,7 +12,10 @@ def mean(values: Sequence[float]) -> float | None:
 def wilson(rate: float, n: float, confidence: float = 0.95) -> tuple[float, float]:
     """The Wilson score interval. It errs on the wide side for a mean of values between 0 and 1."""
     z = NormalDist().inv_cdf((1 + confidence) / 2)
-    centre, spread = rate + z * z / (2 * n), z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n))
+    centre, spread = (
+        rate + z * z / (2 * n),
+        z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n)),
+    )
     low, high = ((centre + sign * spread) / (1 + z * z / n) for sign in (-1, 1))
     return (0.0 if rate == 0 else low), (1.0 if rate == 1 else high)
 

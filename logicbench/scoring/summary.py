@@ -62,9 +62,12 @@ def signature(outcomes: Sequence[Outcome]) -> str:
     for line in dict.fromkeys(outcome.settings for outcome in outcomes):
         for name, _, value in (setting.partition(":") for setting in line.split("|")):
             settings[name].add(value)
-    rows = hashlib.sha256("".join(sorted(o.truth_hash + o.text_hash for o in outcomes)).encode()).hexdigest()[:12]
+    rows = hashlib.sha256(
+        "".join(sorted(o.truth_hash + o.text_hash for o in outcomes)).encode()
+    ).hexdigest()[:12]
     fields = [
-        f"{name}:{','.join(sorted(values)) if len(values) <= 4 else 'mixed'}" for name, values in settings.items()
+        f"{name}:{','.join(sorted(values)) if len(values) <= 4 else 'mixed'}"
+        for name, values in settings.items()
     ]
     return "|".join([*fields, f"n:{len(outcomes)}", f"rows:{rows}"])
 

@@ -20,7 +20,9 @@ def borrowed_cells(domain: ir.Domain, vocabulary: ir.Vocabulary) -> list[str]:
     """The cells that a domain reads, but another domain writes."""
     source = _Source(vocabulary)
     rules = (*domain.openings, *domain.transitions)
-    written = {effect.cell for rule in rules for effect in source.writes(source.operators[rule.operator])}
+    written = {
+        effect.cell for rule in rules for effect in source.writes(source.operators[rule.operator])
+    }
     return sorted({cell for rule in rules for cell in source.cells_read(rule)} - written)
 
 
@@ -31,9 +33,15 @@ def compile_domain(domain: ir.Domain, vocabulary: ir.Vocabulary) -> Callable[...
     """
     source, borrowed = _Source(vocabulary), borrowed_cells(domain, vocabulary)
     body = [*source.preamble(), "say = history.statements.append", "time = 0"]
-    for draw in dict.fromkeys(draw for rule in (*domain.openings, *domain.transitions) for draw in rule.draws):
+    for draw in dict.fromkeys(
+        draw for rule in (*domain.openings, *domain.transitions) for draw in rule.draws
+    ):
         if isinstance(draw, ir.Pick | ir.Truth):
-            origin = f"pools[{draw.pool!r}]" if isinstance(draw, ir.Pick) else f"truths[{draw.fact[0]!r}]"
+            origin = (
+                f"pools[{draw.pool!r}]"
+                if isinstance(draw, ir.Pick)
+                else f"truths[{draw.fact[0]!r}]"
+            )
             body.append(f"{_options(draw)} = {origin}; n_{_options(draw)} = len({origin})")
     for cell in borrowed:
         body.append(f"cell_{cell} = {{}}; due_{cell} = earlier[{cell!r}][::-1]")
@@ -56,7 +64,11 @@ def compile_domain(domain: ir.Domain, vocabulary: ir.Vocabulary) -> Callable[...
 def compile_replay(vocabulary: ir.Vocabulary) -> Callable[..., None]:
     """`run(statements, history)`, which applies the effects of statements that are already decided."""
     source = _Source(vocabulary)
-    body = [*source.preamble(), "for statement in statements:", " time, name, arguments = statement"]
+    body = [
+        *source.preamble(),
+        "for statement in statements:",
+        " time, name, arguments = statement",
+    ]
     for position, operator in enumerate(vocabulary.operators):
         body.append(f" {'elif' if position else 'if'} name == {operator.name!r}:")
         body += _indented([f"{_arguments(operator)} = arguments", *source.effects(operator)], 2)
@@ -80,22 +92,31 @@ class _Source:
         return [effect for effect in operator.effects if isinstance(effect, ir.Write)]
 
     def cells_read(self, rule: ir.Rule) -> set[str]:
-        terms = [*rule.preconditions, *(draw.value for draw in rule.draws if isinstance(draw, ir.Let))]
+        terms = [
+            *rule.preconditions,
+            *(draw.value for draw in rule.draws if isinstance(draw, ir.Let)),
+        ]
         terms += [write.value for write in self.writes(self.operators[rule.operator])]
         return {cell for term in terms for cell, _ in reads(term, self.vocabulary)}
 
-    def candidate(self, rule: ir.Rule, draws: tuple[ir.Draw, ...], borrowed: list[str]) -> list[str]:
+    def candidate(
+        self, rule: ir.Rule, draws: tuple[ir.Draw, ...], borrowed: list[str]
+    ) -> list[str]:
         operator, lines = self.operators[rule.operator], []
         for cell in sorted(self.cells_read(rule).intersection(borrowed)):
             lines.append(f"while due_{cell} and due_{cell}[-1][1][1][0] <= time:")
             lines.append(f" owner, value = due_{cell}.pop(); cell_{cell}[owner] = value")
         for draw in draws:
             lines += self.draw(draw)
-        lines += [f"if not {self.term(precondition)}: continue" for precondition in rule.preconditions]
+        lines += [
+            f"if not {self.term(precondition)}: continue" for precondition in rule.preconditions
+        ]
         if operator.symmetric:
             first, second = (f"v_{name}" for name, _ in operator.parameters)
             lines.append(f"if random() < 0.5: {first}, {second} = {second}, {first}")
-        lines.append(f"statement = (time, {operator.name!r}, ({_arguments(operator)})); say(statement)")
+        lines.append(
+            f"statement = (time, {operator.name!r}, ({_arguments(operator)})); say(statement)"
+        )
         return [*lines, *self.effects(operator)]
 
     def draw(self, draw: ir.Draw) -> Iterator[str]:
@@ -113,7 +134,9 @@ class _Source:
     def effects(self, operator: ir.Operator) -> Iterator[str]:
         # Every read comes before any write, so that a swap sees the old places.
         for position, write in enumerate(self.writes(operator)):
-            sources = "".join(f"cell_{cell}[v_{owner}], " for cell, owner in reads(write.value, self.vocabulary))
+            sources = "".join(
+                f"cell_{cell}[v_{owner}], " for cell, owner in reads(write.value, self.vocabulary)
+            )
             yield f"new{position} = ({self.term(write.value)}, statement, ({sources}))"
         for position, write in enumerate(self.writes(operator)):
             owner = f"v_{write.owner}"
@@ -151,7 +174,9 @@ def _options(draw: ir.Pick | ir.Truth) -> str:
 
 
 def _targets(draw: ir.Pick | ir.Truth) -> str:
-    return ", ".join(f"v_{name}" for name in ([draw.variable] if isinstance(draw, ir.Pick) else draw.fact[1:]))
+    return ", ".join(
+        f"v_{name}" for name in ([draw.variable] if isinstance(draw, ir.Pick) else draw.fact[1:])
+    )
 
 
 def _arguments(operator: ir.Operator) -> str:
@@ -164,6 +189,11 @@ def _indented(lines: list[str], depth: int) -> list[str]:
 
 def _function(parameters: str, body: list[str]) -> Callable[..., None]:
     namespace: dict[str, Any] = {}
-    exec(compile("\n".join([f"def run({parameters}):", *_indented(body, 1)]), "<world program>", "exec"), namespace)
+    exec(
+        compile(
+            "\n".join([f"def run({parameters}):", *_indented(body, 1)]), "<world program>", "exec"
+        ),
+        namespace,
+    )
     run: Callable[..., None] = namespace["run"]
     return run

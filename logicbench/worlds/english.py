@@ -11,10 +11,19 @@ OBSERVATIONS = {
     "above": ("The {0} hangs above the {1}.", "The {0} hangs higher than the {1}."),
     "below": ("The {0} hangs below the {1}.", "The {0} hangs lower than the {1}."),
     "member": ("{0} is a member of the {1}.", "{0} belongs to the {1}."),
-    "subset": ("Every member of the {0} is also in the {1}.", "Whoever belongs to the {0} belongs to the {1} too."),
-    "disjoint": ("Nobody is in both the {0} and the {1}.", "The {0} and the {1} have no member in common."),
+    "subset": (
+        "Every member of the {0} is also in the {1}.",
+        "Whoever belongs to the {0} belongs to the {1} too.",
+    ),
+    "disjoint": (
+        "Nobody is in both the {0} and the {1}.",
+        "The {0} and the {1} have no member in common.",
+    ),
     "link": ("A passage joins {0} and {1}.", "There is an open passage between {0} and {1}."),
-    "apart": ("No route joins {0} and {1}, and none ever will.", "{0} and {1} are cut off from each other for good."),
+    "apart": (
+        "No route joins {0} and {1}, and none ever will.",
+        "{0} and {1} are cut off from each other for good.",
+    ),
     "move": ("{0} is at {1}.", "{0} starts out at {1}.", "At dawn, {0} is at {1}."),
     "turn": ("The {0} is lit.", "The {0} is alight."),
     "turn-": ("The {0} is dark.", "The {0} is unlit."),
@@ -36,7 +45,11 @@ EVENTS = {
         "The record comparing the heights of the {0} and the {1} is struck out.",
         "The lamplighter withdraws the note on which of the {0} and the {1} hangs higher.",
     ),
-    "member": ("{0} is enrolled in the {1}.", "{0} is listed as a member of the {1}.", "The {1} admits {0}."),
+    "member": (
+        "{0} is enrolled in the {1}.",
+        "{0} is listed as a member of the {1}.",
+        "The {1} admits {0}.",
+    ),
     "unlist": (
         "The record that {0} is in the {1} is struck out.",
         "The clerk withdraws the entry that lists {0} in the {1}.",
@@ -55,7 +68,10 @@ EVENTS = {
         "Workers clear a passage joining {0} and {1}.",
         "{0} and {1} are joined by a passage.",
     ),
-    "unlink": ("The passage between {0} and {1} closes.", "Workers wall up the passage joining {0} and {1}."),
+    "unlink": (
+        "The passage between {0} and {1} closes.",
+        "Workers wall up the passage joining {0} and {1}.",
+    ),
     "apart": (
         "Surveyors establish that no route joins {0} and {1}, and none ever will.",
         "{0} and {1} prove to be cut off from each other for good.",
@@ -66,12 +82,31 @@ EVENTS = {
         "{0} joins {1}, who stays put.",
         "{0} arrives at the place where {1} is.",
     ),
-    "swap": ("{0} and {1} trade places.", "{0} changes places with {1}.", "{0} and {1} swap locations."),
-    "turn": ("The {0} is set to lit.", "The keeper makes sure that the {0} is lit.", "The {0} is now alight."),
-    "turn-": ("The {0} is set to dark.", "The keeper makes sure that the {0} is dark.", "The {0} is now unlit."),
-    "toggle": ("The {0} is flipped.", "Someone flips the {0}.", "The {0} changes to its other state."),
+    "swap": (
+        "{0} and {1} trade places.",
+        "{0} changes places with {1}.",
+        "{0} and {1} swap locations.",
+    ),
+    "turn": (
+        "The {0} is set to lit.",
+        "The keeper makes sure that the {0} is lit.",
+        "The {0} is now alight.",
+    ),
+    "turn-": (
+        "The {0} is set to dark.",
+        "The keeper makes sure that the {0} is dark.",
+        "The {0} is now unlit.",
+    ),
+    "toggle": (
+        "The {0} is flipped.",
+        "Someone flips the {0}.",
+        "The {0} changes to its other state.",
+    ),
     "match": ("The {0} is set to match the {1}.", "The {0} takes on the same state as the {1}."),
-    "oppose": ("The {0} is set to the opposite of the {1}.", "The {0} takes on the state that the {1} is not in."),
+    "oppose": (
+        "The {0} is set to the opposite of the {1}.",
+        "The {0} takes on the state that the {1} is not in.",
+    ),
     "toggle_if": (
         "If {1} is at {2} just now, the {0} is flipped.",
         "The {0} is flipped if {1} is at {2} at this moment.",
@@ -84,8 +119,14 @@ EVENTS = {
         "The treasurer resets {0}'s purse to the amount that {1} has now.",
         "{0}'s purse is adjusted to hold as many coins as {1}'s.",
     ),
-    "add_if": ("If the {2} is lit just now, {0} earns {1}.", "{0} is paid {1} if the {2} is lit at this moment."),
-    "add_if-": ("If the {2} is lit just now, {0} spends {1}.", "{0} loses {1} if the {2} is lit at this moment."),
+    "add_if": (
+        "If the {2} is lit just now, {0} earns {1}.",
+        "{0} is paid {1} if the {2} is lit at this moment.",
+    ),
+    "add_if-": (
+        "If the {2} is lit just now, {0} spends {1}.",
+        "{0} loses {1} if the {2} is lit at this moment.",
+    ),
 }
 
 _SIGNED = {form[:-1] for form in EVENTS if form.endswith("-")}
@@ -110,7 +151,9 @@ class _Words(dict[str | int, str]):
         return words
 
 
-def sentences(statements: Iterable[Statement], names: Mapping[str, str], random: Stream) -> Iterator[str]:
+def sentences(
+    statements: Iterable[Statement], names: Mapping[str, str], random: Stream
+) -> Iterator[str]:
     word = _Words(names.items()).__getitem__
     for time, form, arguments in statements:
         if form in _SIGNED and (arguments[1] is False or arguments[1] < 0):

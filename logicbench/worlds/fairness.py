@@ -10,8 +10,14 @@ def fairness_checks(record: Record, label: str, length: int) -> dict[str, bool]:
     """Each rule of a fair question, and whether this one keeps it. A rule that does not apply is kept."""
     history, query = record.history, record.query
     proof, ignoring = prove(history, query), prove(history, query, history.ever)
-    value = history.cells[CELL_QUERIES[query.op]][query.args[0]] if query.op in CELL_QUERIES else None
-    places = {history.cells["place"][person][0] for person in query.args} if query.op == "reach" else None
+    value = (
+        history.cells[CELL_QUERIES[query.op]][query.args[0]] if query.op in CELL_QUERIES else None
+    )
+    places = (
+        {history.cells["place"][person][0] for person in query.args}
+        if query.op == "reach"
+        else None
+    )
     lowest = 0
     if value and query.op == "holds":
         lowest = lowest_counts(history)[lineage(value)[-1][1]] + query.args[1] - value[0]
@@ -25,7 +31,8 @@ def fairness_checks(record: Record, label: str, length: int) -> dict[str, bool]:
         "not_stated_directly": len(ignoring.statements) > 1 and not _stated_last(record),
         "no_shortcut_through_withdrawn_facts": len(ignoring.statements) >= len(proof.statements),
         "not_at_the_same_place": places is None or len(places) == 2,
-        "no_value_read_twice": value is None or tree_slice(value, len(history.statements)) is not None,
+        "no_value_read_twice": value is None
+        or tree_slice(value, len(history.statements)) is not None,
         "not_refuted_by_a_negative_count": lowest >= 0,
     }
 
@@ -33,5 +40,9 @@ def fairness_checks(record: Record, label: str, length: int) -> dict[str, bool]:
 def _stated_last(record: Record) -> bool:
     """Whether the claimed place or count is the last one that was stated outright for its owner."""
     op = {"at": "move", "holds": "set"}.get(record.query.op)
-    stated = [args for _, name, args in record.history.statements if name == op and args[0] == record.query.args[0]]
+    stated = [
+        args
+        for _, name, args in record.history.statements
+        if name == op and args[0] == record.query.args[0]
+    ]
     return stated[-1:] == [record.query.args]

@@ -23,7 +23,8 @@ GENERATOR_VERSION = 1
 _ATTEMPTS, _STATEMENTS = 400, 400_000
 _ATTEMPTS_PER_SCHEDULE = 16
 _DOMAIN_ORDER = {
-    name: list(dict.fromkeys(o.domain for o in OPERATORS.values())).index(o.domain) for name, o in OPERATORS.items()
+    name: list(dict.fromkeys(o.domain for o in OPERATORS.values())).index(o.domain)
+    for name, o in OPERATORS.items()
 }
 
 
@@ -43,7 +44,9 @@ class World(NamedTuple):
 
 def generate(parameters: Parameters, index: int) -> World:
     family, label = family_and_label(parameters, index)
-    simulator = _simulator(family, parameters.length, parameters.entity_count, parameters.simulation_steps)
+    simulator = _simulator(
+        family, parameters.length, parameters.entity_count, parameters.simulation_steps
+    )
     random = row_stream("world", parameters, index)
     labels = 3 if parameters.unknown_fraction and family in OPEN_FAMILIES else 2
     coin = random() < 0.5
@@ -57,7 +60,9 @@ def generate(parameters: Parameters, index: int) -> World:
         for domain in domains:
             simulator.run(domain, random, schedule, runs)
         histories = {domain: runs[domain].history for domain in domains}
-        offer = FINDERS[family](Search(histories, simulator.pools, parameters.length, labels, coin, random))
+        offer = FINDERS[family](
+            Search(histories, simulator.pools, parameters.length, labels, coin, random)
+        )
         if label in offer:
             break
         drawn += 20 + sum(len(history.statements) for history in histories.values())
@@ -94,7 +99,10 @@ def family_and_label(parameters: Parameters, index: int) -> tuple[str, str]:
     cells = [(family, label) for family in parameters.families for label in (TRUE, FALSE)]
     block, position = divmod(index, len(cells))
     family, label = shuffled(stream("block", parameters.seed, block), cells)[position]
-    if family in OPEN_FAMILIES and stream("unknown", parameters.seed, index)() < parameters.unknown_fraction:
+    if (
+        family in OPEN_FAMILIES
+        and stream("unknown", parameters.seed, index)() < parameters.unknown_fraction
+    ):
         return family, UNKNOWN
     return family, label
 
@@ -106,8 +114,12 @@ def _simulator(family: str, length: int, entity_count: int, steps: int) -> Simul
 
 def _nothing_found(family: str, parameters: Parameters, program: Program) -> InputError:
     sizes = {pool.sort: pool.size for pool in program.entities}
-    short = any(sizes[sort] < size for sort, size in entities_wanted(family, parameters.length).items())
-    levers = ["entity_count"] * short + ["simulation_steps"] * (not short or parameters.simulation_steps < 400)
+    short = any(
+        sizes[sort] < size for sort, size in entities_wanted(family, parameters.length).items()
+    )
+    levers = ["entity_count"] * short + ["simulation_steps"] * (
+        not short or parameters.simulation_steps < 400
+    )
     return InputError(
         f"found no fair {family} question of length {parameters.length} with entity_count={parameters.entity_count} "
         f"and simulation_steps={parameters.simulation_steps}; raise {' and '.join(levers)}, or lower length"

@@ -28,13 +28,28 @@ def proof_fault(record: Record, label: str, cited: Sequence[str]) -> str | None:
         return f"the row is damaged: its answer is {label}, but its statements give {gold.label}"
     missing = record.ids(gold.statements - statements)
     faults = [f"the proof is incomplete: adding {listed(missing)} would complete it"]
-    in_force = {source for pairs in history.in_force.values() for sources in pairs.values() for source in sources}
-    stated = {source for pairs in history.ever.values() for sources in pairs.values() for source in sources}
+    in_force = {
+        source
+        for pairs in history.in_force.values()
+        for sources in pairs.values()
+        for source in sources
+    }
+    stated = {
+        source
+        for pairs in history.ever.values()
+        for sources in pairs.values()
+        for source in sources
+    }
     if withdrawn := record.ids((statements & stated) - in_force):
         faults.append(f"it cites facts that were withdrawn: {listed(withdrawn)}")
     if record.query.op in (*CELL_QUERIES, "reach"):
-        cell, owners = CELL_QUERIES.get(record.query.op, "place"), record.query.args[: 1 + (record.query.op == "reach")]
-        current = {statement for owner in owners for statement in slice_of(history.cells[cell][owner])}
+        cell, owners = (
+            CELL_QUERIES.get(record.query.op, "place"),
+            record.query.args[: 1 + (record.query.op == "reach")],
+        )
+        current = {
+            statement for owner in owners for statement in slice_of(history.cells[cell][owner])
+        }
         written = {value[1] for owner, value in history.logs[cell] if owner in owners}
         if stale := record.ids((statements & written) - current):
             faults.append(f"it cites values that were overwritten: {listed(stale)}")

@@ -65,7 +65,9 @@ class _Mix:
         self.asked = DOMAINS_OF[family]
         self.entities: dict[str, Pool] = {}
         for sort, size in sorted(_cast(family, length, entity_count).items()):
-            self.entities[sort] = Pool(sort, sort, sum(pool.size for pool in self.entities.values()), size)
+            self.entities[sort] = Pool(
+                sort, sort, sum(pool.size for pool in self.entities.values()), size
+            )
         self.pools: dict[str, Pool] = {}
 
         total = EVENTS_PER_STEP * steps
@@ -74,7 +76,9 @@ class _Mix:
         )
         names = ("order", "sets", "connectivity", *_VALUE_DOMAINS)
         self.budget = {
-            name: favoured / len(self.asked) if name in self.asked else (total - favoured) / (6 - len(self.asked))
+            name: favoured / len(self.asked)
+            if name in self.asked
+            else (total - favoured) / (6 - len(self.asked))
             for name in names
         }
         # Long chains survive only if withdrawals and skips are rarer.
@@ -86,16 +90,29 @@ class _Mix:
         relational = (self.order(), self.sets(), self.connectivity())
         domains = (*relational, self.location(), self.switch(), self.number(), self.scenery())
         # A domain's weights are candidates in a run, of which a step can draw only one.
-        scale = max(self.steps, 1.001 * fsum(rule.probability for domain in domains for rule in domain.transitions))
-        scaled = (domain._replace(transitions=_divided(domain.transitions, scale)) for domain in domains)
-        return Program(VOCABULARY, tuple(self.entities.values()), tuple(self.pools.values()), tuple(scaled), self.steps)
+        scale = max(
+            self.steps,
+            1.001 * fsum(rule.probability for domain in domains for rule in domain.transitions),
+        )
+        scaled = (
+            domain._replace(transitions=_divided(domain.transitions, scale)) for domain in domains
+        )
+        return Program(
+            VOCABULARY,
+            tuple(self.entities.values()),
+            tuple(self.pools.values()),
+            tuple(scaled),
+            self.steps,
+        )
 
     def pool(self, name: str, sort: str, wanted: float, *, last: bool = False) -> int:
         """Set aside about `wanted` entities of `sort`, but never all except one, who could relate to nobody."""
         everyone = self.entities[sort]
         size = max(int(wanted), 2)
         size = size if size < everyone.size - 1 else everyone.size
-        self.pools[name] = Pool(name, sort, everyone.first + (everyone.size - size if last else 0), size)
+        self.pools[name] = Pool(
+            name, sort, everyone.first + (everyone.size - size if last else 0), size
+        )
         return size
 
     def spend(self, domain: str, events: float) -> None:
@@ -124,12 +141,23 @@ class _Mix:
         sides = 4 if size >= 4 * (self.length + 1) else 2
         crossings = max(1, round(size / sides / self.length))
         facts, rivalries = (size - sides) * (1 + self.both), crossings * sides / 2
-        guests = self.pool("members", PERSON, (self.budget["sets"] - 0.9 * (facts + rivalries)) / 1.65, last=True)
+        guests = self.pool(
+            "members", PERSON, (self.budget["sets"] - 0.9 * (facts + rivalries)) / 1.65, last=True
+        )
         self.spend("sets", 0.9 * (facts + rivalries) + 1.65 * guests)
         # Long chains run from members of narrow groups up to wide ones, so the rivalries are put among the wide.
         gap = min(self.length, size // sides - 1)
         layout = Layout(
-            "guilds", sides, "subset", self.skip / 2, self.both, "disjoint", crossings, "member", "members", gap
+            "guilds",
+            sides,
+            "subset",
+            self.skip / 2,
+            self.both,
+            "disjoint",
+            crossings,
+            "member",
+            "members",
+            gap,
         )
         return Domain(
             "sets",
@@ -183,7 +211,12 @@ class _Mix:
     def scenery(self) -> Domain:
         """One observation for each entity that the events leave out."""
         self.pools |= {PLACE: self.entities[PLACE]}
-        for name, busy in (("idlers", "movers"), ("unused", "lamps"), ("wilds", "stops"), ("clubs", "guilds")):
+        for name, busy in (
+            ("idlers", "movers"),
+            ("unused", "lamps"),
+            ("wilds", "stops"),
+            ("clubs", "guilds"),
+        ):
             pool = self.pools[busy]
             everyone = self.entities[pool.sort]
             first = everyone.first + (pool.size if pool.first == everyone.first else 0)
@@ -202,4 +235,6 @@ class _Mix:
 
 
 def _divided(transitions: tuple[Rule, ...], scale: float) -> tuple[Rule, ...]:
-    return tuple(rule._replace(probability=round(rule.probability / scale, 10)) for rule in transitions)
+    return tuple(
+        rule._replace(probability=round(rule.probability / scale, 10)) for rule in transitions
+    )

@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from logicbench.core.checks import fraction, integer, listed, shown, some_of, suggestion, with_defaults
+from logicbench.core.checks import (
+    fraction,
+    integer,
+    listed,
+    shown,
+    some_of,
+    suggestion,
+    with_defaults,
+)
 from logicbench.core.errors import InputError
 from logicbench.core.seeds import DEFAULT_COUNT, DEFAULT_SEED, seed_and_count
 
@@ -33,7 +41,9 @@ class Parameters:
         self.count: Final = count
         self.length: Final = _length(values["length"])
         self.entity_count: Final = integer("entity_count", values["entity_count"], 16, 100_000)
-        self.simulation_steps: Final = integer("simulation_steps", values["simulation_steps"], 100, 1_000_000)
+        self.simulation_steps: Final = integer(
+            "simulation_steps", values["simulation_steps"], 100, 1_000_000
+        )
         self.families: Final = some_of("families", "family", values["families"], FAMILIES)
         self.unknown_fraction: Final = fraction("unknown_fraction", values["unknown_fraction"])
         if self.unknown_fraction and set(self.families).isdisjoint(OPEN_FAMILIES):

@@ -43,7 +43,9 @@ _TWO_LABELS = "Use the label true if the history proves a yes, and false if it p
 _THREE_LABELS = f"{_TWO_LABELS} If it proves neither, use the label unknown and an empty proof."
 
 
-def assemble(observations: Iterable[str], events: Iterable[str], question: str, *, offer_unknown: bool) -> str:
+def assemble(
+    observations: Iterable[str], events: Iterable[str], question: str, *, offer_unknown: bool
+) -> str:
     return "\n\n".join(
         [
             _RULES,

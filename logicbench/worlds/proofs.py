@@ -64,7 +64,9 @@ class Chains:
         for relation in claim.relations:
             for leaves, before, after in _STEPS[relation]:
                 for pair, statements in facts[relation].items():
-                    self._steps[pair[leaves], before].append(((pair[1 - leaves], after), statements[0]))
+                    self._steps[pair[leaves], before].append(
+                        ((pair[1 - leaves], after), statements[0])
+                    )
 
     def shortest_from(self, entity: str, longest: float = inf) -> dict[Node, Chain]:
         """A shortest chain to everything within `longest` steps. Of equally short ones, it has the fewest events."""
@@ -77,7 +79,9 @@ class Chains:
                 for target, statement in steps.get(node, ()):
                     if target not in found:
                         longer = (*chain, statement)
-                        if target not in following or events_in(longer) < events_in(following[target]):
+                        if target not in following or events_in(longer) < events_in(
+                            following[target]
+                        ):
                             following[target] = longer
             found |= following
             layer = following
@@ -111,7 +115,11 @@ def prove(history: History, query: Query, facts: Facts | None = None) -> Proof:
             return Proof(UNKNOWN)
         places = [history.cells["place"][person] for person in query.args]
         path = prove(history, Query("connected", tuple(place[0] for place in places)), facts)
-        return path if path.label == UNKNOWN else Proof(path.label, path.statements.union(*map(slice_of, places)))
+        return (
+            path
+            if path.label == UNKNOWN
+            else Proof(path.label, path.statements.union(*map(slice_of, places)))
+        )
     claim = CLAIMS[query.op]
     chains = Chains(claim, facts).shortest_from(query.args[claim.start])
     label, chain = chain_to(query.args[1 - claim.start], chains)

@@ -38,7 +38,9 @@ def read_record(row: Row) -> Record:
         by_id = _statements(written)
         op = one_of("query", query["op"], _QUERY_SIZES)
         if len(query["args"]) != _QUERY_SIZES[op]:
-            raise InputError(f"the query {op} takes {_QUERY_SIZES[op]} arguments; got {query['args']}")
+            raise InputError(
+                f"the query {op} takes {_QUERY_SIZES[op]} arguments; got {query['args']}"
+            )
         return Record(by_id, replay(by_id.values()), Query(op, tuple(query["args"])))
     except InputError as error:
         raise InputError(f"{describe(row)}: {error}") from None
@@ -51,7 +53,10 @@ def read_record(row: Row) -> Record:
 
 def _statements(written: list[Mapping[str, Any]]) -> dict[str, Statement]:
     opening = sum(entry["id"].startswith("O") for entry in written)
-    by_id = {entry["id"]: (time, entry["op"], tuple(entry["args"])) for time, entry in enumerate(written, 1 - opening)}
+    by_id = {
+        entry["id"]: (time, entry["op"], tuple(entry["args"]))
+        for time, entry in enumerate(written, 1 - opening)
+    }
     if len(by_id) < len(written):
         raise InputError("two statements have the same id")
     for op in {statement[1] for statement in by_id.values()}:

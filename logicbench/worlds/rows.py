@@ -38,9 +38,14 @@ def to_row(world: World) -> dict[str, Any]:
     statements, opening = [*world.observations, *world.events], len(world.observations)
     ids = [f"O{n + 1}" for n in range(opening)] + [f"E{n + 1}" for n in range(len(world.events))]
     random = row_stream("english", parameters, world.row_index)
-    lines = [f"[{id_}] {text}" for id_, text in zip(ids, english.sentences(statements, names, random), strict=True)]
+    lines = [
+        f"[{id_}] {text}"
+        for id_, text in zip(ids, english.sentences(statements, names, random), strict=True)
+    ]
     question = english.question(query, names)
-    prompt = assemble(lines[:opening], lines[opening:], question, offer_unknown=parameters.unknown_fraction > 0)
+    prompt = assemble(
+        lines[:opening], lines[opening:], question, offer_unknown=parameters.unknown_fraction > 0
+    )
     proof = [ids[position] for position in sorted(map(statements.index, world.question.proof))]
     return {
         "id": f"world-{parameters.seed}-{world.row_index}-{hashlib.sha256(prompt.encode()).hexdigest()[:12]}",

@@ -95,8 +95,18 @@ def number(events: float, resets: float, conditionals: float) -> tuple[Rule, ...
     return (
         setting(events * resets),
         Rule("add", carried * 0.45, (holder, *_CHANGE), _NOT_NEGATIVE),
-        Rule("give", carried * 0.4, (*_pair("holders"), Between("n", 1, 9)), (_TWO, (">=", ("count", "x"), "n"))),
+        Rule(
+            "give",
+            carried * 0.4,
+            (*_pair("holders"), Between("n", 1, 9)),
+            (_TWO, (">=", ("count", "x"), "n")),
+        ),
         Rule("copy", carried * 0.15, _pair("holders"), (_TWO,)),
         # The precondition ignores the switch, so that the event's being there does not tell whether it fired.
-        Rule("add_if", events * conditionals * 1.05, (holder, *_CHANGE, Pick("y", "lamps")), _NOT_NEGATIVE),
+        Rule(
+            "add_if",
+            events * conditionals * 1.05,
+            (holder, *_CHANGE, Pick("y", "lamps")),
+            _NOT_NEGATIVE,
+        ),
     )

@@ -29,8 +29,12 @@ class Simulator:
         self.program = program
         self.pools = {pool.name: pool.symbols() for pool in program.pools}
         self._domains = {domain.name: domain for domain in program.domains}
-        self._compiled = {domain.name: compile_domain(domain, program.vocabulary) for domain in program.domains}
-        self._limits = list(accumulate(fsum(r.probability for r in d.transitions) for d in program.domains))
+        self._compiled = {
+            domain.name: compile_domain(domain, program.vocabulary) for domain in program.domains
+        }
+        self._limits = list(
+            accumulate(fsum(r.probability for r in d.transitions) for d in program.domains)
+        )
         writers = {
             effect.cell: operator.domain
             for operator in program.vocabulary.operators
@@ -38,19 +42,25 @@ class Simulator:
             if isinstance(effect, ir.Write)
         }
         self._borrows = {
-            domain.name: {cell: writers[cell] for cell in borrowed_cells(domain, program.vocabulary)}
+            domain.name: {
+                cell: writers[cell] for cell in borrowed_cells(domain, program.vocabulary)
+            }
             for domain in program.domains
         }
 
     def schedule(self, random: Stream) -> dict[str, list[int]]:
         """The steps at which each domain draws a candidate event."""
         limits = self._limits
-        steps: list[list[int]] = [[] for _ in range(len(limits) + 1)]  # the last list takes the idle steps
+        steps: list[list[int]] = [
+            [] for _ in range(len(limits) + 1)
+        ]  # the last list takes the idle steps
         for step in range(1, self.program.steps + 1):
             steps[bisect(limits, random())].append(step)
         return dict(zip(self._domains, steps, strict=False))
 
-    def run(self, name: str, random: Stream, schedule: Mapping[str, list[int]], runs: dict[str, Run]) -> None:
+    def run(
+        self, name: str, random: Stream, schedule: Mapping[str, list[int]], runs: dict[str, Run]
+    ) -> None:
         """Draw the domain `name` into `runs`, after any missing domain that it reads from."""
         earlier = {}
         for cell, writer in self._borrows[name].items():
@@ -62,7 +72,9 @@ class Simulator:
             self._lay_out(layout, random, run)
         self._compiled[name](random, schedule[name], self.pools, run.truths, earlier, run.history)
 
-    def finish(self, random: Stream, schedule: Mapping[str, list[int]], runs: dict[str, Run]) -> None:
+    def finish(
+        self, random: Stream, schedule: Mapping[str, list[int]], runs: dict[str, Run]
+    ) -> None:
         """Draw every domain that `runs` lacks."""
         for name in self._domains:
             if name not in runs:
@@ -70,7 +82,9 @@ class Simulator:
 
     def _lay_out(self, layout: ir.Layout, random: Stream, run: Run) -> None:
         dealt = shuffled(random, self.pools[layout.pool])
-        sides = run.sides[layout.pool] = [dealt[side :: layout.sides] for side in range(layout.sides)]
+        sides = run.sides[layout.pool] = [
+            dealt[side :: layout.sides] for side in range(layout.sides)
+        ]
         neighbours = run.truths[layout.neighbours]
         for side in sides:
             for rank, entity in enumerate(side[:-1]):
@@ -90,4 +104,7 @@ class Simulator:
             low = [[side[: len(side) + 2 - layout.gap] for side in pair] for pair in rivals]
             for guest in self.pools[layout.guest_pool]:
                 homes = [pick(random, pair) for pair in low]
-                run.truths[layout.guests] += [(guest, pick(random, homes[0])), (guest, pick(random, homes[-1]))]
+                run.truths[layout.guests] += [
+                    (guest, pick(random, homes[0])),
+                    (guest, pick(random, homes[-1])),
+                ]

@@ -23,7 +23,9 @@ def _skeleton(world: World) -> dict[str, Any]:
     record = read_record(row)
     checks = fairness_checks(record, world.label, world.parameters.length)
     if failed := [name for name, passed in checks.items() if not passed]:
-        raise RuntimeError(f"the generator made an unfair question, {row['id']}: it fails {', '.join(failed)}")
+        raise RuntimeError(
+            f"the generator made an unfair question, {row['id']}: it fails {', '.join(failed)}"
+        )
     truths: dict[str, list[tuple[str, str]]] = {}
     for run in world.runs.values():
         for relation, facts in run.truths.items():
@@ -50,11 +52,18 @@ def _skeleton(world: World) -> dict[str, Any]:
 def _state(history: History) -> dict[str, Any]:
     return {
         "in_force": {relation: list(pairs) for relation, pairs in history.in_force.items()},
-        "cells": {cell: {owner: value[0] for owner, value in values.items()} for cell, values in history.cells.items()},
+        "cells": {
+            cell: {owner: value[0] for owner, value in values.items()}
+            for cell, values in history.cells.items()
+        },
     }
 
 
 def _as_json(node: tuple[Any, ...]) -> object:
     items = [_as_json(item) if isinstance(item, tuple) else item for item in node]
     names = getattr(node, "_fields", None)
-    return items if names is None else dict(zip(("kind", *names), (type(node).__name__, *items), strict=True))
+    return (
+        items
+        if names is None
+        else dict(zip(("kind", *names), (type(node).__name__, *items), strict=True))
+    )

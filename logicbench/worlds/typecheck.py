@@ -13,7 +13,9 @@ def check(program: ir.Program) -> None:
         checker.operator(operator)
     for law in program.vocabulary.laws:
         for atom in (law.head, *law.body):
-            checker.expect(f"the law for {law.head[0]}", atom[1:], checker.sorts_of(atom[0]), dict(law.forall))
+            checker.expect(
+                f"the law for {law.head[0]}", atom[1:], checker.sorts_of(atom[0]), dict(law.forall)
+            )
     for domain in program.domains:
         for rule in (*domain.openings, *domain.transitions):
             checker.rule(rule)
@@ -27,10 +29,17 @@ class _Checker:
         vocabulary = program.vocabulary
         self.pools = {pool.name: pool.sort for pool in program.pools}
         self.operators = {operator.name: operator for operator in vocabulary.operators}
-        self.pairs = {relation.name: relation.sorts for relation in (*vocabulary.relations, *vocabulary.derived)}
+        self.pairs = {
+            relation.name: relation.sorts
+            for relation in (*vocabulary.relations, *vocabulary.derived)
+        }
         self.pairs |= {cell.name: (cell.owner, cell.holds) for cell in vocabulary.cells}
-        self.signatures = {name: (function.takes, function.gives) for name, function in ir.FUNCTIONS.items()}
-        self.signatures |= {relation.name: (relation.sorts, ir.FLAG) for relation in vocabulary.relations}
+        self.signatures = {
+            name: (function.takes, function.gives) for name, function in ir.FUNCTIONS.items()
+        }
+        self.signatures |= {
+            relation.name: (relation.sorts, ir.FLAG) for relation in vocabulary.relations
+        }
         self.signatures |= {cell.name: ((cell.owner,), cell.holds) for cell in vocabulary.cells}
 
     def sorts_of(self, relation: str) -> tuple[str, str]:
@@ -38,14 +47,20 @@ class _Checker:
 
     def operator(self, operator: ir.Operator) -> None:
         for effect in operator.effects:
-            name, *terms = (effect.cell, effect.owner, effect.value) if isinstance(effect, ir.Write) else effect.fact
+            name, *terms = (
+                (effect.cell, effect.owner, effect.value)
+                if isinstance(effect, ir.Write)
+                else effect.fact
+            )
             self.expect(operator.name, terms, self.sorts_of(name), dict(operator.parameters))
 
     def rule(self, rule: ir.Rule) -> None:
         operator = self.operators[one_of("operator", rule.operator, self.operators)]
         where, scope = f"a rule for {rule.operator}", dict[str, str]()
         if not 0 <= rule.probability <= 1:
-            raise InputError(f"{where}: the probability must be from 0 to 1; got {rule.probability}")
+            raise InputError(
+                f"{where}: the probability must be from 0 to 1; got {rule.probability}"
+            )
         for draw in rule.draws:
             match draw:
                 case ir.Pick(variable, pool):
@@ -59,18 +74,27 @@ class _Checker:
                 case ir.Let(variable, value):
                     scope[variable] = self.sort(where, value, scope)
         self.expect(where, rule.preconditions, [ir.FLAG] * len(rule.preconditions), scope)
-        self.expect(where, [name for name, _ in operator.parameters], [sort for _, sort in operator.parameters], scope)
+        self.expect(
+            where,
+            [name for name, _ in operator.parameters],
+            [sort for _, sort in operator.parameters],
+            scope,
+        )
 
     def sort(self, where: str, term: ir.Term, scope: Mapping[str, str]) -> str:
         if isinstance(term, int):
             return ir.FLAG if isinstance(term, bool) else ir.NUMBER
         if isinstance(term, str):
             return scope[one_of(f"variable in {where}:", term, scope)]
-        takes, gives = self.signatures[one_of("function, cell or relation", term[0], self.signatures)]
+        takes, gives = self.signatures[
+            one_of("function, cell or relation", term[0], self.signatures)
+        ]
         generic = self.expect(where, term[1:], takes, scope)
         return generic if gives == ir.ANY else gives
 
-    def expect(self, where: str, terms: Sequence[ir.Term], sorts: Sequence[str], scope: Mapping[str, str]) -> str:
+    def expect(
+        self, where: str, terms: Sequence[ir.Term], sorts: Sequence[str], scope: Mapping[str, str]
+    ) -> str:
         """Check each term against its sort, and return the one sort that `ANY` stands for."""
         if len(terms) != len(sorts):
             raise InputError(f"{where}: expected {len(sorts)} arguments; got {list(terms)}")

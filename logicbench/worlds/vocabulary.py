@@ -1,16 +1,33 @@
 """What every statement means. Stored rows are scored by these definitions, so they may grow but never change."""
 
-from logicbench.worlds.ir import FLAG, NUMBER, Cell, Law, Operator, Relation, State, Term, Vocabulary, Withdraw, Write
+from logicbench.worlds.ir import (
+    FLAG,
+    NUMBER,
+    Cell,
+    Law,
+    Operator,
+    Relation,
+    State,
+    Term,
+    Vocabulary,
+    Withdraw,
+    Write,
+)
 
 PERSON, THING, PLACE, GROUP = SORTS = ("person", "thing", "place", "group")
 
 
 def _typed(variables: str) -> tuple[tuple[str, str], ...]:
     """Parses "x:person p:place"."""
-    return tuple((name, sort) for name, _, sort in (variable.partition(":") for variable in variables.split()))
+    return tuple(
+        (name, sort)
+        for name, _, sort in (variable.partition(":") for variable in variables.split())
+    )
 
 
-def _operator(name: str, domain: str, variables: str, *effects: State | Withdraw | Write) -> Operator:
+def _operator(
+    name: str, domain: str, variables: str, *effects: State | Withdraw | Write
+) -> Operator:
     symmetric = name in ("unfix", "disjoint", "link", "unlink", "apart", "swap")
     return Operator(name, domain, _typed(variables), effects, symmetric)
 
@@ -29,7 +46,9 @@ _GROUPS, _PLACES = "g:group h:group", "p:place q:place"
 _OPERATORS = (
     _operator("above", "order", _THINGS, State(("above", "x", "y"))),
     _operator("below", "order", _THINGS, State(("above", "y", "x"))),
-    _operator("unfix", "order", _THINGS, Withdraw(("above", "x", "y")), Withdraw(("above", "y", "x"))),
+    _operator(
+        "unfix", "order", _THINGS, Withdraw(("above", "x", "y")), Withdraw(("above", "y", "x"))
+    ),
     _operator("member", "sets", "x:person g:group", State(("member", "x", "g"))),
     _operator("unlist", "sets", "x:person g:group", Withdraw(("member", "x", "g"))),
     _operator("subset", "sets", _GROUPS, State(("subset", "g", "h"))),
@@ -39,7 +58,13 @@ _OPERATORS = (
     _operator("apart", "connectivity", _PLACES, State(("apart", "p", "q"))),
     _operator("move", "location", "x:person p:place", Write("place", "x", "p")),
     _operator("follow", "location", _PEOPLE, Write("place", "x", ("place", "y"))),
-    _operator("swap", "location", _PEOPLE, Write("place", "x", ("place", "y")), Write("place", "y", ("place", "x"))),
+    _operator(
+        "swap",
+        "location",
+        _PEOPLE,
+        Write("place", "x", ("place", "y")),
+        Write("place", "y", ("place", "x")),
+    ),
     _operator("turn", "switch", "x:thing b:flag", Write("switch", "x", "b")),
     _operator("toggle", "switch", "x:thing", Write("switch", "x", ("not", ("switch", "x")))),
     _operator("match", "switch", _THINGS, Write("switch", "x", ("switch", "y"))),
@@ -53,11 +78,18 @@ _OPERATORS = (
     _operator("set", "number", "x:person n:number", Write("count", "x", "n")),
     _operator("add", "number", "x:person n:number", _count_changes("x", "+", "n")),
     _operator(
-        "give", "number", "x:person n:number y:person", _count_changes("x", "-", "n"), _count_changes("y", "+", "n")
+        "give",
+        "number",
+        "x:person n:number y:person",
+        _count_changes("x", "-", "n"),
+        _count_changes("y", "+", "n"),
     ),
     _operator("copy", "number", _PEOPLE, Write("count", "x", ("count", "y"))),
     _operator(
-        "add_if", "number", "x:person n:number y:thing", _count_changes("x", "+", ("if", ("switch", "y"), "n", 0))
+        "add_if",
+        "number",
+        "x:person n:number y:thing",
+        _count_changes("x", "+", ("if", ("switch", "y"), "n", 0)),
     ),
 )
 
@@ -71,7 +103,9 @@ _LAWS = (
     _law(f"x:person {_GROUPS} k:group", "outside x k", "inside x g", "disjoint g h", "within k h"),
     _law("p:place", "connected p p"),
     _law(f"{_PLACES} r:place", "connected p r", "link p q", "connected q r"),
-    _law(f"{_PLACES} r:place s:place", "separated p s", "connected p q", "apart q r", "connected r s"),
+    _law(
+        f"{_PLACES} r:place s:place", "separated p s", "connected p q", "apart q r", "connected r s"
+    ),
     _law(f"{_PEOPLE} {_PLACES}", "reaches x y", "place x p", "place y q", "connected p q"),
     _law(f"{_PEOPLE} {_PLACES}", "cut_off x y", "place x p", "place y q", "separated p q"),
 )
@@ -96,7 +130,11 @@ VOCABULARY = Vocabulary(
         Relation("reaches", (PERSON, PERSON)),
         Relation("cut_off", (PERSON, PERSON)),
     ),
-    cells=(Cell("place", PERSON, PLACE), Cell("switch", THING, FLAG), Cell("count", PERSON, NUMBER)),
+    cells=(
+        Cell("place", PERSON, PLACE),
+        Cell("switch", THING, FLAG),
+        Cell("count", PERSON, NUMBER),
+    ),
     operators=_OPERATORS,
     laws=_LAWS,
 )

@@ -38,20 +38,33 @@ class Worlds(Case):
     def test_a_seeded_sample_of_every_length(self):
         for length in range(3, 11):
             out = self.command(
-                "certify", "--seed", length, "--count", 16, "--length", length, "--unknown-fraction", 0.3
+                "certify",
+                "--seed",
+                length,
+                "--count",
+                16,
+                "--length",
+                length,
+                "--unknown-fraction",
+                0.3,
             )
             self.assertEqual(out, "16 of 16 rows certified\n")
 
     def test_clingo_agrees_with_the_cases(self):
         for case in cases("worlds"):
-            for size, beaten in [(case["shortest"] or 0, False), ((case["shortest"] or 0) + 1, bool(case["shortest"]))]:
+            for size, beaten in [
+                (case["shortest"] or 0, False),
+                ((case["shortest"] or 0) + 1, bool(case["shortest"])),
+            ]:
                 derivation = Derivation(VOCABULARY, case["statements"], case["query"], size)
                 self.assertEqual(derivation.labels() or ["unknown"], [case["answer"]], case["name"])
                 self.assertEqual(derivation.shorter_proof() is not None, beaten, case["name"])
 
     def test_clingo_and_the_scorer_agree_on_arbitrary_questions_and_citations(self):
         rng, verdicts = random.Random(6), set()
-        for row in logicbench.generate_worlds(seed=6, count=16, entity_count=16, simulation_steps=100):
+        for row in logicbench.generate_worlds(
+            seed=6, count=16, entity_count=16, simulation_steps=100
+        ):
             statements, query = json.loads(row["statements"]), json.loads(row["query"])
             sort_mates = [
                 s["args"][0]
@@ -66,7 +79,8 @@ class Worlds(Case):
                 proof = prove(record.history, record.query)
                 derivation = Derivation(VOCABULARY, statements, asked, len(proof.statements))
                 self.assertEqual(
-                    (derivation.labels() or ["unknown"], derivation.shorter_proof()), ([proof.label], None)
+                    (derivation.labels() or ["unknown"], derivation.shorter_proof()),
+                    ([proof.label], None),
                 )
                 for share in (0.7, 0.9) * (proof.label != "unknown"):
                     cited = [s["id"] for s in statements if rng.random() < share]
@@ -83,15 +97,22 @@ class Worlds(Case):
             ids = [statement["id"] for statement in json.loads(row["statements"])]
             spare = next(id_ for id_ in ids if id_ not in row["proof"])
             padded = [id_ for id_ in ids if id_ in (*row["proof"], spare)]
-            self.assertIn("clingo derives", faults(row | {"answer": {"true": "false", "false": "true"}[row["answer"]]}))
-            self.assertIn("not a shortest", faults(row | {"proof": padded, "proof_length": len(padded)}))
+            self.assertIn(
+                "clingo derives",
+                faults(row | {"answer": {"true": "false", "false": "true"}[row["answer"]]}),
+            )
+            self.assertIn(
+                "not a shortest", faults(row | {"proof": padded, "proof_length": len(padded)})
+            )
             self.assertIn("does not prove", faults(row | {"proof": row["proof"][1:]}))
         self.assertIn("clingo derives", faults(row | {"answer": "unknown", "proof": []}))
         self.assertIn("length is 9", faults(row | {"length": 9}))
 
     def test_wrong_english_is_caught(self):
         row = worlds()[0]
-        line, a, b = re.search(r"\[E\d+\] (\w+) gives \d coins to (\w+)\.\n", row["prompt"]).group(0, 1, 2)
+        line, a, b = re.search(r"\[E\d+\] (\w+) gives \d coins to (\w+)\.\n", row["prompt"]).group(
+            0, 1, 2
+        )
         for new, words in [
             ("", "the English lacks"),
             (line.replace(a, "@").replace(b, a).replace("@", b), "does not say"),
@@ -104,7 +125,11 @@ class Worlds(Case):
     def test_a_changed_law_disagrees(self):
         for row in one_of_each_family():
             if row["family"] in ("order", "sets", "connectivity", "route"):
-                laws = tuple(law for law in VOCABULARY.laws if law.head[0] not in [atom[0] for atom in law.body])
+                laws = tuple(
+                    law
+                    for law in VOCABULARY.laws
+                    if law.head[0] not in [atom[0] for atom in law.body]
+                )
                 certify_world(row, certificate := Certificate(""), VOCABULARY._replace(laws=laws))
                 self.assertIn("clingo derives unknown", certificate.faults[0])
 
@@ -112,14 +137,28 @@ class Worlds(Case):
         for statements, words in [
             ([("above", "a", "b"), ("below", "a", "b"), ("unfix", "a", "b")], "in a circle"),
             ([("link", "p", "q"), ("apart", "q", "p")], "apart"),
-            ([("member", "x", "g"), ("member", "x", "h"), ("disjoint", "g", "h")], "two disjoint groups"),
+            (
+                [("member", "x", "g"), ("member", "x", "h"), ("disjoint", "g", "h")],
+                "two disjoint groups",
+            ),
             ([("subset", "g", "h"), ("disjoint", "g", "h")], "provably empty"),
             ([("set", "x", 1), ("add", "x", -2)], "E2 makes a count negative"),
             ([("toggle", "s")], "E1 reads a value that was never stated"),
-            ([("link", "p", "q"), ("unlink", "p", "q"), ("unlink", "p", "q")], "E3 withdraws a fact"),
+            (
+                [("link", "p", "q"), ("unlink", "p", "q"), ("unlink", "p", "q")],
+                "E3 withdraws a fact",
+            ),
             ([("set", "x", 2**31)], "32-bit"),
             ([("move", "x", "x")], "both as a person and as a place"),
-            ([("above", "a", "b"), ("unfix", "a", "b"), ("below", "a", "b"), ("set", '"). #include', 1)], None),
+            (
+                [
+                    ("above", "a", "b"),
+                    ("unfix", "a", "b"),
+                    ("below", "a", "b"),
+                    ("set", '"). #include', 1),
+                ],
+                None,
+            ),
         ]:
             row = {
                 "statements": written(*statements),
@@ -134,7 +173,8 @@ class Problems(Case):
     def test_the_77_and_a_generated_sample(self):
         self.assertEqual(self.command("certify", "default"), "77 of 77 rows certified\n")
         self.assertEqual(
-            self.command("certify", "--count", 28, "--infeasible-fraction", 0.4), "28 of 28 rows certified\n"
+            self.command("certify", "--count", 28, "--infeasible-fraction", 0.4),
+            "28 of 28 rows certified\n",
         )
 
     def test_the_english_of_random_specs_reads_back(self):
@@ -160,10 +200,18 @@ class Problems(Case):
             self.assertIn(words, faults(row))
 
     def test_any_dropped_line_or_changed_number_is_caught(self):
-        for row in map(problem, ["knapsack_4", "rota_3x3", "latin_3", "teams_ring", "timetable_prism"]):
+        for row in map(
+            problem, ["knapsack_4", "rota_3x3", "latin_3", "teams_ring", "timetable_prism"]
+        ):
             text = row["nl_description"]
-            edits = [text.replace(line, "", 1) for line in text.split("\n") if line not in ("", "The rules:")]
-            edits += [f"{text[: m.start()]}77{text[m.end() :]}" for m in re.finditer(r"\b\d+\b", text)]
+            edits = [
+                text.replace(line, "", 1)
+                for line in text.split("\n")
+                if line not in ("", "The rules:")
+            ]
+            edits += [
+                f"{text[: m.start()]}77{text[m.end() :]}" for m in re.finditer(r"\b\d+\b", text)
+            ]
             edits += [f"{text}\nIt has a solution.", text.replace("Ada and Cleo", "Cleo and Ada")]
             for edited in set(edits) - {text}:
                 self.assertIn("English", faults(row | {"nl_description": edited}), edited)

@@ -12,7 +12,9 @@ class Generate(Case):
         skeleton = json.loads(self.python("-S", "-m", "logicbench", *WORDS))
         row = next(logicbench.generate_worlds())
         self.assertEqual({key: skeleton[key] for key in row}, row)
-        self.assertEqual((len(skeleton["entities"]), set(skeleton["checks"].values())), (128, {True}))
+        self.assertEqual(
+            (len(skeleton["entities"]), set(skeleton["checks"].values())), (128, {True})
+        )
         self.assertTrue(skeleton["program"]["vocabulary"]["laws"])
         self.assertNotEqual(skeleton["initial_state"], skeleton["final_state"])
 

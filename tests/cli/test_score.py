@@ -14,18 +14,27 @@ class Scored(Case):
         self.rows = write_lines(self.here / "rows.jsonl", worlds())
 
     def predictions(self, replies, name="model.jsonl", rows=None):
-        records = [{"id": row["id"], "reply": reply} for row, reply in zip(rows or worlds(), replies, strict=False)]
+        records = [
+            {"id": row["id"], "reply": reply}
+            for row, reply in zip(rows or worlds(), replies, strict=False)
+        ]
         return write_lines(self.here / name, records[::-1])
 
 
 class Score(Scored):
     def test_json_is_the_metrics_dict_by_either_route(self):
         replies = [gold(row) if n % 3 else "true" for n, row in enumerate(worlds())]
-        expected = logicbench.load_metric("logic_skeleton").compute(predictions=replies, references=worlds())
+        expected = logicbench.load_metric("logic_skeleton").compute(
+            predictions=replies, references=worlds()
+        )
         for flags in (["--rows", self.rows], FLAGS):
-            self.assertEqual(json.loads(self.command("score", self.predictions(replies), "--json", *flags)), expected)
+            self.assertEqual(
+                json.loads(self.command("score", self.predictions(replies), "--json", *flags)),
+                expected,
+            )
         self.assertRegex(
-            expected["signature"], r"reader:1\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$"
+            expected["signature"],
+            r"reader:1\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$",
         )
 
     def test_a_missing_id_is_wrong_and_reported(self):
@@ -41,20 +50,29 @@ class Score(Scored):
     def test_an_unknown_id_names_its_line_and_writes_nothing(self):
         path = self.predictions(map(gold, worlds()))
         fewer = write_lines(self.here / "fewer.jsonl", worlds()[1:])
-        for flags, line in [(["--rows", fewer], 48), (["--seed", 8], 1), (FLAGS[:4], 48), (["--name", "default"], 1)]:
+        for flags, line in [
+            (["--rows", fewer], 48),
+            (["--seed", 8], 1),
+            (FLAGS[:4], 48),
+            (["--name", "default"], 1),
+        ]:
             error = self.command("score", path, "--out", self.here / "out", *flags, status=2)
             self.assertIn(f"model.jsonl:{line}: no row has the id", error)
         self.assertEqual(list(self.here.glob("out/*")), [])
 
     def test_only_its_own_results_are_overwritten(self):
         words = ["score", self.predictions(["true"]), "--rows", self.rows, "--out"]
-        self.assertEqual(self.command(*words, self.here / "out"), self.command(*words, self.here / "out"))
+        self.assertEqual(
+            self.command(*words, self.here / "out"), self.command(*words, self.here / "out")
+        )
         (self.here / "results.jsonl").write_text("mine")
         self.assertIn("must not be overwritten", self.command(*words, self.here, status=2))
 
     def test_the_signature_follows_the_rows_but_not_their_order(self):
         def signature(rows):
-            return logicbench.load_metric("default").compute(predictions=[""] * len(rows), references=rows)["signature"]
+            return logicbench.load_metric("default").compute(
+                predictions=[""] * len(rows), references=rows
+            )["signature"]
 
         first, *rest = problems()[:3]
         self.assertEqual(signature([first, *rest]), signature([*rest, first]))
@@ -64,7 +82,12 @@ class Score(Scored):
     def test_rows_are_let_go_as_they_are_scored(self):
         row = next(logicbench.generate_worlds(**TINY))
         rows = [row | {"id": str(n)} for n in range(200)]
-        words = ["score", self.predictions(["true"] * 200, rows=rows), "--rows", write_lines(self.rows, rows)]
+        words = [
+            "score",
+            self.predictions(["true"] * 200, rows=rows),
+            "--rows",
+            write_lines(self.rows, rows),
+        ]
         self.command(*words)
         tracemalloc.start()
         self.addCleanup(tracemalloc.stop)
@@ -74,20 +97,34 @@ class Score(Scored):
 
 class Compare(Scored):
     def test_files_and_folders_give_the_same_exact_test(self):
-        a = self.predictions([gold(row) if n > 7 else "" for n, row in enumerate(worlds())], "a.jsonl")
-        b = self.predictions([gold(row) if n != 20 else "" for n, row in enumerate(worlds())], "b.jsonl")
+        a = self.predictions(
+            [gold(row) if n > 7 else "" for n, row in enumerate(worlds())], "a.jsonl"
+        )
+        b = self.predictions(
+            [gold(row) if n != 20 else "" for n, row in enumerate(worlds())], "b.jsonl"
+        )
         result = json.loads(self.command("compare", a, b, "--rows", self.rows, "--json"))
-        self.assertEqual([result["accuracy"][key] for key in ("only_a", "only_b", "p_value")], [1, 8, 20 / 512])
+        self.assertEqual(
+            [result["accuracy"][key] for key in ("only_a", "only_b", "p_value")], [1, 8, 20 / 512]
+        )
         for path in (a, b):
             self.command("score", path, "--rows", self.rows, "--out", self.here / path.stem)
-        self.assertEqual(json.loads(self.command("compare", self.here / "a", self.here / "b", "--json")), result)
-        self.assertRegex(self.command("compare", self.here / "a", self.here / "b"), r"\+14.6 \(.*\) +0.0391")
+        self.assertEqual(
+            json.loads(self.command("compare", self.here / "a", self.here / "b", "--json")), result
+        )
+        self.assertRegex(
+            self.command("compare", self.here / "a", self.here / "b"), r"\+14.6 \(.*\) +0.0391"
+        )
 
     def test_different_rows_are_refused(self):
         path = self.predictions(["true"])
         self.command("score", path, "--rows", self.rows, "--out", self.here / "a")
-        self.command("score", path, "--rows", write_lines(self.rows, worlds()[:5]), "--out", self.here / "b")
-        self.assertIn("43 differ", self.command("compare", self.here / "a", self.here / "b", status=2))
+        self.command(
+            "score", path, "--rows", write_lines(self.rows, worlds()[:5]), "--out", self.here / "b"
+        )
+        self.assertIn(
+            "43 differ", self.command("compare", self.here / "a", self.here / "b", status=2)
+        )
 
 
 class Show(Scored):

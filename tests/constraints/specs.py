@@ -3,7 +3,20 @@
 import itertools
 from fractions import Fraction
 
-NAMES = ["a", "B", "two words", 'q"uote', "back\\slash", "é", "not", "x).", "1", "new\nline", "%c", "#show"]
+NAMES = [
+    "a",
+    "B",
+    "two words",
+    'q"uote',
+    "back\\slash",
+    "é",
+    "not",
+    "x).",
+    "1",
+    "new\nline",
+    "%c",
+    "#show",
+]
 TYPES = """not_equal equal all_different capacity min_count exact_count weighted_capacity forbidden required""".split()
 
 
@@ -12,7 +25,8 @@ def random_spec(rng, types=TYPES):
     values = rng.sample([*NAMES[:8], 2, -3], rng.randint(2, 3))
     narrow = rng.choice([0, 0.3])
     domains = {
-        v: rng.sample(values, rng.randint(1, len(values))) if rng.random() < narrow else values for v in variables
+        v: rng.sample(values, rng.randint(1, len(values))) if rng.random() < narrow else values
+        for v in variables
     }
     values = list(dict.fromkeys(value for domain in domains.values() for value in domain))
     whole = rng.random() < 0.5
@@ -21,7 +35,11 @@ def random_spec(rng, types=TYPES):
         return rng.randint(-4, 9) if whole else rng.randint(-40, 90) / rng.choice([10, 4])
 
     def constraint(kind):
-        some, value, n = rng.sample(variables, rng.randint(2, len(variables))), rng.choice(values), rng.randint(0, 3)
+        some, value, n = (
+            rng.sample(variables, rng.randint(2, len(variables))),
+            rng.choice(values),
+            rng.randint(0, 3),
+        )
         scope = rng.choice([{}, {"vars": []}, {"vars": some}, {"vars": some}])
         return {"type": kind} | {
             "not_equal": {"a": some[0], "b": some[1]},
@@ -30,16 +48,24 @@ def random_spec(rng, types=TYPES):
             "capacity": {"value": value, "max": n} | scope,
             "min_count": {"value": value, "min": n} | scope,
             "exact_count": {"value": value, "count": n} | scope,
-            "weighted_capacity": {"weights": {v: weight() for v in some}, "selected_value": value, "bound": weight()},
+            "weighted_capacity": {
+                "weights": {v: weight() for v in some},
+                "selected_value": value,
+                "bound": weight(),
+            },
             "forbidden": {"var": some[0], "value": value},
             "required": {"var": some[0], "value": value},
         }[kind]
 
-    weights = {v: {str(value): weight() for value in domains[v] if rng.random() < 0.7} for v in variables}
+    weights = {
+        v: {str(value): weight() for value in domains[v] if rng.random() < 0.7} for v in variables
+    }
     return {
         "variables": variables,
         "domains": domains,
-        "constraints": [constraint(rng.choice(types)) for _ in range(rng.choice([1, 1, 2, 3, 5, 7]))],
+        "constraints": [
+            constraint(rng.choice(types)) for _ in range(rng.choice([1, 1, 2, 3, 5, 7]))
+        ],
         "objective": rng.choice([None, {"sense": rng.choice(["max", "min"]), "weights": weights}]),
     }
 
@@ -65,9 +91,13 @@ def assignments(spec):
 
 
 def solutions(spec, indexes=None):
-    constraints = spec["constraints"] if indexes is None else [spec["constraints"][i] for i in indexes]
+    constraints = (
+        spec["constraints"] if indexes is None else [spec["constraints"][i] for i in indexes]
+    )
     return [given for given in assignments(spec) if all(holds(c, given) for c in constraints)]
 
 
 def worth(spec, given):
-    return sum(Fraction(str(spec["objective"]["weights"][v].get(value, 0))) for v, value in given.items())
+    return sum(
+        Fraction(str(spec["objective"]["weights"][v].get(value, 0))) for v, value in given.items()
+    )

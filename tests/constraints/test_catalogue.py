@@ -40,11 +40,15 @@ print(labels, optima, witnesses)
 class Catalogue(Case):
     def test_the_table_and_the_totals(self):
         counts = Counter((row["domain"], row["variant"]) for row in problems())
-        self.assertEqual({domain: [counts[domain, variant] for variant in VARIANTS] for domain in TABLE}, TABLE)
+        self.assertEqual(
+            {domain: [counts[domain, variant] for variant in VARIANTS] for domain in TABLE}, TABLE
+        )
         self.assertEqual(sum(row["n_variables"] for row in problems()), 1431)
         types = Counter(c["type"] for row in problems() for c in json.loads(row["constraints"]))
         totals = [2391, 131, 70, 62, 15, 11, 2]
-        names = "not_equal capacity all_different min_count equal weighted_capacity forbidden".split()
+        names = (
+            "not_equal capacity all_different min_count equal weighted_capacity forbidden".split()
+        )
         self.assertEqual(types, dict(zip(names, totals, strict=True)))
 
     def test_each_row(self):
@@ -55,7 +59,9 @@ class Catalogue(Case):
             self.assertEqual(len(row), 18)
             self.assertEqual(row["feasible"], row["variant"] != "infeasible")
             self.assertEqual(row["has_objective"], row["domain"] == "knapsack")
-            self.assertEqual(len({json.dumps(c) for c in spec["constraints"]}), row["n_constraints"])
+            self.assertEqual(
+                len({json.dumps(c) for c in spec["constraints"]}), row["n_constraints"]
+            )
             self.assertIsNone(re.search("feasible|tight|stress|satisf", row["nl_description"]))
             self.assertTrue((ROOT / "raw" / row["file"]).is_file())
 
@@ -64,11 +70,21 @@ class Catalogue(Case):
             """What renaming keeps: for each variable, its domain's size and spread, and the limits that it is under."""
             spec = logicbench.to_spec(row)
             sharing = Counter(map(tuple, spec["domains"].values()))
-            marks = {name: [f"{len(domain)} {sharing[tuple(domain)]}"] for name, domain in spec["domains"].items()}
+            marks = {
+                name: [f"{len(domain)} {sharing[tuple(domain)]}"]
+                for name, domain in spec["domains"].items()
+            }
             for c in spec["constraints"]:
-                scope = c.get("vars") or c.get("weights") or [c[key] for key in ("a", "b", "var") if key in c] or marks
+                scope = (
+                    c.get("vars")
+                    or c.get("weights")
+                    or [c[key] for key in ("a", "b", "var") if key in c]
+                    or marks
+                )
                 for variable in scope:
-                    marks[variable].append(f"{c['type']} {[c.get(key) for key in ('max', 'min', 'bound')]}")
+                    marks[variable].append(
+                        f"{c['type']} {[c.get(key) for key in ('max', 'min', 'bound')]}"
+                    )
             return str(sorted(map(sorted, marks.values())))
 
         self.assertEqual(len(set(map(outline, problems()))), 77)
@@ -78,12 +94,16 @@ class Catalogue(Case):
         for row in problems():
             spec = logicbench.to_spec(row)
             if row["domain"] == "latin_square":
-                cyclic = {cell: (n // row["size"] + n) % row["size"] + 1 for n, cell in enumerate(spec["variables"])}
+                cyclic = {
+                    cell: (n // row["size"] + n) % row["size"] + 1
+                    for n, cell in enumerate(spec["variables"])
+                }
                 self.assertFalse(logicbench.verify(spec, cyclic).feasible)
             elif row["domain"] == "knapsack":
                 [limit], packing = spec["constraints"], dict.fromkeys(spec["variables"], "left")
                 density = {
-                    item: spec["objective"]["weights"][item]["packed"] / w for item, w in limit["weights"].items()
+                    item: spec["objective"]["weights"][item]["packed"] / w
+                    for item, w in limit["weights"].items()
                 }
                 for item in sorted(density, key=density.get, reverse=True):
                     if logicbench.verify(spec, packing | {item: "packed"}).feasible:
@@ -96,17 +116,26 @@ class Catalogue(Case):
             spec, witness = logicbench.to_spec(row), json.loads(row["reference_witness"])
             if row["domain"] == "latin_square":
                 for cell, value in witness.items():
-                    other = [*spec["constraints"], {"type": "forbidden", "var": cell, "value": value}]
-                    self.assertFalse(logicbench.ground_truth(spec | {"constraints": other})["feasible"])
+                    other = [
+                        *spec["constraints"],
+                        {"type": "forbidden", "var": cell, "value": value},
+                    ]
+                    self.assertFalse(
+                        logicbench.ground_truth(spec | {"constraints": other})["feasible"]
+                    )
                 continue
             if row["domain"] in ("graph_coloring", "timetabling"):
-                spec["domains"] = {variable: domain[:-1] for variable, domain in spec["domains"].items()}
+                spec["domains"] = {
+                    variable: domain[:-1] for variable, domain in spec["domains"].items()
+                }
             for constraint in spec["constraints"]:
                 for key in {"max", "bound"} & set(constraint):
                     constraint[key] -= 1
             truth = logicbench.ground_truth(spec)
             self.assertTrue(
-                truth["optimal_value"] < row["optimal_value"] if spec["objective"] else not truth["feasible"]
+                truth["optimal_value"] < row["optimal_value"]
+                if spec["objective"]
+                else not truth["feasible"]
             )
 
 
@@ -119,7 +148,10 @@ class Raw(Case):
         shutil.copytree(ROOT / "logicbench", copy / "logicbench")
         shutil.copytree(ROOT / "raw", copy / "raw", ignore=shutil.ignore_patterns("*.json"))
         self.python("-m", "benchmark.build_dataset", cwd=copy / "raw")
-        built, kept = ({p.name: p.read_bytes() for p in root.glob("raw/benchmark/problems/*")} for root in (copy, ROOT))
+        built, kept = (
+            {p.name: p.read_bytes() for p in root.glob("raw/benchmark/problems/*")}
+            for root in (copy, ROOT)
+        )
         self.assertEqual(built, kept)
 
     def test_a_variant_that_disagrees_stops_the_build(self):

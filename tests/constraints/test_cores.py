@@ -10,17 +10,27 @@ from constraints.specs import TYPES, random_spec, solutions
 def crowded_spec(rng):
     """Large enough for the implied counts and the pinned clique to apply, and sometimes just not symmetric."""
     names, values = list("abcdefg")[: rng.randint(6, 7)], [1, 2, 3]
-    spec = {"variables": names, "domains": {name: rng.sample(values, 3) for name in names}, "objective": None}
+    spec = {
+        "variables": names,
+        "domains": {name: rng.sample(values, 3) for name in names},
+        "objective": None,
+    }
     kind, key = rng.choice([("capacity", "max"), ("min_count", "min"), ("exact_count", "count")])
     limit = rng.randint(2, 3)
-    spec["constraints"] = [{"type": kind, "value": value, key: limit - (rng.random() < 0.2)} for value in values]
+    spec["constraints"] = [
+        {"type": kind, "value": value, key: limit - (rng.random() < 0.2)} for value in values
+    ]
     for _ in range(rng.randint(0, 8)):
         a, b = rng.sample(names, 2)
-        spec["constraints"].append({"type": rng.choice(["not_equal"] * 5 + ["equal"]), "a": a, "b": b})
+        spec["constraints"].append(
+            {"type": rng.choice(["not_equal"] * 5 + ["equal"]), "a": a, "b": b}
+        )
     if rng.random() < 0.3:
         spec["domains"][rng.choice(names)].pop()
     if rng.random() < 0.3:
-        spec["constraints"].append({"type": "forbidden", "var": rng.choice(names), "value": rng.choice(values)})
+        spec["constraints"].append(
+            {"type": "forbidden", "var": rng.choice(names), "value": rng.choice(values)}
+        )
     return spec
 
 
@@ -52,9 +62,15 @@ class Shortcuts(Case):
     def test_a_time_limit_is_an_error_and_never_a_label(self):
         # Thirteen pairs cannot sit at twelve tables of three, and no count of the seats shows it.
         names = [f"x{n}" for n in range(26)]
-        constraints = [{"type": "equal", "a": a, "b": b} for a, b in zip(names[::2], names[1::2], strict=True)]
+        constraints = [
+            {"type": "equal", "a": a, "b": b} for a, b in zip(names[::2], names[1::2], strict=True)
+        ]
         constraints += [{"type": "capacity", "value": value, "max": 3} for value in range(12)]
-        spec = {"variables": names, "domains": {name: list(range(12)) for name in names}, "constraints": constraints}
+        spec = {
+            "variables": names,
+            "domains": {name: list(range(12)) for name in names},
+            "constraints": constraints,
+        }
         for function in (logicbench.ground_truth, logicbench.minimal_core):
             with self.assertRaisesRegex(TimeoutError, "time limit of 0.05 s"):
                 function(spec, time_limit=0.05)
@@ -73,7 +89,9 @@ class Cores(Case):
                 sizes.add(len(core))
                 self.assertEqual(solutions(spec, core), [])
                 for dropped in core:
-                    self.assertTrue(solutions(spec, [index for index in core if index != dropped]), (spec, core))
+                    self.assertTrue(
+                        solutions(spec, [index for index in core if index != dropped]), (spec, core)
+                    )
         self.assertLessEqual({1, 2, 3}, sizes)
 
     def test_every_infeasible_row_has_one(self):
@@ -84,7 +102,9 @@ class Cores(Case):
     def test_in_words(self):
         spec = logicbench.to_spec(problem("teams_triangles"))
         words = logicbench.describe_core(spec, logicbench.minimal_core(spec))
-        self.assertEqual((words.count("for the same team."), words.count("for different teams.")), (3, 1))
+        self.assertEqual(
+            (words.count("for the same team."), words.count("for different teams.")), (3, 1)
+        )
         self.assertEqual(logicbench.describe_core(spec, None), "The problem has a solution.")
         with self.refused("index"):
             logicbench.describe_core(spec, [999])

@@ -15,14 +15,20 @@ class Files(Case):
 
         with self.assertRaises(KeyboardInterrupt):
             write_whole(path, pieces())
-        self.assertEqual([(p.name, p.read_text()) for p in path.parent.iterdir()], [("rows.jsonl", "old")])
+        self.assertEqual(
+            [(p.name, p.read_text()) for p in path.parent.iterdir()], [("rows.jsonl", "old")]
+        )
 
     def test_json_in_any_utf(self):
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
             self.assertEqual(parse_json('{"é": 1}'.encode(encoding)), {"é": 1})
 
     def test_bad_json_says_why(self):
-        for content, words in [('{"a": 1, "a": 2}', "twice"), ("[" * 10**5, "not valid"), (b'"\xe9"', "UTF-8")]:
+        for content, words in [
+            ('{"a": 1, "a": 2}', "twice"),
+            ("[" * 10**5, "not valid"),
+            (b'"\xe9"', "UTF-8"),
+        ]:
             with self.refused(words):
                 parse_json(content)
 

@@ -11,7 +11,9 @@ def with_process(task):
 
 class Parallel(Case):
     def test_results_keep_their_order_as_processes_are_replaced(self):
-        tasks, processes = zip(*map_in_fresh_processes(with_process, range(7), None, None, every=3), strict=True)
+        tasks, processes = zip(
+            *map_in_fresh_processes(with_process, range(7), None, None, every=3), strict=True
+        )
         self.assertEqual((tasks, len(set(processes))), (tuple(range(7)), 3))
 
     def test_a_worker_that_dies_is_an_error(self):
@@ -19,5 +21,8 @@ class Parallel(Case):
             list(ordered_map(os._exit, [1], workers=2))
 
     def test_wrong_flags(self):
-        self.assertIn("either --workers", self.command("generate", "--workers", 2, "--scheduler", "x", status=2))
+        self.assertIn(
+            "either --workers",
+            self.command("generate", "--workers", 2, "--scheduler", "x", status=2),
+        )
         self.assertIn("from 1 to", self.command("certify", "--workers", 0, status=2))

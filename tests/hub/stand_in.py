@@ -39,27 +39,42 @@ class Hub:
             status = 409 if repo in self.repos else 200
             self.repos.setdefault(repo, {})
             self.private.setdefault(
-                repo, bool(request.body.get("private")) or request.body.get("visibility") == "private"
+                repo,
+                bool(request.body.get("private")) or request.body.get("visibility") == "private",
             )
             return Response(status, {"url": f"{self.server.url}/datasets/{repo}"})
-        route = re.fullmatch(r"(?:/api)?/datasets/([^/]+/[^/]+?)(?:\.git)?(?:/([\w-]+)/[^/]+/?(.*))?", path)
+        route = re.fullmatch(
+            r"(?:/api)?/datasets/([^/]+/[^/]+?)(?:\.git)?(?:/([\w-]+)/[^/]+/?(.*))?", path
+        )
         if not route or route[1] not in self.repos:
             return Response(404, {"error": "not found"}, {"X-Error-Code": "RepoNotFound"})
-        return getattr(self, (route[2] or "revision").replace("-", "_"))(request, route[1], route[3])
+        return getattr(self, (route[2] or "revision").replace("-", "_"))(
+            request, route[1], route[3]
+        )
 
     def sha(self):
         return f"{len(self.commits):040x}"
 
     def revision(self, request, repo, rest):
         siblings = [{"rfilename": name} for name in self.repos[repo]]
-        return Response(200, {"id": repo, "sha": self.sha(), "private": self.private[repo], "siblings": siblings})
+        return Response(
+            200,
+            {"id": repo, "sha": self.sha(), "private": self.private[repo], "siblings": siblings},
+        )
 
     def preupload(self, request, repo, rest):
         modes = [
-            (file["path"], "lfs" if file["path"].endswith(".parquet") else "regular") for file in request.body["files"]
+            (file["path"], "lfs" if file["path"].endswith(".parquet") else "regular")
+            for file in request.body["files"]
         ]
         return Response(
-            200, {"files": [{"path": path, "uploadMode": mode, "shouldIgnore": False} for path, mode in modes]}
+            200,
+            {
+                "files": [
+                    {"path": path, "uploadMode": mode, "shouldIgnore": False}
+                    for path, mode in modes
+                ]
+            },
         )
 
     def info(self, request, repo, rest):
@@ -80,27 +95,47 @@ class Hub:
                 )
         self.commits.append(repo)
         return Response(
-            200, {"commitUrl": f"{self.server.url}/datasets/{repo}/commit/{self.sha()}", "commitOid": self.sha()}
+            200,
+            {
+                "commitUrl": f"{self.server.url}/datasets/{repo}/commit/{self.sha()}",
+                "commitOid": self.sha(),
+            },
         )
 
     def entries(self, repo):
         files = self.repos[repo]
         folders = {name[: slash.start()] for name in files for slash in re.finditer("/", name)}
         return [{"type": "directory", "path": name, "oid": "0"} for name in folders] + [
-            {"type": "file", "path": name, "size": len(content), "oid": hashlib.sha1(content).hexdigest()}
+            {
+                "type": "file",
+                "path": name,
+                "size": len(content),
+                "oid": hashlib.sha1(content).hexdigest(),
+            }
             for name, content in files.items()
         ]
 
     def tree(self, request, repo, rest):
-        below = [entry for entry in self.entries(repo) if entry["path"].startswith(f"{rest}/" if rest else "")]
+        below = [
+            entry
+            for entry in self.entries(repo)
+            if entry["path"].startswith(f"{rest}/" if rest else "")
+        ]
         if rest and not below:
             return Response(404, {}, {"X-Error-Code": "EntryNotFound"})
         deep = "recursive=true" in request.path.lower()
-        return Response(200, [entry for entry in below if deep or entry["path"].rpartition("/")[0] == rest])
+        return Response(
+            200, [entry for entry in below if deep or entry["path"].rpartition("/")[0] == rest]
+        )
 
     def paths_info(self, request, repo, rest):
         return Response(
-            200, [entry for entry in self.entries(repo) if entry["path"] in unquote(request.content.decode())]
+            200,
+            [
+                entry
+                for entry in self.entries(repo)
+                if entry["path"] in unquote(request.content.decode())
+            ],
         )
 
     def resolve(self, request, repo, rest):

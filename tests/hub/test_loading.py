@@ -34,19 +34,24 @@ class OurLoader(Case):
             self.assertEqual(load(cache_dir=self.folder(), **SMALL, **options), EXPECTED)
 
     def test_an_endless_stream(self):
-        endless = logicbench.load_dataset("logic-skeleton", split="train", streaming=True, **SMALL | {"count": None})
+        endless = logicbench.load_dataset(
+            "logic-skeleton", split="train", streaming=True, **SMALL | {"count": None}
+        )
         self.assertEqual(list(islice(endless, 9)), EXPECTED)
 
     def test_one_cache_keeps_parameters_apart(self):
         cache = self.folder()
         for change in ({}, {"seed": 8}, {"count": 3}, {"length": 3}, {"families": ["order"]}, {}):
             self.assertEqual(
-                load(cache_dir=cache, **SMALL | change), list(logicbench.generate_worlds(**SMALL | change))
+                load(cache_dir=cache, **SMALL | change),
+                list(logicbench.generate_worlds(**SMALL | change)),
             )
 
     def test_a_changed_generator_is_not_served_old_rows(self):
         copy = self.folder()
-        shutil.copytree(ROOT / "logicbench", copy / "logicbench", ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            ROOT / "logicbench", copy / "logicbench", ignore=shutil.ignore_patterns("__pycache__")
+        )
         script = "import logicbench; print(logicbench.load_dataset('logic-skeleton', count=1)['train'][0]['prompt'])"
         self.assertIn("fictional town", self.python("-c", script, cwd=copy))
         source = copy / "logicbench/worlds/prompt.py"
@@ -54,10 +59,19 @@ class OurLoader(Case):
         self.assertIn("fictional village", self.python("-c", script, cwd=copy))
 
     def test_errors_name_the_cause(self):
-        hopeless = {"count": 2, "entity_count": 16, "simulation_steps": 100, "length": 10, "families": "sets"}
+        hopeless = {
+            "count": 2,
+            "entity_count": 16,
+            "simulation_steps": 100,
+            "length": 10,
+            "families": "sets",
+        }
         for options, words in [
             ({"name": "logic_skeleton"}, ["did you mean 'logic-skeleton'"]),
-            ({"name": "default", "seed": 7}, ["takes no 'seed'", "logic-skeleton", "accepted: problems"]),
+            (
+                {"name": "default", "seed": 7},
+                ["takes no 'seed'", "logic-skeleton", "accepted: problems"],
+            ),
             ({"seed": None}, ["seed must be an integer"]),
             ({"lenght": 4}, ["did you mean 'length'"]),
             ({"seed": 1, "count": None}, ["streaming=True"]),
@@ -82,7 +96,10 @@ class OwnProblems(Case):
         path = self.folder() / "mine.json"
         with self.refused("no *.json"):
             load("default", problems=path.parent)
-        for text, words in [("{", "not valid JSON"), (json.dumps(SPEC | {"feasible": False}), "clingo finds True")]:
+        for text, words in [
+            ("{", "not valid JSON"),
+            (json.dumps(SPEC | {"feasible": False}), "clingo finds True"),
+        ]:
             path.write_text(text)
             with self.refused("mine.json", words):
                 load("default", problems=path.parent)
@@ -92,8 +109,12 @@ class OwnProblems(Case):
         rows = load("default", problems=OUTSIDE / "published")
         self.assertEqual(len(rows), 14)
         for row in rows:
-            self.assertTrue(logicbench.score(row, row["reference_witness"] or "unsatisfiable").correct)
-            self.assertIsNone(logicbench.score(row, logicbench.prompt(row)).answer, row["nl_description"])
+            self.assertTrue(
+                logicbench.score(row, row["reference_witness"] or "unsatisfiable").correct
+            )
+            self.assertIsNone(
+                logicbench.score(row, logicbench.prompt(row)).answer, row["nl_description"]
+            )
 
 
 class StockLoader(Case):
@@ -102,12 +123,20 @@ class StockLoader(Case):
         logicbench.register()
         logicbench.register("me/my-hub-repo", folder)
         for path in ("logicbench", "me/my-hub-repo", str(folder), "minimal_core_benchmark.py"):
-            self.assertEqual(list(datasets.load_dataset(path, name="logic-skeleton", split="train", **SMALL)), EXPECTED)
+            self.assertEqual(
+                list(datasets.load_dataset(path, name="logic-skeleton", split="train", **SMALL)),
+                EXPECTED,
+            )
             self.assertEqual(list(datasets.load_dataset(path, split="train")), problems())
         self.assertEqual(
-            list(datasets.load_dataset("logic_skeleton_bench.py", streaming=True, **SMALL)["train"]), EXPECTED
+            list(
+                datasets.load_dataset("logic_skeleton_bench.py", streaming=True, **SMALL)["train"]
+            ),
+            EXPECTED,
         )
-        self.assertEqual(datasets.get_dataset_config_names("logicbench")[:2], ["default", "logic-skeleton"])
+        self.assertEqual(
+            datasets.get_dataset_config_names("logicbench")[:2], ["default", "logic-skeleton"]
+        )
 
     def test_what_cannot_apply_is_refused(self):
         logicbench.register()
@@ -121,7 +150,9 @@ class StockLoader(Case):
         with self.refused("seed"):
             datasets.load_dataset(str(ROOT), seed=7)
 
-    @unittest.skipUnless(datasets.__version__.startswith("3."), "datasets 4 and later refuse loading scripts")
+    @unittest.skipUnless(
+        datasets.__version__.startswith("3."), "datasets 4 and later refuse loading scripts"
+    )
     def test_the_scripts_without_register(self):
         script = f"""
 import datasets, json

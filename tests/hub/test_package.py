@@ -10,12 +10,18 @@ from logicbench.hub.ownership import update_folder
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
 
 
 class Package(Case):
     def build(self, source, out, *options, cwd=ROOT, status=0, **env):
-        return self.python("-B", *options, "build_hf.py", source, out, cwd=cwd, status=status, env=env)
+        return self.python(
+            "-B", *options, "build_hf.py", source, out, cwd=cwd, status=status, env=env
+        )
 
     def published(self, files):
         source = self.folder()
@@ -32,7 +38,9 @@ class Package(Case):
         built = contents(first)
         self.assertTrue(built == contents(second))
         for name in ("README.md", "data/instances.jsonl"):
-            self.assertEqual(built[name], (ROOT / name).read_bytes(), "run `python3 build_hf.py . .`")
+            self.assertEqual(
+                built[name], (ROOT / name).read_bytes(), "run `python3 build_hf.py . .`"
+            )
         self.assertEqual(list(datasets.load_dataset(str(ROOT), split="train")), problems())
         for name, length in [
             ("logic-skeleton", "short"),
@@ -48,7 +56,9 @@ class Package(Case):
 
         (first / "data/instances.jsonl").write_text("stale")
         (first / "README.md").write_bytes(built["README.md"].replace(b"| 77 |", b"| 7 |"))
-        self.assertEqual(self.build(".", ".", cwd=first), "refreshed data/instances.jsonl, README.md\n")
+        self.assertEqual(
+            self.build(".", ".", cwd=first), "refreshed data/instances.jsonl, README.md\n"
+        )
         self.assertTrue(contents(first) == built)
 
     def test_with_only_the_standard_library_parquet_is_skipped_aloud(self):
@@ -56,7 +66,9 @@ class Package(Case):
         self.assertIn("skipped the Parquet files", self.build(".", out, "-S"))
         self.assertEqual(datasets.get_dataset_config_names(str(out)), ["default"])
         self.assertEqual(read_lines(out / "data/instances.jsonl"), problems())
-        self.assertIn('"checks"', self.python("-S", "-m", "logicbench", "generate", "--count", 1, cwd=out))
+        self.assertIn(
+            '"checks"', self.python("-S", "-m", "logicbench", "generate", "--count", 1, cwd=out)
+        )
 
     def check_published(self, files):
         source, out = self.published(files), self.folder()
@@ -66,7 +78,9 @@ class Package(Case):
         self.assertEqual(sorted(path.stem for path in out.glob("raw/benchmark/problems/*")), ids)
         script = "from logicbench.configs import Problems; print(*sorted(row['id'] for row in Problems({}).rows()))"
         self.assertEqual(self.python("-S", "-c", script, cwd=out).split(), ids)
-        self.assertRegex((out / "README.md").read_text(), rf"(?s)Dipankar Sarkar.*`default` \| {len(ids)} \|")
+        self.assertRegex(
+            (out / "README.md").read_text(), rf"(?s)Dipankar Sarkar.*`default` \| {len(ids)} \|"
+        )
         for name in ("LICENSE", "raw/LICENSE"):
             self.assertIn("The source's own notice", (out / name).read_text())
         return source
@@ -79,7 +93,9 @@ class Package(Case):
         self.assertIn("may not replace them", self.build(source, ours, "-S", status=2))
         self.assertTrue(contents(ours) == before)
         self.assertIn("would overwrite: LICENSE", self.build(source, source, "-S", status=2))
-        self.assertIn("neither a logicbench checkout", self.build(self.folder(), self.folder(), status=2))
+        self.assertIn(
+            "neither a logicbench checkout", self.build(self.folder(), self.folder(), status=2)
+        )
 
     @needs_outside
     def test_the_published_problems(self):

@@ -27,7 +27,9 @@ class Push(Case):
         self.hub = Hub(self)
 
     def push(self, *words, status=0, **env):
-        printed = self.python("-m", "logicbench", "push", *words, env=self.hub.environment | env, status=status)
+        printed = self.python(
+            "-m", "logicbench", "push", *words, env=self.hub.environment | env, status=status
+        )
         self.assertNotIn(TOKEN, printed)
         return printed
 
@@ -39,7 +41,8 @@ class Push(Case):
         self.push("me/logicbench", "--private", "--seed", 7, "--count", 3)
         files = self.hub.repos["me/logicbench"]
         self.assertEqual(
-            (self.hub.commits, "logicbench/old.py" in files, "notes.txt" in files), (["me/logicbench"], False, True)
+            (self.hub.commits, "logicbench/old.py" in files, "notes.txt" in files),
+            (["me/logicbench"], False, True),
         )
         self.assertIn(b"| `logic-skeleton` | 3 |", files["README.md"])
 
@@ -51,13 +54,17 @@ class Push(Case):
             "logic-skeleton-medium": list(logicbench.generate_worlds(length="medium")),
             "logic-skeleton-long": list(logicbench.generate_worlds(length="long")),
         }
-        self.assertTrue({path.stem: read_lines(path) for path in folder.glob("*.jsonl")} == expected)
+        self.assertTrue(
+            {path.stem: read_lines(path) for path in folder.glob("*.jsonl")} == expected
+        )
 
     def test_plain_push_to_hub_and_scoring_what_comes_back(self):
         self.assertEqual(self.python("-c", PLAIN_PUSH, env=self.hub.environment), "77 1.0\n4 1.0\n")
 
     def test_a_dry_run_needs_no_token_and_sends_nothing(self):
-        self.assertIn("data/logic-skeleton-long.parquet", self.push("me/x", "--dry-run", HF_TOKEN=""))
+        self.assertIn(
+            "data/logic-skeleton-long.parquet", self.push("me/x", "--dry-run", HF_TOKEN="")
+        )
         self.assertEqual(self.hub.server.requests, [])
 
     def test_each_refusal_is_one_clear_line(self):

@@ -21,7 +21,9 @@ def shards(folder):
 
 class Shards(Case):
     def generate(self, folder, *flags, count=60, status=0):
-        return self.command("generate", *FLAGS, "--count", count, "--out", folder, *flags, status=status)
+        return self.command(
+            "generate", *FLAGS, "--count", count, "--out", folder, *flags, status=status
+        )
 
     def test_workers_give_the_same_bytes_and_the_stock_datasets_loads_them(self):
         one, two = self.folder(), self.folder()
@@ -50,9 +52,20 @@ class Shards(Case):
 
     def test_a_malformed_scheduler_address_is_one_line_and_leaves_the_folder_free(self):
         folder = self.folder()
-        for address, cause in [("127.0.0.1", "missing port"), ("nonsense://127.0.0.1", "unknown address scheme")]:
+        for address, cause in [
+            ("127.0.0.1", "missing port"),
+            ("nonsense://127.0.0.1", "unknown address scheme"),
+        ]:
             said = self.python(
-                "-m", "logicbench", "generate", *FLAGS, "--out", folder, "--scheduler", address, status=2
+                "-m",
+                "logicbench",
+                "generate",
+                *FLAGS,
+                "--out",
+                folder,
+                "--scheduler",
+                address,
+                status=2,
             )
             self.assertRegex(said, rf"\Alogicbench: no Dask scheduler .*{cause}.*\n\Z")
         self.assertIn("3 were made now", self.generate(folder, "--length", 3))
@@ -65,7 +78,10 @@ class Shards(Case):
         words = ["-B", "-m", "logicbench", "generate", *FLAGS, "--out", folder]
         process = self.spawn(*words, preexec_fn=fill_the_disk, stderr=subprocess.PIPE)
         self.assertIn(b"File too large", process.communicate()[1])
-        self.assertEqual((process.returncode, [path for path in folder.iterdir() if "train" in path.name]), (2, []))
+        self.assertEqual(
+            (process.returncode, [path for path in folder.iterdir() if "train" in path.name]),
+            (2, []),
+        )
 
     def test_an_interrupt_leaves_only_whole_shards(self):
         for ending in (signal.SIGINT, signal.SIGKILL):
@@ -87,27 +103,50 @@ class Shards(Case):
             self.wait_for(lambda folder=folder: len(shards(folder)) > 1)
             os.killpg(process.pid, ending)
             self.assertEqual(process.wait(), 130 if ending == signal.SIGINT else -ending)
-            self.assertEqual({pyarrow.parquet.read_table(path).num_rows for path in folder.glob("*.parquet")}, {20})
+            self.assertEqual(
+                {pyarrow.parquet.read_table(path).num_rows for path in folder.glob("*.parquet")},
+                {20},
+            )
 
     def test_a_dask_cluster_that_loses_a_worker(self):
         here, alone, clustered = self.folder(), self.folder(), self.folder()
         self.spawn(
-            "-m", "distributed.cli.dask_scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", here / "scheduler.json"
+            "-m",
+            "distributed.cli.dask_scheduler",
+            *LOOPBACK,
+            "--port",
+            0,
+            "--scheduler-file",
+            here / "scheduler.json",
         )
         self.wait_for(
-            lambda: (here / "scheduler.json").exists() and (here / "scheduler.json").read_text().endswith("}")
+            lambda: (
+                (here / "scheduler.json").exists()
+                and (here / "scheduler.json").read_text().endswith("}")
+            )
         )
         address = json.loads((here / "scheduler.json").read_text())["address"]
         logs = [here / "first.log", here / "second.log"]
         flags = [address, *LOOPBACK, "--no-nanny", "--nthreads", 1, "--local-directory", here]
         workers = [
-            self.spawn("-m", "distributed.cli.dask_worker", *flags, stderr=self.enterContext(log.open("w")))
+            self.spawn(
+                "-m", "distributed.cli.dask_worker", *flags, stderr=self.enterContext(log.open("w"))
+            )
             for log in logs
         ]
         self.wait_for(lambda: all("Registered to" in log.read_text() for log in logs))
 
         process = self.spawn(
-            "-m", "logicbench", "generate", *FLAGS, "--count", 1600, "--out", clustered, "--scheduler", address
+            "-m",
+            "logicbench",
+            "generate",
+            *FLAGS,
+            "--count",
+            1600,
+            "--out",
+            clustered,
+            "--scheduler",
+            address,
         )
         self.wait_for(lambda: len(shards(clustered)) > 1)
         workers[0].kill()

@@ -9,7 +9,11 @@ from logicbench.scoring.summary import MEANS
 from servers import endpoint
 
 WORLDS = {"seed": 7, "length": "medium", "entity_count": 100, "count": 16, "unknown_fraction": 0.4}
-CONFIGS = {"logic_skeleton": WORLDS, "default": {}, "generated_constraints": {"seed": 7, "count": 16}}
+CONFIGS = {
+    "logic_skeleton": WORLDS,
+    "default": {},
+    "generated_constraints": {"seed": 7, "count": 16},
+}
 
 
 def reply_to(row):
@@ -17,8 +21,13 @@ def reply_to(row):
     if "proof" in row:
         wrong = [row["answer"], "false"]
     else:
-        wrong = [json.dumps({name: values[-1] for name, values in json.loads(row["domains"]).items()}), "unsatisfiable"]
-    return [gold(row), f"Let me think.\n\n{gold(row)}", *wrong, ""][zlib.crc32(row["id"].encode()) % 5]
+        wrong = [
+            json.dumps({name: values[-1] for name, values in json.loads(row["domains"]).items()}),
+            "unsatisfiable",
+        ]
+    return [gold(row), f"Let me think.\n\n{gold(row)}", *wrong, ""][
+        zlib.crc32(row["id"].encode()) % 5
+    ]
 
 
 class Harnesses(Case):
@@ -32,10 +41,18 @@ class Harnesses(Case):
                 self.here / "p.jsonl", [{"id": row["id"], "reply": reply_to(row)} for row in rows]
             )
             summary = json.loads(
-                self.command("score", predictions, "--rows", write_lines(self.here / "r.jsonl", rows), "--json")
+                self.command(
+                    "score",
+                    predictions,
+                    "--rows",
+                    write_lines(self.here / "r.jsonl", rows),
+                    "--json",
+                )
             )
             self.assertTrue(0 < summary["accuracy"] < 1)
-            self.expected[task] = {key: summary[key] for key in MEANS[source.benchmark] if summary[key] is not None}
+            self.expected[task] = {
+                key: summary[key] for key in MEANS[source.benchmark] if summary[key] is not None
+            }
         self.url = endpoint(self, lambda request: replies["".join(request.messages)]).url
 
     def assert_same(self, task, figures):
@@ -58,7 +75,9 @@ class Harnesses(Case):
         [path] = self.here.glob("out/**/results*.json")
         for task in CONFIGS:
             figures = json.loads(path.read_text())["results"][f"logicbench_{task}"]
-            self.assert_same(task, {key.removesuffix(",none"): value for key, value in figures.items()})
+            self.assert_same(
+                task, {key.removesuffix(",none"): value for key, value in figures.items()}
+            )
 
     def test_a_slip_in_lm_evals_metadata_is_an_error(self):
         from logicbench.integrations.lm_eval_tasks import load_logic_skeleton
@@ -69,12 +88,25 @@ class Harnesses(Case):
     def test_inspect(self):
         for task, parameters in CONFIGS.items():
             self.python(
-                *("-m", "inspect_ai._cli.main", "eval", f"logicbench/{task}", "--model", "openai-api/local/m"),
+                *(
+                    "-m",
+                    "inspect_ai._cli.main",
+                    "eval",
+                    f"logicbench/{task}",
+                    "--model",
+                    "openai-api/local/m",
+                ),
                 *(word for name, value in parameters.items() for word in ("-T", f"{name}={value}")),
                 *("--log-dir", self.here / task, "--log-format", "json", "--display", "none"),
                 cwd=self.here,
-                env={"LOCAL_API_KEY": "none", "LOCAL_BASE_URL": f"{self.url}/v1", "XDG_DATA_HOME": str(self.here)},
+                env={
+                    "LOCAL_API_KEY": "none",
+                    "LOCAL_BASE_URL": f"{self.url}/v1",
+                    "XDG_DATA_HOME": str(self.here),
+                },
             )
             [path] = (self.here / task).glob("*.json")
             scores = json.loads(path.read_text())["results"]["scores"]
-            self.assert_same(task, {score["name"]: score["metrics"]["mean"]["value"] for score in scores})
+            self.assert_same(
+                task, {score["name"]: score["metrics"]["mean"]["value"] for score in scores}
+            )

@@ -24,7 +24,10 @@ def right_answer(request):
 def retelling(request):
     _, _, statements = request.messages[0].partition("\nStatements:\n")
     listed = [json.loads(line) for line in statements.split("\n\n")[0].splitlines()]
-    return "\n".join(f"[{s['id']}] So it is told: {s['meaning']}" for s in listed) or "A foggy harbour."
+    return (
+        "\n".join(f"[{s['id']}] So it is told: {s['meaning']}" for s in listed)
+        or "A foggy harbour."
+    )
 
 
 class Runs(Case):
@@ -56,7 +59,9 @@ class Runs(Case):
         return path
 
     def go(self, *flags, status=0, **settings):
-        printed = self.command("run", self.task(**settings), "--out", self.out, *flags, status=status)
+        printed = self.command(
+            "run", self.task(**settings), "--out", self.out, *flags, status=status
+        )
         for text in [printed, *(path.read_text() for path in self.out.glob("*"))]:
             self.assertFalse([key for key in KEYS.values() if key in text])
         return printed

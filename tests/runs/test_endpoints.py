@@ -13,7 +13,9 @@ from servers import Response, Said, error
 
 class Chat(Runs):
     def test_both_roles_end_to_end_and_what_each_was_sent(self):
-        os.environ.update(OPENAI_API_KEY="other", OPENAI_ORG_ID="other", OPENAI_CUSTOM_HEADERS="X-Secret: other")
+        os.environ.update(
+            OPENAI_API_KEY="other", OPENAI_ORG_ID="other", OPENAI_CUSTOM_HEADERS="X-Secret: other"
+        )
         os.environ["SOLVER_ENABLE_THINKING"] = "false"
         self.go(
             "--render-chunk-size",
@@ -23,14 +25,19 @@ class Chat(Runs):
             max_tokens=99,
             solver_request={"extra_body": {"top_k": 4}},
         )
-        summary, chunks = self.summary(), sum(-(-len(json.loads(row["statements"])) // 25) for row in ROWS)
+        summary, chunks = (
+            self.summary(),
+            sum(-(-len(json.loads(row["statements"])) // 25) for row in ROWS),
+        )
         self.assertEqual((summary["proof_accuracy"], summary["counts"]["correct"]), (1, 8))
         self.assertEqual(summary["rendering"], {"chunks": chunks, "retried": 0, "replaced": 0})
         self.assertEqual(
             summary["tokens"]["renderer"],
             {"responses": 8 + chunks, "input": 10 * (8 + chunks), "output": 3 * (8 + chunks)},
         )
-        generated = self.command("generate", "--seed", 3, "--count", 8, "--entity-count", 16, "--simulation-steps", 100)
+        generated = self.command(
+            "generate", "--seed", 3, "--count", 8, "--entity-count", 16, "--simulation-steps", 100
+        )
         self.assertEqual((self.out / "skeletons.jsonl").read_text(), generated)
         self.assertIn("skipped for 8 of 8", self.command("certify", self.out / "rendered.jsonl"))
 
@@ -44,17 +51,24 @@ class Chat(Runs):
         ]:
             for request in server.requests:
                 self.assertEqual(
-                    (set(request.body), request.headers["authorization"]), (fields | more, f"Bearer {KEYS[role]}")
+                    (set(request.body), request.headers["authorization"]),
+                    (fields | more, f"Bearer {KEYS[role]}"),
                 )
                 self.assertNotRegex(str(request.headers), "other")
         for request in self.solver.requests:
             self.assertEqual(
-                [m.replace("So it is told: ", "") for m in request.messages], [ROWS[index_of(request)]["prompt"]]
+                [m.replace("So it is told: ", "") for m in request.messages],
+                [ROWS[index_of(request)]["prompt"]],
             )
             self.assertIn("[E1] So it is told: ", request.messages[0])
         for request in self.renderer.requests:
-            self.assertNotRegex(request.messages[0], "proof|answer|probabilit|program|At the end|truths|checks|family")
-            self.assertEqual("A foggy harbour." in request.messages[0], "Statements:" in request.messages[0])
+            self.assertNotRegex(
+                request.messages[0],
+                "proof|answer|probabilit|program|At the end|truths|checks|family",
+            )
+            self.assertEqual(
+                "A foggy harbour." in request.messages[0], "Statements:" in request.messages[0]
+            )
 
     def test_passing_faults_are_retried_and_each_other_ending_is_counted(self):
         os.environ["SOLVER_TIMEOUT_SECONDS"], seen = "2", Counter()
@@ -72,12 +86,22 @@ class Chat(Runs):
                 4: Said(None, refusal="I will not."),
                 5: error(400, f"the prompt is too long for {KEYS['SOLVER']}"),
                 6: error(503, "down"),
-                7: {"true": "false", "false": "true"}[ROWS[7]["answer"]] + f"\n{KEYS['SOLVER']} \ud800",
+                7: {"true": "false", "false": "true"}[ROWS[7]["answer"]]
+                + f"\n{KEYS['SOLVER']} \ud800",
             }[index]
 
         self.solve = solve
         self.go(status=1)
-        statuses = ["correct", "correct", "unreadable", "truncated", "refused", "failed", "failed", "wrong"]
+        statuses = [
+            "correct",
+            "correct",
+            "unreadable",
+            "truncated",
+            "refused",
+            "failed",
+            "failed",
+            "wrong",
+        ]
         self.assertEqual(
             (self.results("status"), self.summary()["counts"], self.summary()["accuracy"]),
             (statuses, Counter(statuses), 0.25),
@@ -87,7 +111,9 @@ class Chat(Runs):
 
         self.solve, self.solver.requests[:] = right_answer, []
         self.go()
-        self.assertEqual((sorted(map(index_of, self.solver.requests)), self.summary()["accuracy"]), ([5, 6], 0.5))
+        self.assertEqual(
+            (sorted(map(index_of, self.solver.requests)), self.summary()["accuracy"]), ([5, 6], 0.5)
+        )
 
     def test_retry_after_is_honoured(self):
         replies = [error(429, "slow down", **{"Retry-After": "0.25"})]
@@ -99,8 +125,14 @@ class Chat(Runs):
 
     def test_a_bad_key_or_an_empty_quota_stops_the_run_at_once(self):
         for response, words in [
-            (error(401, f"Incorrect API key provided: {KEYS['SOLVER']}"), "Incorrect API key provided: [key]"),
-            (error(429, "You exceeded your current quota", "insufficient_quota"), "exceeded your current quota"),
+            (
+                error(401, f"Incorrect API key provided: {KEYS['SOLVER']}"),
+                "Incorrect API key provided: [key]",
+            ),
+            (
+                error(429, "You exceeded your current quota", "insufficient_quota"),
+                "exceeded your current quota",
+            ),
         ]:
             self.solve, self.solver.requests[:] = lambda request, response=response: response, []
             self.assertIn(words, self.go("--concurrency", 1, status=2))
@@ -109,14 +141,21 @@ class Chat(Runs):
     def test_a_renderer_that_drops_a_sentence_is_retried_and_then_replaced(self):
         def render(request):
             lines = retelling(request).split("\n")
-            stubborn, slips_once = "[O1]" in lines[0], "[E1]" in str(lines) and "rejected" not in request.messages[0]
+            stubborn, slips_once = (
+                "[O1]" in lines[0],
+                "[E1]" in str(lines) and "rejected" not in request.messages[0],
+            )
             return "\n".join(lines[:-1] if stubborn or slips_once else lines)
 
         self.render = render
-        self.assertIn("2 retried, 1 replaced", self.go(renderer="model", render_chunk_size=10, count=1))
+        self.assertIn(
+            "2 retried, 1 replaced", self.go(renderer="model", render_chunk_size=10, count=1)
+        )
         [rendered] = read_lines(self.out / "rendered.jsonl")
         self.assertEqual(rendered["prompt"].replace("So it is told: ", ""), ROWS[0]["prompt"])
-        self.assertEqual(rendered["prompt"].count("So it is told"), len(json.loads(ROWS[0]["statements"])) - 10)
+        self.assertEqual(
+            rendered["prompt"].count("So it is told"), len(json.loads(ROWS[0]["statements"])) - 10
+        )
         self.assertEqual(len(self.renderer.requests), 1 + rendered["rendering"]["chunks"] + 2 + 1)
 
 
@@ -132,11 +171,15 @@ class Responses(Chat):
 class Settings(Runs):
     def test_all_that_is_missing_is_named_at_once_before_any_work(self):
         os.environ.update(
-            OPENAI_API_KEY="other", RENDERER_API_KEY="", SOLVER_API_STYLE="chat", SOLVER_TIMEOUT_SECONDS="soon"
+            OPENAI_API_KEY="other",
+            RENDERER_API_KEY="",
+            SOLVER_API_STYLE="chat",
+            SOLVER_TIMEOUT_SECONDS="soon",
         )
         del os.environ["SOLVER_BASE_URL"], os.environ["SOLVER_MODEL"]
         self.assertRegex(
-            self.go(renderer="model", status=2), "RENDERER_API_KEY, SOLVER_BASE_URL, SOLVER_MODEL.*API_STYLE.*TIMEOUT"
+            self.go(renderer="model", status=2),
+            "RENDERER_API_KEY, SOLVER_BASE_URL, SOLVER_MODEL.*API_STYLE.*TIMEOUT",
         )
         self.assertFalse(self.out.exists())
 
@@ -157,15 +200,22 @@ class Settings(Runs):
         os.environ.clear()
         printed = self.go("--dry-run", renderer="model").replace(",", "")
         characters = sum(len(row["prompt"]) for row in ROWS)
-        self.assertRegex(printed, rf"renderer +{len(self.renderer.requests)} .*\nsolver +8 +8 +{characters} ")
+        self.assertRegex(
+            printed, rf"renderer +{len(self.renderer.requests)} .*\nsolver +8 +8 +{characters} "
+        )
         for task in (ROOT / "tasks").glob("*.json"):
             self.assertIn("Nothing was sent", self.command("run", task, "--dry-run"))
 
     def test_a_model_that_takes_only_max_completion_tokens(self):
         refusal = error(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
-        self.solve = lambda request: refusal if "max_tokens" in request.body else right_answer(request)
+        self.solve = lambda request: (
+            refusal if "max_tokens" in request.body else right_answer(request)
+        )
         self.go(max_tokens=50)
-        self.assertEqual((self.summary()["accuracy"], self.solver.requests[-1].body["max_completion_tokens"]), (1, 50))
+        self.assertEqual(
+            (self.summary()["accuracy"], self.solver.requests[-1].body["max_completion_tokens"]),
+            (1, 50),
+        )
 
     def test_an_address_where_nothing_listens_stops_the_run(self):
         with socket.socket() as ours:

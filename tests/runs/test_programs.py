@@ -41,9 +41,15 @@ class Sandbox(Case):
 
     def test_a_core_is_minimal_and_in_the_models_own_words(self):
         choice, one, two = '1 {assign("é",1..2)} 1.', ':- assign("é",1).', ':- assign("é",\n  2).'
-        program = f"fact. {choice} :- fact, nothing.\n{one} {two}\n#minimize {{ V : assign(_, V) }}."
-        self.assertEqual(run_program(program, 10, 512), {"status": "unsatisfiable", "core": [choice, one, two]})
-        self.assertEqual(run_program("a. b. p :- a, not p.", 10, 512)["core"], ["a.", "p :- a, not p."])
+        program = (
+            f"fact. {choice} :- fact, nothing.\n{one} {two}\n#minimize {{ V : assign(_, V) }}."
+        )
+        self.assertEqual(
+            run_program(program, 10, 512), {"status": "unsatisfiable", "core": [choice, one, two]}
+        )
+        self.assertEqual(
+            run_program("a. b. p :- a, not p.", 10, 512)["core"], ["a.", "p :- a, not p."]
+        )
 
 
 class Modes(Runs):
@@ -56,7 +62,11 @@ class Modes(Runs):
         self.sent = {}
 
         def solve(request):
-            name = next(name for name in scripts if request.messages[0].startswith(problem(name)["nl_description"]))
+            name = next(
+                name
+                for name in scripts
+                if request.messages[0].startswith(problem(name)["nl_description"])
+            )
             self.sent[name] = request.messages
             return scripts[name][len(request.messages) // 2]
 
@@ -65,16 +75,22 @@ class Modes(Runs):
         return dict(zip(self.results("id"), self.results("status"), strict=True))
 
     def test_direct(self):
-        statuses = self.run_scripts({"latin_3": [gold(problem("latin_3"))], "teams_hub": ['{"Ada": "Falcons"}']})
+        statuses = self.run_scripts(
+            {"latin_3": [gold(problem("latin_3"))], "teams_hub": ['{"Ada": "Falcons"}']}
+        )
         self.assertEqual(
-            (statuses, self.summary()["fabrication_rate"]), ({"latin_3": "correct", "teams_hub": "wrong"}, 1)
+            (statuses, self.summary()["fabrication_rate"]),
+            ({"latin_3": "correct", "teams_hub": "wrong"}, 1),
         )
         self.assertEqual(self.sent["latin_3"], [logicbench.prompt(problem("latin_3"))])
 
     def test_repairs(self):
         overdone = encoded("latin_3").replace("#show", ':- assign("r1c2","3").\n#show')
         scripts = {
-            "knapsack_4": [fenced("assign(axe"), f"<think>{fenced('p.')}</think>{encoded('knapsack_4')}"],
+            "knapsack_4": [
+                fenced("assign(axe"),
+                f"<think>{fenced('p.')}</think>{encoded('knapsack_4')}",
+            ],
             "latin_3": [overdone, encoded("latin_3")],
             "latin_4_a": [fenced(":- not p."), "unsatisfiable"],
             "teams_hub": [encoded("teams_hub"), "I stand by it: the problem is unsatisfiable."],
@@ -82,19 +98,38 @@ class Modes(Runs):
             "teams_triangles": ["unsatisfiable"] * 3,
         }
         statuses = self.run_scripts(scripts, mode="asp", repair_rounds=2)
-        self.assertEqual(list(statuses.values()), ["correct", "correct", "wrong", "correct", "wrong", "unreadable"])
+        self.assertEqual(
+            list(statuses.values()),
+            ["correct", "correct", "wrong", "correct", "wrong", "unreadable"],
+        )
         self.assertIn("syntax error", self.sent["knapsack_4"][2])
-        self.assertIn('\n1 { assign("r1c2","3") } 1.\n:- assign("r1c2","3").\n\n', self.sent["latin_3"][2])
-        self.assertEqual(self.sent["latin_4_a"][2].split("\n")[:2], self.sent["teams_hub"][2].split("\n")[:2])
+        self.assertIn(
+            '\n1 { assign("r1c2","3") } 1.\n:- assign("r1c2","3").\n\n', self.sent["latin_3"][2]
+        )
+        self.assertEqual(
+            self.sent["latin_4_a"][2].split("\n")[:2], self.sent["teams_hub"][2].split("\n")[:2]
+        )
         self.assertEqual(len(self.sent["teams_path"]), 1)
 
-        before = len(self.solver.requests), (self.out / "programs.jsonl").read_text(), self.summary()
+        before = (
+            len(self.solver.requests),
+            (self.out / "programs.jsonl").read_text(),
+            self.summary(),
+        )
         self.go(name="default", problems="problems", mode="asp", repair_rounds=2)
-        self.assertEqual((len(self.solver.requests), (self.out / "programs.jsonl").read_text(), self.summary()), before)
+        self.assertEqual(
+            (len(self.solver.requests), (self.out / "programs.jsonl").read_text(), self.summary()),
+            before,
+        )
 
     def test_runaway_programs_are_stopped_and_recorded_and_the_run_goes_on(self):
         scripts = {"knapsack_4": ENDLESS, "latin_3": GREEDY, "latin_4_a": '#include "x.lp".'}
-        scripts = {name: [fenced(program)] for name, program in scripts.items()} | {"teams_hub": [encoded("teams_hub")]}
+        scripts = {name: [fenced(program)] for name, program in scripts.items()} | {
+            "teams_hub": [encoded("teams_hub")]
+        }
         statuses = self.run_scripts(scripts, mode="asp", program_seconds=6, program_megabytes=256)
         self.assertEqual(list(statuses.values()), ["unreadable"] * 3 + ["correct"])
-        self.assertEqual(self.results("programs"), [["out of time"], ["out of memory"], ["refused"], ["unsatisfiable"]])
+        self.assertEqual(
+            self.results("programs"),
+            [["out of time"], ["out of memory"], ["refused"], ["unsatisfiable"]],
+        )

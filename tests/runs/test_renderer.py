@@ -18,7 +18,9 @@ class ChunkCheck(Case):
 
     def test_harmless_dressing_passes(self):
         self.assertIsNone(self.fault(["Here you are:", "```text", *self.lines, "```", "Enjoy!"]))
-        self.assertIsNone(self.fault([re.sub(r"\[(\w+)\]", r"- **\1:**", line) + "\n" for line in self.lines]))
+        self.assertIsNone(
+            self.fault([re.sub(r"\[(\w+)\]", r"- **\1:**", line) + "\n" for line in self.lines])
+        )
 
     def test_any_lost_added_or_moved_id_name_or_number_fails(self):
         rng = random.Random(11)
@@ -34,9 +36,15 @@ class ChunkCheck(Case):
                 [f"{line} So says {rng.choice(sorted(names - set(present)))}."],
                 [
                     f"{head} "
-                    + (re.sub(r"\d+", lambda m: m[0] + "0", text) if re.search(r"\d", text) else f"{text} 7 saw.")
+                    + (
+                        re.sub(r"\d+", lambda m: m[0] + "0", text)
+                        if re.search(r"\d", text)
+                        else f"{text} 7 saw."
+                    )
                 ],
             ]
             for edit in edits:
-                self.assertIsNotNone(self.fault([*self.lines[:n], *edit, *self.lines[n + 1 :]]), edit)
+                self.assertIsNotNone(
+                    self.fault([*self.lines[:n], *edit, *self.lines[n + 1 :]]), edit
+                )
         self.assertIn("in order", self.fault([self.lines[1], self.lines[0], *self.lines[2:]]))

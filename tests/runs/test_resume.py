@@ -9,10 +9,15 @@ from runs.base import Runs, index_of, retelling, right_answer
 
 
 class Resume(Runs):
-    def test_killed_at_several_points_it_reaches_the_same_results_and_repeats_no_saved_request(self):
+    def test_killed_at_several_points_it_reaches_the_same_results_and_repeats_no_saved_request(
+        self,
+    ):
         settings, first = {"renderer": "model", "count": 3, "render_chunk_size": 30}, self.out
         self.go(**settings)
-        total, self.out = len(self.renderer.requests + self.solver.requests), self.here / "again/out"
+        total, self.out = (
+            len(self.renderer.requests + self.solver.requests),
+            self.here / "again/out",
+        )
         answered, left, stuck = [], [0], threading.Event()
 
         def gated(model):
@@ -30,7 +35,14 @@ class Resume(Runs):
         for left[0] in (1, 3, 4):
             stuck.clear()
             process = self.spawn(
-                "-m", "logicbench", "run", self.task(**settings), "--out", self.out, "--concurrency", 1
+                "-m",
+                "logicbench",
+                "run",
+                self.task(**settings),
+                "--out",
+                self.out,
+                "--concurrency",
+                1,
             )
             self.wait_for(stuck.is_set)
             self.assertIn("another run is using", self.go(status=2, **settings))
@@ -51,7 +63,17 @@ class Resume(Runs):
         self.addCleanup(release.set)
         self.solve = lambda request: release.wait() and right_answer(request)
         log = self.enterContext((self.here / "log").open("w"))
-        process = self.spawn("-m", "logicbench", "run", self.task(), "--out", self.out, "--concurrency", 3, stderr=log)
+        process = self.spawn(
+            "-m",
+            "logicbench",
+            "run",
+            self.task(),
+            "--out",
+            self.out,
+            "--concurrency",
+            3,
+            stderr=log,
+        )
         self.wait_for(lambda: len(self.solver.requests) == 3)
         process.send_signal(signal.SIGINT)
         self.wait_for(lambda: "Waiting to save 3 more" in (self.here / "log").read_text())
@@ -84,7 +106,9 @@ class Resume(Runs):
         rendered = len(self.renderer.requests)
         os.environ.update(SOLVER_BASE_URL=f"{self.solver.url}/v1", SOLVER_MODEL="other")
         self.go(renderer="model", count=1)
-        self.assertEqual((len(self.renderer.requests), self.summary()["solver"]), (rendered, "other"))
+        self.assertEqual(
+            (len(self.renderer.requests), self.summary()["solver"]), (rendered, "other")
+        )
 
     def test_other_peoples_files_are_not_overwritten(self):
         self.out.mkdir()
@@ -96,7 +120,11 @@ class Pairs(Runs):
     def test_another_solver_on_the_same_text_and_the_heatmap(self):
         self.go(renderer="model")
         folders, prompts = [self.out], {request.messages[0] for request in self.solver.requests}
-        self.out, self.solver.requests[:], self.solve = self.here / "second", [], lambda request: "true"
+        self.out, self.solver.requests[:], self.solve = (
+            self.here / "second",
+            [],
+            lambda request: "true",
+        )
         os.environ["SOLVER_MODEL"] = "always true"
         del os.environ["RENDERER_API_KEY"]
         self.assertIn("seed was 3", self.go("--rendered-from", folders[0], seed=4, status=2))
@@ -107,7 +135,16 @@ class Pairs(Runs):
         self.go()
 
         self.command("report", *folders, "--out", self.here / "report.html")
-        heatmap = (self.here / "report.html").read_text().partition('id="heatmap"')[2].partition("</table>")[0]
+        heatmap = (
+            (self.here / "report.html")
+            .read_text()
+            .partition('id="heatmap"')[2]
+            .partition("</table>")[0]
+        )
         rate = f"{self.summary()['accuracy']:.1%}"
-        self.assertRegex(heatmap, rf"(?s)>S<.*>always true<.*>R<.*100.0%.*{rate}.*>template<.*not run.*{rate}")
-        self.assertEqual(json.loads(self.command("compare", *folders[1:], "--json"))["accuracy"]["p_value"], 1)
+        self.assertRegex(
+            heatmap, rf"(?s)>S<.*>always true<.*>R<.*100.0%.*{rate}.*>template<.*not run.*{rate}"
+        )
+        self.assertEqual(
+            json.loads(self.command("compare", *folders[1:], "--json"))["accuracy"]["p_value"], 1
+        )

@@ -16,21 +16,41 @@ LABELS = [
     (f"{TRUE}\nWait, E9 undoes that. The answer is false.", "false", None),
     (f"{TRUE}\nFinal answer: true", "true", ["O1", "E2"]),
     (f"{TRUE}\nFinal answer: false", "false", None),
-    (f"{TRUE}\n\nExplanation:\n- Is Ana at the mill? Yes.\n- Is it dark? No.", "true", ["O1", "E2"]),
+    (
+        f"{TRUE}\n\nExplanation:\n- Is Ana at the mill? Yes.\n- Is it dark? No.",
+        "true",
+        ["O1", "E2"],
+    ),
     (f"**Final Answer:**\n```json\n{FALSE}\n```", "false", ["E3"]),
     (f"Answer: true\nProof: O1\nOn reflection that fails.\n{FALSE}", "false", ["E3"]),
     (f'{FALSE}\nThe form was {{"answer": "<label>", "proof": ["<id>"]}}', "false", ["E3"]),
     (f"[THINK]{TRUE}[/THINK]{FALSE}", "false", ["E3"]),
-    (f"<|channel|>analysis<|message|>{TRUE}<|end|><|channel|>final<|message|>{FALSE}", "false", ["E3"]),
+    (
+        f"<|channel|>analysis<|message|>{TRUE}<|end|><|channel|>final<|message|>{FALSE}",
+        "false",
+        ["E3"],
+    ),
     (f"<Thinking>a</Thinking>b<thinking>{TRUE}</thinking>\nNo", "false", None),
     (f"[{FALSE}]", "false", ["E3"]),
     ("### Final Answer\n\nTrue\n\n### Proof\n- O1\n- E5", "true", ["O1", "E5"]),
-    ("**Answer**\r\nFalse\r\n\r\n**Proof**\r\n\r\n1. O3 puts her in.\r\n2. E4 moves her.", "false", ["O3", "E4"]),
+    (
+        "**Answer**\r\nFalse\r\n\r\n**Proof**\r\n\r\n1. O3 puts her in.\r\n2. E4 moves her.",
+        "false",
+        ["O3", "E4"],
+    ),
     ("Answer: true\nProof: O1, E2\nThat ends the proof\nE9 is no matter.", "true", ["O1", "E2"]),
     ("There is not enough information to determine this.", "unknown", None),
     ("**Answer:** False\n**Proof:** O3, E12", "false", ["O3", "E12"]),
-    ("Answer: true\nProof:\n- [O3] Ana is in.\n- [E4] She stays.\n\nE9 is no matter.", "true", ["O3", "E4"]),
-    ('{"answer": "true", "proof": [{"id": "E1", "why": "it moves"}, "[e2]"]}', "true", ["E1", "E2"]),
+    (
+        "Answer: true\nProof:\n- [O3] Ana is in.\n- [E4] She stays.\n\nE9 is no matter.",
+        "true",
+        ["O3", "E4"],
+    ),
+    (
+        '{"answer": "true", "proof": [{"id": "E1", "why": "it moves"}, "[e2]"]}',
+        "true",
+        ["E1", "E2"],
+    ),
     ('{"answer": "true", "proof": ["E1", "the rest"]}', "true", ["E1", "the rest"]),
     ('{"answer": "true", "proof": ["E1", "E', "true", None),
     ('{"answer": "true", "answer": "yes", "note": "the answer is false at first"}', "true", None),
@@ -90,7 +110,10 @@ ASSIGNMENTS = [
     ("1. **a**: Red (forced)\n2. **b**: green\n3. **c**: blue", ABC),
     ("red: a\ngreen: b\nblue: c", ABC),
     ('{"red": ["a"], "green": ["b"], "blue": ["c"]}', ABC),
-    ('[{"node": "a", "colour": "red"}, {"node": "b", "colour": "green"}, {"node": "c", "colour": "blue"}]', ABC),
+    (
+        '[{"node": "a", "colour": "red"}, {"node": "b", "colour": "green"}, {"node": "c", "colour": "blue"}]',
+        ABC,
+    ),
     ("a: blue\nb: blue\nc: red\n\nThat clashes. Second try:\na: red\nb: green\nc: blue", ABC),
     (f"{json.dumps(ABC)}\nCheck: a = red, b = green, which differ.", ABC),
     (f"{json.dumps(ABC)}\nThere is no solution with fewer colours.", ABC),
@@ -155,7 +178,13 @@ SELECTIONS = [
 
 
 def answer(domains, reply):
-    row = {"variables": list(domains), "domains": domains, "constraints": [], "objective": None, "feasible": True}
+    row = {
+        "variables": list(domains),
+        "domains": domains,
+        "constraints": [],
+        "objective": None,
+        "feasible": True,
+    }
     return logicbench.score(row, reply).answer
 
 
@@ -168,7 +197,9 @@ class Labels(Case):
                 self.assertEqual((reading.answer, reading.proof), (label, proof))
 
     def test_only_the_asked_form_is_well_formed(self):
-        kinds = {case["kind"] for case in cases("label_replies") if read_label(case["reply"]).well_formed}
+        kinds = {
+            case["kind"] for case in cases("label_replies") if read_label(case["reply"]).well_formed
+        }
         self.assertEqual(kinds, {"plain_json", "fence", "crlf", "bom"})
 
     def test_wrapping_never_changes_the_answer(self):
@@ -183,14 +214,20 @@ class Labels(Case):
         around = ["{}", "```json\n{}\n```", "<answer>{}</answer>", "Final answer: {}", "\ufeff {} "]
         after = ["", "\nHope that helps!", "\n\nE7 looked true but is overwritten.", "\r\n"]
         for _ in range(300):
-            body = json.dumps(json.loads(FALSE), indent=rng.choice([None, 2])).replace('"', rng.choice("\"'"))
-            reading = read_label(reply := rng.choice(before) + rng.choice(around).format(body) + rng.choice(after))
+            body = json.dumps(json.loads(FALSE), indent=rng.choice([None, 2])).replace(
+                '"', rng.choice("\"'")
+            )
+            reading = read_label(
+                reply := rng.choice(before) + rng.choice(around).format(body) + rng.choice(after)
+            )
             self.assertEqual((reading.answer, reading.proof), ("false", ["E3"]), reply)
 
 
 class Assignments(Case):
     def test_the_cases(self):
-        table = [(case["domains"], case["reply"], case["expect"]) for case in cases("assignment_replies")]
+        table = [
+            (case["domains"], case["reply"], case["expect"]) for case in cases("assignment_replies")
+        ]
         for domains, reply, expected in [*table, *((COLOURS, *case) for case in ASSIGNMENTS)]:
             with self.subTest(reply):
                 self.assertEqual(answer(domains, reply), expected)
@@ -201,7 +238,10 @@ class Assignments(Case):
                 with self.subTest(reply):
                     result = logicbench.score(problem(name), reply)
                     self.assertEqual((result.reason, result.well_formed), (None, False))
-        for name, reply in [("latin_3", "2 3 1\n3 1 2\n1 2"), ("knapsack_4", "Do not take: camera, compass")]:
+        for name, reply in [
+            ("latin_3", "2 3 1\n3 1 2\n1 2"),
+            ("knapsack_4", "Do not take: camera, compass"),
+        ]:
             self.assertIsNone(logicbench.score(problem(name), reply).answer)
 
     def test_every_witness_in_every_layout(self):
@@ -209,7 +249,9 @@ class Assignments(Case):
         for row in (row for row in problems() if row["feasible"]):
             for layout in layouts:
                 lines = "\n".join(layout.format(*pair) for pair in json.loads(gold(row)).items())
-                self.assertIsNone(logicbench.score(row, f"Here it is.\n\n{lines}\n\nDone.").reason, lines)
+                self.assertIsNone(
+                    logicbench.score(row, f"Here it is.\n\n{lines}\n\nDone.").reason, lines
+                )
 
     def test_a_cut_off_reply_is_never_right_or_unsatisfiable(self):
         for row in map(problem, ["latin_3", "teams_ring", "knapsack_4"]):
@@ -246,7 +288,11 @@ class AnyReply(Case):
             "İ",
             "NaN",
         ]
-        seeds = [case["reply"] for name in ("label_replies", "assignment_replies") for case in cases(name)]
+        seeds = [
+            case["reply"]
+            for name in ("label_replies", "assignment_replies")
+            for case in cases(name)
+        ]
         seeds += [reply for reply in GRIDS + SELECTIONS if isinstance(reply, str)]
         rows = [next(logicbench.generate_worlds(**TINY)), problem("latin_3"), problem("knapsack_4")]
 
@@ -260,13 +306,22 @@ class AnyReply(Case):
         def value(depth):
             kind = rng.randrange(4 if depth else 2)
             if kind < 2:
-                return rng.choice([None, True, 10**5000, float("nan"), b"true", object(), *pieces]) if kind else text()
+                return (
+                    rng.choice([None, True, 10**5000, float("nan"), b"true", object(), *pieces])
+                    if kind
+                    else text()
+                )
             items = [value(depth - 1) for _ in range(rng.randint(0, 3))]
             return items if kind == 2 else {rng.choice([*pieces, 1, None]): item for item in items}
 
         cycle = {}
         cycle["answer"] = cycle
-        monsters = [cycle, "[" * 10**5, '{"a":' * 10**4 + "1" + "}" * 10**4, '{"answer": ' + "9" * 5000 + "}"]
+        monsters = [
+            cycle,
+            "[" * 10**5,
+            '{"a":' * 10**4 + "1" + "}" * 10**4,
+            '{"answer": ' + "9" * 5000 + "}",
+        ]
         for reply in [*monsters, *(value(3) if n % 4 == 0 else text() for n in range(2500))]:
             for row in rows:
                 result = logicbench.score(row, reply)
@@ -275,7 +330,9 @@ class AnyReply(Case):
     def test_a_reply_is_never_evaluated(self):
         path = self.folder() / "made"
         for row in (worlds()[0], problems()[0]):
-            self.assertIsNone(logicbench.score(row, f"{{'answer': open({str(path)!r}, 'w')}}").answer)
+            self.assertIsNone(
+                logicbench.score(row, f"{{'answer': open({str(path)!r}, 'w')}}").answer
+            )
         self.assertFalse(path.exists())
 
     def test_the_size_limit(self):
@@ -289,10 +346,17 @@ class AnyReply(Case):
             lambda row: f"{TRUE}\n{FALSE}",
             lambda row: "true false unknown",
             logicbench.prompt,
-            lambda row: {"answer": "false", "proof": [statement["id"] for statement in json.loads(row["statements"])]},
+            lambda row: {
+                "answer": "false",
+                "proof": [statement["id"] for statement in json.loads(row["statements"])],
+            },
         ]
         for baseline in baselines:
             scores = [logicbench.score(row, baseline(row)) for row in rows]
-            self.assertLessEqual(sum(s.correct for s in scores) / len(rows), wilson(0.5, len(rows), 0.999)[1])
+            self.assertLessEqual(
+                sum(s.correct for s in scores) / len(rows), wilson(0.5, len(rows), 0.999)[1]
+            )
             self.assertFalse(any(s.proof_valid for s in scores))
-        self.assertEqual({logicbench.score(row, row["domains"]).answer for row in problems()}, {None})
+        self.assertEqual(
+            {logicbench.score(row, row["domains"]).answer for row in problems()}, {None}
+        )

@@ -6,12 +6,16 @@ import logicbench
 def rewards(rows, completions):
     names = {name for row in rows for name in row} - {"prompt"}
     columns = {name: [row.get(name) for row in rows] for name in names}
-    return logicbench.reward(completions=completions, prompts=[""] * len(rows), trainer_state=object(), **columns)
+    return logicbench.reward(
+        completions=completions, prompts=[""] * len(rows), trainer_state=object(), **columns
+    )
 
 
 class Rewards(Case):
     def test_only_a_fully_right_answer_earns_one(self):
-        proved, unknown = (next(row for row in worlds() if bool(row["proof"]) == has) for has in (True, False))
+        proved, unknown = (
+            next(row for row in worlds() if bool(row["proof"]) == has) for has in (True, False)
+        )
         table = [
             (proved, gold(proved), 1),
             (proved, proved["answer"], 0.1),

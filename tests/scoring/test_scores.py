@@ -10,12 +10,16 @@ class Worlds(Case):
         for row in worlds():
             for reply in (gold(row), f"```json\n{gold(row)}\n```", json.loads(gold(row))):
                 result = logicbench.score(row, reply)
-                self.assertEqual((result.correct, result.well_formed, result.reason), (True, True, None))
+                self.assertEqual(
+                    (result.correct, result.well_formed, result.reason), (True, True, None)
+                )
                 self.assertEqual(result.proof_valid, None if row["answer"] == "unknown" else True)
 
     def test_the_gold_proof_earns_nothing_under_the_wrong_label(self):
         for row in (row for row in worlds() if row["proof"]):
-            result = logicbench.score(row, {"answer": row["answer"] != "true", "proof": row["proof"]})
+            result = logicbench.score(
+                row, {"answer": row["answer"] != "true", "proof": row["proof"]}
+            )
             self.assertEqual((result.correct, result.proof_valid), (False, False))
 
 
@@ -23,7 +27,9 @@ class Problems(Case):
     def test_gold_replies(self):
         for row in problems():
             result = logicbench.score(row, gold(row))
-            self.assertEqual((result.correct, result.well_formed, result.fabricated), (True, True, False))
+            self.assertEqual(
+                (result.correct, result.well_formed, result.fabricated), (True, True, False)
+            )
 
     def test_a_valid_knapsack_must_also_be_the_best(self):
         result = logicbench.score(problem("knapsack_4"), {"packed": ["axe", "camera"]})
@@ -44,7 +50,11 @@ class Both(Case):
         for row in [*worlds(), *problems()]:
             for reply in (logicbench.prompt(row), "", None, "{}", {}):
                 result = logicbench.score(row, reply)
-                self.assertEqual((result.answer, result.correct, result.well_formed), (None, False, False), row["id"])
+                self.assertEqual(
+                    (result.answer, result.correct, result.well_formed),
+                    (None, False, False),
+                    row["id"],
+                )
                 self.assertFalse(result.csr or result.proof_valid or result.fabricated)
 
     def test_a_wrong_row_says_what_is_wrong(self):

@@ -11,7 +11,9 @@ class Statistics(Case):
             for k in {0, 1, n // 3, n // 2, n}:
                 test = binomtest(k, n)
                 self.assertAlmostEqual(mcnemar(k, n - k), test.pvalue)
-                for ours, theirs in zip(wilson(k / n, n), test.proportion_ci(method="wilson"), strict=True):
+                for ours, theirs in zip(
+                    wilson(k / n, n), test.proportion_ci(method="wilson"), strict=True
+                ):
                     self.assertAlmostEqual(ours, theirs)
 
     def test_no_disagreement(self):

@@ -43,7 +43,9 @@ class Yield(Case):
             self.assertTrue(all(checks.values()), (row["id"], checks))
             if row["answer"] != "unknown":
                 self.assertIn(sum(id_[0] == "E" for id_ in row["proof"]) - row["length"], (0, 1))
-            self.assertIsNone(logicbench.score(row, {"answer": row["answer"], "proof": row["proof"]}).reason)
+            self.assertIsNone(
+                logicbench.score(row, {"answer": row["answer"], "proof": row["proof"]}).reason
+            )
 
     def test_every_family_at_every_length(self):
         for length in range(3, 11):
@@ -62,20 +64,50 @@ class Yield(Case):
 
     def test_the_checks_can_fail(self):
         def failed(statements, query, label, length):
-            listed = [{"id": f"E{n}", "op": op, "args": args} for n, (op, *args) in enumerate(statements, 1)]
-            record = read_record({"statements": listed, "query": {"op": query[0], "args": query[1:]}})
-            return {name for name, kept in fairness_checks(record, label, length).items() if not kept}
+            listed = [
+                {"id": f"E{n}", "op": op, "args": args}
+                for n, (op, *args) in enumerate(statements, 1)
+            ]
+            record = read_record(
+                {"statements": listed, "query": {"op": query[0], "args": query[1:]}}
+            )
+            return {
+                name for name, kept in fairness_checks(record, label, length).items() if not kept
+            }
 
-        links = [("link", "a", "b"), ("link", "b", "c"), ("link", "c", "d"), ("link", "a", "c"), ("unlink", "a", "c")]
-        twice = [("turn", "s", True), ("set", "x", 9), ("add_if", "x", 2, "s"), ("add_if", "x", -2, "s")]
+        links = [
+            ("link", "a", "b"),
+            ("link", "b", "c"),
+            ("link", "c", "d"),
+            ("link", "a", "c"),
+            ("unlink", "a", "c"),
+        ]
+        twice = [
+            ("turn", "s", True),
+            ("set", "x", 9),
+            ("add_if", "x", 2, "s"),
+            ("add_if", "x", -2, "s"),
+        ]
         for expected, *question in [
             ("no_shortcut_through_withdrawn_facts", links, ("connected", "a", "d"), "true", 3),
             ("label_is_proved", links[:3], ("connected", "a", "d"), "false", 3),
             ("length_is_met", links[:3], ("connected", "a", "d"), "true", 4),
             ("not_stated_directly", links[:1], ("connected", "a", "b"), "true", 1),
-            ("not_at_the_same_place", [("move", "x", "a"), ("follow", "y", "x")], ("reach", "x", "y"), "true", 2),
+            (
+                "not_at_the_same_place",
+                [("move", "x", "a"), ("follow", "y", "x")],
+                ("reach", "x", "y"),
+                "true",
+                2,
+            ),
             ("no_value_read_twice", twice, ("holds", "x", 10), "false", 4),
-            ("not_refuted_by_a_negative_count", [("set", "x", 9), ("add", "x", -9)], ("holds", "x", -1), "false", 2),
+            (
+                "not_refuted_by_a_negative_count",
+                [("set", "x", 9), ("add", "x", -9)],
+                ("holds", "x", -1),
+                "false",
+                2,
+            ),
         ]:
             self.assertEqual(failed(*question), {expected})
 
@@ -103,23 +135,37 @@ class Rows(Case):
 
     def test_a_row_is_rebuilt_from_its_own_columns(self):
         row = worlds()[5]
-        keys = ("seed", "length", "entity_count", "simulation_steps", "families", "unknown_fraction")
+        keys = (
+            "seed",
+            "length",
+            "entity_count",
+            "simulation_steps",
+            "families",
+            "unknown_fraction",
+        )
         endless = logicbench.generate_worlds(count=None, **{key: row[key] for key in keys})
         self.assertEqual(next(islice(endless, row["index"], None)), row)
 
     def test_seeds_share_no_world(self):
         rows = [row for seed in (7, 8) for row in generate(seed=seed, count=20, **TINY)]
-        self.assertEqual((len({row["statements"] for row in rows}), len({row["id"] for row in rows})), (40, 40))
+        self.assertEqual(
+            (len({row["statements"] for row in rows}), len({row["id"] for row in rows})), (40, 40)
+        )
 
     def test_golden_hashes_on_each_python_and_hash_seed(self):
         for python in [sys.executable, *os.environ.get("LOGICBENCH_PYTHONS", "").split()]:
             for hash_seed in ("1", "2"):
-                self.assertEqual(self.python("-c", HASH_ROWS, python=python, env={"PYTHONHASHSEED": hash_seed}), GOLDEN)
+                self.assertEqual(
+                    self.python("-c", HASH_ROWS, python=python, env={"PYTHONHASHSEED": hash_seed}),
+                    GOLDEN,
+                )
 
 
 class Parameters(Case):
     def test_spellings_of_one_length(self):
-        self.assertEqual(len({generate(count=1, length=length)[0]["id"] for length in (6, "6", "Medium")}), 1)
+        self.assertEqual(
+            len({generate(count=1, length=length)[0]["id"] for length in (6, "6", "Medium")}), 1
+        )
 
     def test_wrong_parameters_fail_before_any_row(self):
         for parameters, words in [

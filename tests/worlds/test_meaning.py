@@ -15,12 +15,18 @@ class Cases(Case):
     def test_answers_shortest_proofs_and_citations(self):
         for case in cases("worlds"):
             with self.subTest(case["name"]):
-                row = {"answer": case["answer"]} | {key: json.dumps(case[key]) for key in ("statements", "query")}
+                row = {"answer": case["answer"]} | {
+                    key: json.dumps(case[key]) for key in ("statements", "query")
+                }
                 record = read_record(row)
                 proof = prove(record.history, record.query)
-                self.assertEqual((proof.label, len(proof.statements)), (case["answer"], case["shortest"] or 0))
+                self.assertEqual(
+                    (proof.label, len(proof.statements)), (case["answer"], case["shortest"] or 0)
+                )
                 for citation in case["citations"]:
-                    result = logicbench.score(row, {"answer": case["answer"], "proof": citation["cited"]})
+                    result = logicbench.score(
+                        row, {"answer": case["answer"], "proof": citation["cited"]}
+                    )
                     self.assertEqual(result.proof_valid, citation["valid"], citation)
                     self.assertEqual(result.reason is None, citation["valid"] is not False)
 
@@ -45,12 +51,21 @@ class Grading(Case):
 
     def test_a_fault_names_what_was_withdrawn_or_overwritten(self):
         def reason(statements, query, cited):
-            listed = [{"id": f"E{n}", "op": op, "args": args} for n, (op, *args) in enumerate(statements, 1)]
-            row = {"answer": "true", "statements": listed, "query": {"op": query[0], "args": query[1:]}}
+            listed = [
+                {"id": f"E{n}", "op": op, "args": args}
+                for n, (op, *args) in enumerate(statements, 1)
+            ]
+            row = {
+                "answer": "true",
+                "statements": listed,
+                "query": {"op": query[0], "args": query[1:]},
+            }
             return logicbench.score(row, {"answer": "true", "proof": cited}).reason
 
         links = [("link", "p", "q"), ("unlink", "q", "p"), ("link", "q", "p")]
-        self.assertRegex(reason(links, ("connected", "p", "q"), ["E1"]), "adding E3 .* withdrawn: E1")
+        self.assertRegex(
+            reason(links, ("connected", "p", "q"), ["E1"]), "adding E3 .* withdrawn: E1"
+        )
         moves = [("move", "x", "p"), ("move", "x", "q"), ("move", "x", "p")]
         self.assertRegex(reason(moves, ("at", "x", "p"), ["E1"]), "adding E3 .* overwritten: E1")
         self.assertIn("damaged", reason(moves, ("at", "x", "q"), ["E3"]))
@@ -60,7 +75,11 @@ class ProgramIsData(Case):
     def events(self, **change):
         program = build_program("number", 4, 128, 1000)
         domains = [
-            d._replace(transitions=tuple(r._replace(**change) if r.operator == "give" else r for r in d.transitions))
+            d._replace(
+                transitions=tuple(
+                    r._replace(**change) if r.operator == "give" else r for r in d.transitions
+                )
+            )
             for d in program.domains
         ]
         simulator, chance, runs = Simulator(program._replace(domains=tuple(domains))), stream(1), {}

@@ -48,11 +48,17 @@ def _findings(
     if balanced:
         if min(side.count(answer) for side in (known, truth) for answer in (True, False)) < _FEWEST:
             return
-    elif min(len(known), len(truth)) < 2 * _FEWEST or not any(c.label in ("true", "false") for c in scoring):
+    elif min(len(known), len(truth)) < 2 * _FEWEST or not any(
+        c.label in ("true", "false") for c in scoring
+    ):
         return
     for guesser in scoring[0].by_guesser:
-        seen, unseen = ([clues.by_guesser[guesser] for clues in side] for side in (fitting, scoring))
-        accuracy, n = _accuracy(zip(truth, predict(seen, known, unseen, balanced), strict=True), balanced)
+        seen, unseen = (
+            [clues.by_guesser[guesser] for clues in side] for side in (fitting, scoring)
+        )
+        accuracy, n = _accuracy(
+            zip(truth, predict(seen, known, unseen, balanced), strict=True), balanced
+        )
         # A small sample strays outside the band by chance, so a leak must also be beyond doubt.
         surely_above, surely_below = wilson(accuracy, n, 0.999)
         leaks = not BAND[0] <= accuracy <= BAND[1] and not surely_above <= 0.5 <= surely_below
@@ -65,5 +71,7 @@ def _accuracy(pairs: Iterable[tuple[bool, bool]], balanced: bool) -> tuple[float
     for truth, guess in pairs:
         hits[truth].append(truth == guess)
     if balanced:
-        return sum(sum(side) / len(side) for side in hits) / 2, 4 / sum(1 / len(side) for side in hits)
+        return sum(sum(side) / len(side) for side in hits) / 2, 4 / sum(
+            1 / len(side) for side in hits
+        )
     return sum(map(sum, hits)) / sum(map(len, hits)), sum(map(len, hits))

@@ -42,10 +42,19 @@ def _figures(problem: Problem) -> dict[str, float]:
             neighbours[a].add(b)
             neighbours[b].add(a)
     lists["degree"] = [len(others) for others in neighbours.values()]
-    lists["shared neighbours"] = [len(neighbours[a] & neighbours[b]) for a in neighbours for b in neighbours[a]]
+    lists["shared neighbours"] = [
+        len(neighbours[a] & neighbours[b]) for a in neighbours for b in neighbours[a]
+    ]
     lists["domain"] = [len(domain) for domain in problem.domains.values()]
-    lists["clues"] = list(Counter(domain for domain in problem.domains.values() if len(domain) == 1).values())
-    return {f"{name} {how}": figure for name, values in lists.items() if values for how, figure in _spread(values)}
+    lists["clues"] = list(
+        Counter(domain for domain in problem.domains.values() if len(domain) == 1).values()
+    )
+    return {
+        f"{name} {how}": figure
+        for name, values in lists.items()
+        if values
+        for how, figure in _spread(values)
+    }
 
 
 def _spread(values: Sequence[float]) -> list[tuple[str, float]]:

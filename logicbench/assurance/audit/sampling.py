@@ -29,14 +29,18 @@ def generated(name: str, parameters: Mapping[str, Any], workers: int | None) -> 
             for family in source.parameters.families
         ]
     elif isinstance(source, GeneratedProblems):
-        groups = [{"domains": [domain]} for domain in source.parameters.domains if domain != "knapsack"]
+        groups = [
+            {"domains": [domain]} for domain in source.parameters.domains if domain != "knapsack"
+        ]
     else:
         yield from halved((name, row) for row in source.rows())
         return
     seeds = ((source.parameters.seed + 1) % 2**63, source.parameters.seed)
     for group in groups:
         given = {"count": DEFAULT_COUNT, **parameters, **group}
-        fitting, scoring = (_clues(open_config(name, given | {"seed": seed}), workers) for seed in seeds)
+        fitting, scoring = (
+            _clues(open_config(name, given | {"seed": seed}), workers) for seed in seeds
+        )
         yield fitting, scoring
 
 
@@ -53,7 +57,9 @@ def halved(records: Iterable[Located]) -> Iterator[Sample]:
 def _clues(source: Source, workers: int | None) -> list[Clues]:
     clues = []
     with progress("rows", source.count) as advance:
-        for batch in ordered_map(partial(_clues_at, source), batches(range(source.count or 0), 50), workers):
+        for batch in ordered_map(
+            partial(_clues_at, source), batches(range(source.count or 0), 50), workers
+        ):
             clues += batch
             advance(len(batch))
     return clues

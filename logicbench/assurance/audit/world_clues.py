@@ -27,9 +27,15 @@ _CHANGES = {
 def world_clues(row: Row) -> Clues:
     need_columns(row, ("prompt", "question", "answer", "family", "statements", "query", "names"))
     record = read_record(row)
-    said, op, asked = [statement[1:] for statement in record.history.statements], record.query.op, record.query.args
+    said, op, asked = (
+        [statement[1:] for statement in record.history.statements],
+        record.query.op,
+        record.query.args,
+    )
     about = [statement for statement in said if asked[0] in statement[1]]
-    names = [str(json_column(row, "names").get(symbol)) for symbol in asked if isinstance(symbol, str)]
+    names = [
+        str(json_column(row, "names").get(symbol)) for symbol in asked if isinstance(symbol, str)
+    ]
     stated, later = _since_stated_outright(said, op, asked)
     by_guesser: dict[str, Clue] = {
         "majority": Key(None),
@@ -44,7 +50,9 @@ def world_clues(row: Row) -> Clues:
     }
     # Elsewhere no condition bears on the answer, so this replay would be the reasoning itself.
     if row["family"] == "conditional":
-        by_guesser["blind replay"] = Key((op, *(_blind_replay(said, op, asked, fires) for fires in (False, True))))
+        by_guesser["blind replay"] = Key(
+            (op, *(_blind_replay(said, op, asked, fires) for fires in (False, True)))
+        )
     return Clues(str(row["family"]), gold_label(row), by_guesser)
 
 
@@ -56,15 +64,21 @@ def _words_near(prompt: str, names: Sequence[str]) -> Counter[str]:
     """The words of the lines that hold each queried name, marked by which."""
     lines = prompt.split("\n")
     near = ("\n".join(line for line in lines if name in line) for name in names)
-    return Counter(sys.intern(f"{n}:{word}") for n, text in enumerate(near) for word in _WORD.findall(text))
+    return Counter(
+        sys.intern(f"{n}:{word}") for n, text in enumerate(near) for word in _WORD.findall(text)
+    )
 
 
 def _outline(statement: Said, asked: tuple[Any, ...]) -> Hashable:
     """The operator, and for each argument its flag, or which argument of the query it is."""
-    return statement[0], *(a if isinstance(a, bool) else a in asked and str(asked.index(a)) for a in statement[1])
+    return statement[0], *(
+        a if isinstance(a, bool) else a in asked and str(asked.index(a)) for a in statement[1]
+    )
 
 
-def _since_stated_outright(said: list[Said], op: str, asked: tuple[Any, ...]) -> tuple[Hashable, list[Said]]:
+def _since_stated_outright(
+    said: list[Said], op: str, asked: tuple[Any, ...]
+) -> tuple[Hashable, list[Said]]:
     """How the subject's last outright value bears on the claim, and the statements that have touched it since."""
     if op not in _CELLS:
         about = [statement for statement in said if asked[0] in statement[1]]
@@ -75,18 +89,26 @@ def _since_stated_outright(said: list[Said], op: str, asked: tuple[Any, ...]) ->
         if name == _OUTRIGHT[_CELLS[op]]:
             values[arguments[0]] = arguments[1]
             later = [] if arguments[0] == asked[0] else later
-        elif name in _CHANGES[_CELLS[op]] and asked[0] in (arguments if name in ("swap", "give") else arguments[:1]):
+        elif name in _CHANGES[_CELLS[op]] and asked[0] in (
+            arguments if name in ("swap", "give") else arguments[:1]
+        ):
             later.append((name, arguments))
     value = values.get(asked[0])
     if op == "holds" and value is not None:
         return max(-4, min(4, round((asked[1] - value) / 3))), later
-    return value == (True if op == "on" else values.get(asked[1]) if op == "reach" else asked[1]), later
+    return value == (
+        True if op == "on" else values.get(asked[1]) if op == "reach" else asked[1]
+    ), later
 
 
 def _blind_replay(said: list[Said], op: str, asked: tuple[Any, ...], fires: bool) -> bool:
     """Whether the claim holds if every conditional fires, or none does."""
     plain = {"add_if": ("add", 2), "toggle_if": ("toggle", 1)}
-    kept = [(plain[n][0], a[: plain[n][1]]) if n in plain else (n, a) for n, a in said if fires or n not in plain]
+    kept = [
+        (plain[n][0], a[: plain[n][1]]) if n in plain else (n, a)
+        for n, a in said
+        if fires or n not in plain
+    ]
     value = replay((1, *statement) for statement in kept).cells[_CELLS[op]][asked[0]][0]
     return bool(value == (True if op == "on" else asked[1]))
 

@@ -24,30 +24,50 @@ tarp telescope tent""".split()
 
 def numbered(words: Sequence[str], count: int) -> list[str]:
     """`count` names: the words, then the words again with a 2, and so on."""
-    return [words[n % len(words)] + (str(n // len(words) + 1) if n >= len(words) else "") for n in range(count)]
+    return [
+        words[n % len(words)] + (str(n // len(words) + 1) if n >= len(words) else "")
+        for n in range(count)
+    ]
 
 
 def coloring(graph: Graph, colours: int) -> Draft:
-    return _separation("graph_coloring", [f"n{i + 1}" for i in range(graph.order)], COLOURS[:colours], graph)
+    return _separation(
+        "graph_coloring", [f"n{i + 1}" for i in range(graph.order)], COLOURS[:colours], graph
+    )
 
 
 def teams(graph: Graph, sizes: Sequence[int], together: Sequence[Edge] = ()) -> Draft:
-    return _separation("team_assignment", numbered(PEOPLE, graph.order), TEAMS[: len(sizes)], graph, sizes, together)
+    return _separation(
+        "team_assignment",
+        numbered(PEOPLE, graph.order),
+        TEAMS[: len(sizes)],
+        graph,
+        sizes,
+        together,
+    )
 
 
 def seating(graph: Graph, seats: Sequence[int], together: Sequence[Edge] = ()) -> Draft:
-    return _separation("seating", numbered(PEOPLE[::-1], graph.order), TABLES[: len(seats)], graph, seats, together)
+    return _separation(
+        "seating", numbered(PEOPLE[::-1], graph.order), TABLES[: len(seats)], graph, seats, together
+    )
 
 
 def timetable(graph: Graph, slots: int, barred: Sequence[tuple[str, str]] = ()) -> Draft:
     draft = _separation("timetabling", numbered(SUBJECTS, graph.order), SLOTS[:slots], graph)
-    draft["constraints"] += [{"type": "forbidden", "var": exam, "value": slot} for exam, slot in barred]
+    draft["constraints"] += [
+        {"type": "forbidden", "var": exam, "value": slot} for exam, slot in barred
+    ]
     return draft
 
 
-def rota(limits: Sequence[int], needs: Sequence[int], away: Iterable[tuple[int, int]] = ()) -> Draft:
+def rota(
+    limits: Sequence[int], needs: Sequence[int], away: Iterable[tuple[int, int]] = ()
+) -> Draft:
     """Worker w works at most `limits[w]` days, day d needs `needs[d]` workers, and `away` holds (w, d) pairs."""
-    shifts = [[f"{worker}_day{day + 1}" for day in range(len(needs))] for worker in PEOPLE[: len(limits)]]
+    shifts = [
+        [f"{worker}_day{day + 1}" for day in range(len(needs))] for worker in PEOPLE[: len(limits)]
+    ]
     domains = {shift: ["worked", "free"] for row in shifts for shift in row}
     domains |= {shifts[worker][day]: ["free"] for worker, day in away}
     cover = [
@@ -85,7 +105,10 @@ def latin_square(clues: str) -> Draft:
         for line, row in zip(cells, rows, strict=True)
         for cell, clue in zip(line, row, strict=True)
     }
-    lines = [{"type": "all_different", "vars": list(line)} for line in [*cells, *zip(*cells, strict=True)]]
+    lines = [
+        {"type": "all_different", "vars": list(line)}
+        for line in [*cells, *zip(*cells, strict=True)]
+    ]
     return _draft("latin_square", domains, lines) | {"size": side}
 
 
@@ -116,12 +139,18 @@ def _separation(
         renamed = sorted(sorted((place[a], place[b])) for a, b in edges)
         return [{"type": kind, "a": names[a], "b": names[b]} for a, b in renamed]
 
-    limits = [{"type": "capacity", "value": values[i], "max": most} for i, most in enumerate(capacities)]
+    limits = [
+        {"type": "capacity", "value": values[i], "max": most} for i, most in enumerate(capacities)
+    ]
     domains = {names[i]: list(values) for i in range(graph.order)}
-    return _draft(domain, domains, limits + related("equal", together) + related("not_equal", graph.edges))
+    return _draft(
+        domain, domains, limits + related("equal", together) + related("not_equal", graph.edges)
+    )
 
 
-def _draft(domain: str, domains: Mapping[str, list[str]], constraints: Sequence[Mapping[str, Any]]) -> Draft:
+def _draft(
+    domain: str, domains: Mapping[str, list[str]], constraints: Sequence[Mapping[str, Any]]
+) -> Draft:
     return {
         "domain": domain,
         "size": len(domains),

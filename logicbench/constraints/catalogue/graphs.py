@@ -20,7 +20,10 @@ def from_edges(order: int, edges: Iterable[Edge]) -> Graph:
 
 
 def _where(points: Sequence[T], joined: Callable[[T, T], bool]) -> Graph:
-    return from_edges(len(points), (e for e in combinations(range(len(points)), 2) if joined(*(points[i] for i in e))))
+    return from_edges(
+        len(points),
+        (e for e in combinations(range(len(points)), 2) if joined(*(points[i] for i in e))),
+    )
 
 
 def _board(rows: int, columns: int, attacks: Callable[[int, int], bool]) -> Graph:
@@ -54,7 +57,9 @@ def mycielski(graph: Graph) -> Graph:
 
 
 def moser_spindle() -> Graph:
-    return from_edges(7, [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3), (0, 4), (0, 5), (4, 5), (4, 6), (5, 6), (3, 6)])
+    return from_edges(
+        7, [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3), (0, 4), (0, 5), (4, 5), (4, 6), (5, 6), (3, 6)]
+    )
 
 
 def pairs(n: int, *, shared: int) -> Graph:

@@ -43,7 +43,9 @@ class ProblemParameters:
             infeasible_fraction=fraction("infeasible_fraction", values["infeasible_fraction"]),
         )
         if given.get("infeasible_fraction") and parameters.domains == ("knapsack",):
-            raise InputError("a knapsack always has a solution; add another domain, or set infeasible_fraction to 0")
+            raise InputError(
+                "a knapsack always has a solution; add another domain, or set infeasible_fraction to 0"
+            )
         return parameters
 
 
@@ -51,14 +53,24 @@ def generate_problem(parameters: ProblemParameters, index: int) -> dict[str, Any
     p = parameters
     block, position = divmod(index, len(p.domains))
     domain = shuffled(stream("domains", p.seed, block), p.domains)[position]
-    random = stream("problem", PROBLEM_GENERATOR_VERSION, p.seed, index, p.size, p.domains, p.infeasible_fraction)
+    random = stream(
+        "problem",
+        PROBLEM_GENERATOR_VERSION,
+        p.seed,
+        index,
+        p.size,
+        p.domains,
+        p.infeasible_fraction,
+    )
     # The other domains make up for the knapsacks, which all have a solution.
     share_able = sum(name in WALKS for name in p.domains) / len(p.domains)
     feasible = domain not in WALKS or random() * share_able >= p.infeasible_fraction
 
     deadline = Deadline(None)  # a limit would make the rows depend on the machine
     draft = (
-        twins(WALKS[domain], p.size, random, deadline)[feasible] if domain in WALKS else random_knapsack(p.size, random)
+        twins(WALKS[domain], p.size, random, deadline)[feasible]
+        if domain in WALKS
+        else random_knapsack(p.size, random)
     )
     spec = finished("", "feasible" if feasible else "infeasible", draft)
     truth = solve(read_problem(spec), deadline, canonical=True)

@@ -39,8 +39,12 @@ def twins(walk: Walk, size: int, random: Stream, deadline: Deadline) -> dict[boo
             if feasible(steps[high]) != first:
                 while high - low > 1:
                     middle = (low + high) // 2
-                    low, high = (middle, high) if feasible(steps[middle]) == first else (low, middle)
+                    low, high = (
+                        (middle, high) if feasible(steps[middle]) == first else (low, middle)
+                    )
                 return {first: steps[low](), not first: steps[high]()}
             low = high
         tightness = min(1, max(0, tightness + (0.125 if first else -0.125)))
-    raise InputError(f"found no problem of size {size} that is close to being infeasible; raise size")
+    raise InputError(
+        f"found no problem of size {size} that is close to being infeasible; raise size"
+    )

@@ -35,7 +35,9 @@ def _timetable(size: int, tightness: float, random: Stream) -> Iterator[Step]:
         yield partial(builders.timetable, from_edges(size, edges), 4, barred)
 
 
-def _grouping(build: Callable[..., Draft], groups: int, size: int, tightness: float, random: Stream) -> Iterator[Step]:
+def _grouping(
+    build: Callable[..., Draft], groups: int, size: int, tightness: float, random: Stream
+) -> Iterator[Step]:
     """There is always room for everyone, so adding up the places tells nothing."""
     places = [math.ceil(size / groups) + (random() < 0.5) for _ in range(groups)]
     together = [(2 * pair, 2 * pair + 1) for pair in range(max(1, size // 10))]
@@ -48,7 +50,9 @@ def _degree(size: int, colours: int, tightness: float) -> float:
     return {3: 4.6 - 13 / size, 4: 8.2 - 30 / size}[colours] * (0.8 + 0.4 * tightness)
 
 
-def _graphs(size: int, degree: float, random: Stream, barred: Sequence[Edge] = ()) -> Iterator[list[Edge]]:
+def _graphs(
+    size: int, degree: float, random: Stream, barred: Sequence[Edge] = ()
+) -> Iterator[list[Edge]]:
     """Two edges trade ends at each move, so every vertex keeps its degree.
 
     Triangles make a colouring less likely, so a move must also keep the number of edges that lie in 0, 1, 2, … of them.
@@ -68,7 +72,11 @@ def _graphs(size: int, degree: float, random: Stream, barred: Sequence[Edge] = (
         new = [(min(a, d), max(a, d)), (min(c, b), max(c, b))]
         if len({a, b, c, d}) < 4 or any(edge in edges or edge in barred for edge in new):
             return None
-        return new if triangles(new + [edge for edge in edges if edge not in (edges[i], edges[j])]) == kept else None
+        return (
+            new
+            if triangles(new + [edge for edge in edges if edge not in (edges[i], edges[j])]) == kept
+            else None
+        )
 
     kept = triangles(start)
     return _moves(start, move, random)
@@ -100,23 +108,40 @@ def _latin_square(size: int, tightness: float, random: Stream) -> Iterator[Step]
     clues: list[tuple[int, int, int]] = []
 
     def fits(clue: tuple[int, int, int], others: Sequence[tuple[int, int, int]]) -> bool:
-        return not any(clue[2] == number and (clue[0] == row or clue[1] == column) for row, column, number in others)
+        return not any(
+            clue[2] == number and (clue[0] == row or clue[1] == column)
+            for row, column, number in others
+        )
 
-    for row, column in shuffled(random, product(range(side), repeat=2))[: round(side * side * (0.3 + 0.2 * tightness))]:
-        clues += [clue for number in shuffled(random, range(side)) if fits(clue := (row, column, number), clues)][:1]
+    for row, column in shuffled(random, product(range(side), repeat=2))[
+        : round(side * side * (0.3 + 0.2 * tightness))
+    ]:
+        clues += [
+            clue
+            for number in shuffled(random, range(side))
+            if fits(clue := (row, column, number), clues)
+        ][:1]
 
-    def move(clues: list[tuple[int, int, int]], i: int, j: int) -> list[tuple[int, int, int]] | None:
+    def move(
+        clues: list[tuple[int, int, int]], i: int, j: int
+    ) -> list[tuple[int, int, int]] | None:
         new = [(*clues[i][:2], clues[j][2]), (*clues[j][:2], clues[i][2])]
         others = [clue for position, clue in enumerate(clues) if position not in (i, j)]
-        return new if clues[i][2] != clues[j][2] and all(fits(clue, others) for clue in new) else None
+        return (
+            new if clues[i][2] != clues[j][2] and all(fits(clue, others) for clue in new) else None
+        )
 
     for moved in _moves(clues, move, random):
         given = {(row, column): str(number + 1) for row, column, number in moved}
-        rows = ("".join(given.get((row, column), ".") for column in range(side)) for row in range(side))
+        rows = (
+            "".join(given.get((row, column), ".") for column in range(side)) for row in range(side)
+        )
         yield partial(builders.latin_square, " ".join(rows))
 
 
-def _moves(items: list[T], move: Callable[[list[T], int, int], list[T] | None], random: Stream) -> Iterator[list[T]]:
+def _moves(
+    items: list[T], move: Callable[[list[T], int, int], list[T] | None], random: Stream
+) -> Iterator[list[T]]:
     """`items`, then again and again with two of them replaced as `move` says."""
     while True:
         yield list(items)

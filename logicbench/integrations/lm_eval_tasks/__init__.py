@@ -18,7 +18,9 @@ def _load(name: str, /, **metadata: Any) -> Any:
     """lm-eval mixes the model's arguments into `--metadata`, so only a near miss of ours is taken for a slip."""
     accepted = CONFIGS[name].parameter_names
     for key in metadata.keys() - set(accepted):
-        if hint := suggestion(key, [known for known in accepted if abs(len(known) - len(key)) <= 1]):
+        if hint := suggestion(
+            key, [known for known in accepted if abs(len(known) - len(key)) <= 1]
+        ):
             raise InputError(f"unknown parameter {key!r} in --metadata{hint}")
     return load_dataset(name, **{key: metadata[key] for key in accepted if key in metadata})
 

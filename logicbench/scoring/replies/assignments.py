@@ -7,9 +7,19 @@ from typing import Any
 from logicbench.scoring.replies import layouts, loose
 from logicbench.scoring.replies.commitments import Commitment, Reading, settle
 from logicbench.scoring.replies.shape import UNSAT, Pairs, Shape
-from logicbench.scoring.replies.text import Budget, Unreadable, checked_text, masked, unfenced, unquoted, visible
+from logicbench.scoring.replies.text import (
+    Budget,
+    Unreadable,
+    checked_text,
+    masked,
+    unfenced,
+    unquoted,
+    visible,
+)
 
-_IMPOSSIBLE = r"(?:unsat(?:isfiable)?|infeasible|unsolvable|impossible|not (?:satisfiable|feasible|solvable))"
+_IMPOSSIBLE = (
+    r"(?:unsat(?:isfiable)?|infeasible|unsolvable|impossible|not (?:satisfiable|feasible|solvable))"
+)
 _NONE = (
     r"no (?:valid |feasible |possible |such |satisfying )?"
     r"(?:solutions?|assignment|colou?ring|schedule|timetable|arrangement|seating|rota)"
@@ -41,9 +51,15 @@ _FINAL = re.compile(r"\bfinal\b[^.!?]{0,40}\Z", re.I)
 
 _DENIES = re.compile(r"(?:is_)?(?:unsat(?:isfiable)?|infeasible|no_solution)", re.I)
 _AFFIRMS = re.compile(r"(?:is_)?(?:sat(?:isfiable)?|feasible|solvable|has_solution)", re.I)
-_ANSWER_KEY = re.compile(r"(?:final[ _]?)?(?:answer|assignments?|solution|result|status|verdict)", re.I)
-_DRAFT_KEY = re.compile(r".*(?:reason|explan|thought|draft|attempt|tried|reject|note|step).*", re.I | re.S)
-_TAKEN_KEY = re.compile(rf"items|(?:items[ _])?{layouts.TAKEN}(?:[ _]items)?|{_ANSWER_KEY.pattern}", re.I)
+_ANSWER_KEY = re.compile(
+    r"(?:final[ _]?)?(?:answer|assignments?|solution|result|status|verdict)", re.I
+)
+_DRAFT_KEY = re.compile(
+    r".*(?:reason|explan|thought|draft|attempt|tried|reject|note|step).*", re.I | re.S
+)
+_TAKEN_KEY = re.compile(
+    rf"items|(?:items[ _])?{layouts.TAKEN}(?:[ _]items)?|{_ANSWER_KEY.pattern}", re.I
+)
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\.\.\.")
 
 
@@ -60,7 +76,9 @@ def read_assignment(reply: object, shape: Shape) -> Reading:
                 return _read_prose(visible(unquoted(text), budget), shape, budget)
         else:
             whole = loose.from_python(reply, budget)
-        answer = settle("", _in_structure(loose.Found(0, 0, whole, True), shape, budget, alone=True)).answer
+        answer = settle(
+            "", _in_structure(loose.Found(0, 0, whole, True), shape, budget, alone=True)
+        ).answer
         return Reading(answer, well_formed=_is_well_formed(whole, shape))
     except Unreadable as reason:
         return Reading(fault=str(reason))
@@ -85,7 +103,9 @@ def _read_prose(text: str, shape: Shape, budget: Budget) -> Reading:
     prose = masked(text, spans)
     commitments += [*layouts.in_lines(prose, shape), *_claims_of_no_solution(prose, budget)]
     marked = (
-        Commitment(c.start, c.end, c.answer, None, c.in_passing, c.final or _is_final(prose, c.start))
+        Commitment(
+            c.start, c.end, c.answer, None, c.in_passing, c.final or _is_final(prose, c.start)
+        )
         for c in commitments
     )
     return Reading(settle(prose, _without_excerpts(sorted(marked, key=lambda c: c.start))).answer)
@@ -109,7 +129,9 @@ def _without_excerpts(commitments: list[Commitment]) -> list[Commitment]:
 
 def _is_part(part: Commitment, whole: Commitment) -> bool:
     return (
-        isinstance(part.answer, dict) and isinstance(whole.answer, dict) and part.answer.items() < whole.answer.items()
+        isinstance(part.answer, dict)
+        and isinstance(whole.answer, dict)
+        and part.answer.items() < whole.answer.items()
     )
 
 
@@ -126,14 +148,18 @@ def _claims_of_no_solution(prose: str, budget: Budget) -> Iterator[Commitment]:
             yield Commitment(claim.start(), claim.end(), None, in_passing=True)
 
 
-def _in_structure(found: loose.Found, shape: Shape, budget: Budget, *, alone: bool) -> Iterator[Commitment]:
+def _in_structure(
+    found: loose.Found, shape: Shape, budget: Budget, *, alone: bool
+) -> Iterator[Commitment]:
     """`alone` says that a bare list of items here would be the ones that are taken."""
     if answers := list(_answers(found.value, shape, budget, listed=alone)):
         agreed = found.whole and all(answer == answers[0] for answer in answers)
         yield Commitment(found.start, found.end, answers[0] if agreed else None)
 
 
-def _answers(value: Any, shape: Shape, budget: Budget, *, listed: bool, depth: int = 0) -> Iterator[Any]:
+def _answers(
+    value: Any, shape: Shape, budget: Budget, *, listed: bool, depth: int = 0
+) -> Iterator[Any]:
     """Every answer in a JSON value. None is one that is hedged or cut off."""
     budget.spend()
     if depth > 8:
@@ -151,19 +177,25 @@ def _answers(value: Any, shape: Shape, budget: Budget, *, listed: bool, depth: i
     for key, item in value.entries:
         if (variable := shape.variables.find(key)) is not None:
             direct.append((variable, item))
-        elif (group := shape.values.find(key)) is not None and (members := _variables(item, shape)) is not None:
+        elif (group := shape.values.find(key)) is not None and (
+            members := _variables(item, shape)
+        ) is not None:
             grouped += [(member, group) for member in members]
         elif _says_unsat(key, item):
             yield UNSAT
         elif _ANSWER_KEY.fullmatch(key) and item is loose.CUT:
             yield None
         elif isinstance(item, loose.Object | list) and not _DRAFT_KEY.fullmatch(key[:200]):
-            yield from _answers(item, shape, budget, listed=bool(_TAKEN_KEY.fullmatch(key)), depth=depth + 1)
+            yield from _answers(
+                item, shape, budget, listed=bool(_TAKEN_KEY.fullmatch(key)), depth=depth + 1
+            )
     given = [(variable, loose.scalar(item)) for variable, item in direct if item is not None]
     if any(word is None for _, word in given):
         yield None
     elif pairs := [
-        (v, word) for v, word in given if word and (shape.values.find(word) or not _PLACEHOLDER.fullmatch(word))
+        (v, word)
+        for v, word in given
+        if word and (shape.values.find(word) or not _PLACEHOLDER.fullmatch(word))
     ]:
         yield shape.assignment(pairs + grouped)
     elif grouped:
@@ -173,7 +205,9 @@ def _answers(value: Any, shape: Shape, budget: Budget, *, listed: bool, depth: i
 def _says_unsat(key: str, value: object) -> bool:
     if isinstance(value, bool):
         return bool((_DENIES if value else _AFFIRMS).fullmatch(key))
-    return isinstance(value, str) and bool(_ANSWER_KEY.fullmatch(key) and _UNSAT_VALUE.fullmatch(value[:200]))
+    return isinstance(value, str) and bool(
+        _ANSWER_KEY.fullmatch(key) and _UNSAT_VALUE.fullmatch(value[:200])
+    )
 
 
 def _variables(value: Any, shape: Shape) -> list[str] | None:
@@ -187,7 +221,10 @@ def _pairs_in_list(items: list[Any], shape: Shape, *, listed: bool) -> Pairs | N
     """A grid, records that each hold a variable and its value, or the items that are taken."""
     if items and (taken := _variables(items, shape)) is not None:
         return shape.selection(taken) if listed else None
-    rows = [[value for _, value in item.entries] if isinstance(item, loose.Object) else item for item in items]
+    rows = [
+        [value for _, value in item.entries] if isinstance(item, loose.Object) else item
+        for item in items
+    ]
     if not all(isinstance(row, list) for row in rows):
         return None
     words = [[loose.scalar(cell) or "" for cell in row] for row in rows]

@@ -14,8 +14,12 @@ _SIDE_BY_SIDE = re.compile(rf"{_FILLER}(?:\Z|{_ALTERNATIVE}\b(?! rather))", re.I
 _OFFERS_ANOTHER = re.compile(
     rf"{_FILLER}(?:or\b(?! rather| in other| equivalently)|alternatively,? (?:it|the answer))", re.I
 )
-_LEADS_TO_ANOTHER = re.compile(rf"\b{_ALTERNATIVE}(?: else| maybe| perhaps| possibly)?{_FILLER}\Z", re.I)
-_ADDS_ANOTHER = re.compile(r"\b(?:also|both|equally|another (?:\w+ )?(?:one|answer|solution|option))\b", re.I)
+_LEADS_TO_ANOTHER = re.compile(
+    rf"\b{_ALTERNATIVE}(?: else| maybe| perhaps| possibly)?{_FILLER}\Z", re.I
+)
+_ADDS_ANOTHER = re.compile(
+    r"\b(?:also|both|equally|another (?:\w+ )?(?:one|answer|solution|option))\b", re.I
+)
 _SUPPOSES = re.compile(
     r"\b(?:if|unless|whether|would|might|could|suppos\w+|assum\w+|imagine|maybe|perhaps|unsure|tempting"
     r"|for (?:example|instance)|had|in case|seems?)\b"
@@ -59,10 +63,14 @@ def settle(prose: str, commitments: Iterable[Commitment]) -> Commitment:
     """The last commitment, unless it is hedged or taken back."""
     held: Commitment | None = None
     hedged = False
-    for later in sorted(commitments, key=lambda commitment: (commitment.start, commitment.in_passing)):
+    for later in sorted(
+        commitments, key=lambda commitment: (commitment.start, commitment.in_passing)
+    ):
         if held and later.start < held.end:
             continue
-        lead = _SENTENCE_START.split(prose[max(held.end if held else 0, later.start - 200) : later.start])[-1]
+        lead = _SENTENCE_START.split(
+            prose[max(held.end if held else 0, later.start - 200) : later.start]
+        )[-1]
         supposed = not later.final and _SUPPOSES.search(lead)
         if held is None:
             held = None if supposed and later.in_passing else later
@@ -83,7 +91,9 @@ def settle(prose: str, commitments: Iterable[Commitment]) -> Commitment:
         raise Unreadable("its last answer is cut off, hedged, or not one of those asked for")
     for retraction in islice(_RETRACTS.finditer(prose, held.end), 100):
         # After "one might say false", what is wrong is that, and not the answer.
-        if not _SUPPOSES.search(prose[max(held.end, retraction.start() - 150) : retraction.start()]):
+        if not _SUPPOSES.search(
+            prose[max(held.end, retraction.start() - 150) : retraction.start()]
+        ):
             raise Unreadable("it takes its answer back, and gives no other")
     return held
 
@@ -93,4 +103,6 @@ def _is_hedge(prose: str, earlier: Commitment, later: Commitment, gap: str) -> b
         return False
     if (later.final or (len(gap) < 80 and _ADDS_ANOTHER.search(gap))) and not _CORRECTS.search(gap):
         return True
-    return bool(_SIDE_BY_SIDE.match(prose, earlier.end, later.start) or _LEADS_TO_ANOTHER.search(gap[-40:]))
+    return bool(
+        _SIDE_BY_SIDE.match(prose, earlier.end, later.start) or _LEADS_TO_ANOTHER.search(gap[-40:])
+    )

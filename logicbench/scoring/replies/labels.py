@@ -7,7 +7,16 @@ from typing import Any
 
 from logicbench.scoring.replies import loose
 from logicbench.scoring.replies.commitments import Commitment, Reading, settle
-from logicbench.scoring.replies.text import MASK, Budget, Unreadable, checked_text, masked, unfenced, unquoted, visible
+from logicbench.scoring.replies.text import (
+    MASK,
+    Budget,
+    Unreadable,
+    checked_text,
+    masked,
+    unfenced,
+    unquoted,
+    visible,
+)
 from logicbench.worlds.proofs import FALSE, LABELS, TRUE, UNKNOWN
 
 _WORDS = {
@@ -87,19 +96,27 @@ def _is_well_formed(whole: loose.Object) -> bool:
         and isinstance(entries.get("answer"), str)
         and entries["answer"] in LABELS
         and isinstance(entries.get("proof"), list)
-        and all(isinstance(id_, str) and id_.isupper() and _ID.fullmatch(id_) for id_ in entries["proof"])
+        and all(
+            isinstance(id_, str) and id_.isupper() and _ID.fullmatch(id_)
+            for id_ in entries["proof"]
+        )
     )
 
 
 def _read_prose(text: str, budget: Budget) -> Reading:
     found = list(loose.structures(text, loose.OBJECTS, budget))
     prose = masked(text, ((structure.start, structure.end) for structure in found))
-    commitments = [commitment for structure in found for commitment in _in_object(structure, budget)]
+    commitments = [
+        commitment for structure in found for commitment in _in_object(structure, budget)
+    ]
     commitments += [*_at_cues(prose, budget), *_at_the_edges(prose)]
     chosen = settle(prose, commitments)
     if chosen.proof is None:
         # A proof that was given for another label is not this one's.
-        since = max((c.end for c in commitments if c.answer != chosen.answer and c.end <= chosen.start), default=0)
+        since = max(
+            (c.end for c in commitments if c.answer != chosen.answer and c.end <= chosen.start),
+            default=0,
+        )
         for match in budget.find(_PROOF_IN_PROSE, prose[since:]):
             chosen = replace(chosen, proof=_ids(match[1], budget) or chosen.proof)
     return Reading(chosen.answer, chosen.proof)
@@ -111,18 +128,33 @@ def _in_object(found: loose.Found, budget: Budget) -> Iterator[Commitment]:
     while level:
         objects = [item for item in level if isinstance(item, loose.Object)]
         given = [
-            (o, value) for o in objects for value in o.values_at(_ANSWER_KEY) if not isinstance(value, loose.Object)
+            (o, value)
+            for o in objects
+            for value in o.values_at(_ANSWER_KEY)
+            if not isinstance(value, loose.Object)
         ]
         if given:
             words = [loose.scalar(value) or "" for _, value in given]
             if not all(_PLACEHOLDER.match(word) for word in words):
                 labels = {_label_at(word, 0)[0] for word in words}
-                proofs = [value for value in given[-1][0].values_at(_PROOF_KEY) if value not in (None, loose.CUT)]
-                proof = [id_ for value in proofs for id_ in _cited(value, budget)] if proofs else None
-                yield Commitment(found.start, found.end, labels.pop() if len(labels) == 1 else None, proof)
+                proofs = [
+                    value
+                    for value in given[-1][0].values_at(_PROOF_KEY)
+                    if value not in (None, loose.CUT)
+                ]
+                proof = (
+                    [id_ for value in proofs for id_ in _cited(value, budget)] if proofs else None
+                )
+                yield Commitment(
+                    found.start, found.end, labels.pop() if len(labels) == 1 else None, proof
+                )
             return
         level = [value for item in objects for _, value in item.entries]
-    if not found.whole and isinstance(found.value, loose.Object) and found.value.values_at(_PROOF_KEY):
+    if (
+        not found.whole
+        and isinstance(found.value, loose.Object)
+        and found.value.values_at(_PROOF_KEY)
+    ):
         yield Commitment(found.start, found.end, None)
 
 
@@ -144,10 +176,16 @@ def _at_cues(prose: str, budget: Budget) -> Iterator[Commitment]:
         if end is not None:
             passing = not final and bool(cue["is"] or cue["claim"] or cue["bold"] or cue["aside"])
             yield Commitment(
-                cue.end("aside") if cue["aside"] else cue.start(), end, label, in_passing=passing, final=final
+                cue.end("aside") if cue["aside"] else cue.start(),
+                end,
+                label,
+                in_passing=passing,
+                final=final,
             )
         elif (
-            cue["final"] and not _POINTS_ELSEWHERE.match(prose, cue.end()) and not _PLACEHOLDER.match(prose, cue.end())
+            cue["final"]
+            and not _POINTS_ELSEWHERE.match(prose, cue.end())
+            and not _PLACEHOLDER.match(prose, cue.end())
         ):
             yield Commitment(cue.start(), cue.end(), None, final=True)
 
@@ -176,7 +214,11 @@ def _cited(value: Any, budget: Budget, depth: int = 0) -> list[str]:
     if isinstance(value, loose.Object):
         return _ids(" ".join(f"{key} {loose.scalar(item)}" for key, item in value.entries), budget)
     if isinstance(value, list) and depth < 4:
-        return [id_ for item in value for id_ in _cited(item, budget, depth + 1) or [loose.scalar(item) or ""]]
+        return [
+            id_
+            for item in value
+            for id_ in _cited(item, budget, depth + 1) or [loose.scalar(item) or ""]
+        ]
     return _ids(loose.scalar(value) or "", budget)
 
 

@@ -29,7 +29,9 @@ _CELL = re.compile(r"[^\s|,;:&\[\]()\\]++")
 _INTRODUCES = re.compile(rf"\b(?:{TAKEN}|answer|solution)(?: \w+){{0,3}}?(?:[\W_]|json)*+\Z", re.I)
 _NEGATES = re.compile(r"\b(?:not|never|left|leave|cannot)\b|n't", re.I)
 _SELECTS = re.compile(rf"\b(?:{TAKEN}|answer is)(?: the)?(?: items)? ", re.I)
-_RESTARTS = re.compile(r"\b(?:or|wait|try|attempt|final|instead|actually|correct\w+|option)\b", re.I)
+_RESTARTS = re.compile(
+    r"\b(?:or|wait|try|attempt|final|instead|actually|correct\w+|option)\b", re.I
+)
 
 
 @dataclass
@@ -54,8 +56,12 @@ def in_lines(prose: str, shape: Shape) -> Iterator[Commitment]:
                 and (_DANGLES.search(last_line) or _variable(last_line.strip("-*| "), shape))
             )
             cut = dangles or (block.end == len(prose) and not _is_value(pairs[-1][1], shape))
-            hedged = any(shape.values.find(value) is None and _CHOICE.search(value) for _, value in pairs)
-            yield Commitment(block.start, block.end, None if cut or hedged else shape.assignment(pairs))
+            hedged = any(
+                shape.values.find(value) is None and _CHOICE.search(value) for _, value in pairs
+            )
+            yield Commitment(
+                block.start, block.end, None if cut or hedged else shape.assignment(pairs)
+            )
     if shape.cells:
         yield from _grids(lines, shape)
     if shape.selected is not None:
@@ -73,7 +79,9 @@ def introduces_a_selection(lead: str) -> bool:
     """Whether a list of items after `lead` is the ones that are taken."""
     if not _WRAPPER.sub("", lead).removeprefix("json").strip():
         return True
-    return bool(_INTRODUCES.search(lead)) and not _NEGATES.search(lead.rstrip().rpartition("\n")[2].rpartition(". ")[2])
+    return bool(_INTRODUCES.search(lead)) and not _NEGATES.search(
+        lead.rstrip().rpartition("\n")[2].rpartition(". ")[2]
+    )
 
 
 def _blocks(prose: str, lines: list[re.Match[str]], shape: Shape) -> Iterator[_Block]:
@@ -88,7 +96,11 @@ def _blocks(prose: str, lines: list[re.Match[str]], shape: Shape) -> Iterator[_B
             if not seen.isdisjoint(variables) or MASK in gap or _RESTARTS.search(gap):
                 yield block
                 block = None
-        elif block and len(seen) == len(shape.domains) and (len(variables) > 1 or line.start() > block.end + 1):
+        elif (
+            block
+            and len(seen) == len(shape.domains)
+            and (len(variables) > 1 or line.start() > block.end + 1)
+        ):
             yield block
             block = None
         if block is None:
@@ -104,21 +116,39 @@ def _blocks(prose: str, lines: list[re.Match[str]], shape: Shape) -> Iterator[_B
 
 def _pairs_in(line: str, shape: Shape) -> tuple[Pairs, bool]:
     """The pairs on one line, and whether it names a value and then the variables that take it."""
-    atoms = [(shape.variables.find(atom[1]), atom[2].strip().strip("\"'")) for atom in _ATOM.finditer(line)]
-    if stated := [(v, word) for v, word in atoms if v is not None and ("assign(" in line or _is_value(word, shape))]:
+    atoms = [
+        (shape.variables.find(atom[1]), atom[2].strip().strip("\"'"))
+        for atom in _ATOM.finditer(line)
+    ]
+    if stated := [
+        (v, word)
+        for v, word in atoms
+        if v is not None and ("assign(" in line or _is_value(word, shape))
+    ]:
         return stated, False
     if _TRIES.match(line := _plain(line)):
         return [], False
     if "|" in line:
         cells = line.strip("| ").split("|")
-        numbered = len(cells) > 2 and cells[0].strip().isdigit() and shape.variables.find(cells[1]) is not None
+        numbered = (
+            len(cells) > 2
+            and cells[0].strip().isdigit()
+            and shape.variables.find(cells[1]) is not None
+        )
         line = ": ".join(cells[numbered:][:2])
-    elif line.count(",") == 1 and not _ARROW.search(line) and _is_value(line.partition(",")[2], shape):
+    elif (
+        line.count(",") == 1
+        and not _ARROW.search(line)
+        and _is_value(line.partition(",")[2], shape)
+    ):
         line = line.replace(",", ":")
     head, *rest = _ARROW.split(line, 1)
     if not rest:
         return [], False
-    if shape.variables.find(head) is None and (value := shape.values.find(_ASIDE.sub("", head))) is not None:
+    if (
+        shape.variables.find(head) is None
+        and (value := shape.values.find(_ASIDE.sub("", head))) is not None
+    ):
         members = [shape.variables.find(item) for item in _items(rest[0])]
         return ([] if None in members else [(str(member), value) for member in members]), True
     pairs: Pairs = []
@@ -126,10 +156,20 @@ def _pairs_in(line: str, shape: Shape) -> tuple[Pairs, bool]:
         parts = _ARROW.split(piece)
         if len(parts) > 1 and (variable := _variable(parts[-2], shape)) is not None:
             word = parts[-1].strip()
-            value = shape.values.find(word) or shape.values.find(_ASIDE.sub("", word).partition(". ")[0].strip(" ."))
-            if value or (word and word[0] != "<" and " is " not in piece and (" " not in word or _CHOICE.search(word))):
+            value = shape.values.find(word) or shape.values.find(
+                _ASIDE.sub("", word).partition(". ")[0].strip(" .")
+            )
+            if value or (
+                word
+                and word[0] != "<"
+                and " is " not in piece
+                and (" " not in word or _CHOICE.search(word))
+            ):
                 pairs.append((variable, value or word.rstrip(".")))
-        elif pairs and (other := shape.values.find(piece.strip(" .").removeprefix("or "))) is not None:
+        elif (
+            pairs
+            and (other := shape.values.find(piece.strip(" .").removeprefix("or "))) is not None
+        ):
             pairs.append((pairs[-1][0], other))  # "a: red, green" gives a two values
     return pairs, False
 
@@ -148,7 +188,9 @@ def _grids(lines: list[re.Match[str]], shape: Shape) -> Iterator[Commitment]:
     run: list[tuple[re.Match[str], list[str]]] = []
     for line in [*lines, None]:
         if line and _RULE.fullmatch(line[0]):
-            if len(run) == 1 and [cell[-1] for cell in run[0][1]] == [str(n + 1)[-1] for n in range(side)]:
+            if len(run) == 1 and [cell[-1] for cell in run[0][1]] == [
+                str(n + 1)[-1] for n in range(side)
+            ]:
                 # Either a header of column numbers or the first row: the number of rows tells which.
                 run.insert(0, (run[0][0], []))
             continue
@@ -163,7 +205,9 @@ def _grids(lines: list[re.Match[str]], shape: Shape) -> Iterator[Commitment]:
             rows = [row for _, row in run if row]
             if len(rows) >= side or (line is None and len(rows) > 1):
                 pairs = shape.grid(rows[len(rows) == side + 1 and _headed(run) :])
-                yield Commitment(run[0][0].start(), run[-1][0].end(), pairs and shape.assignment(pairs))
+                yield Commitment(
+                    run[0][0].start(), run[-1][0].end(), pairs and shape.assignment(pairs)
+                )
             run = []
         if line and is_row:
             run.append((line, cells))
@@ -193,9 +237,15 @@ def _selections(prose: str, lines: list[re.Match[str]], shape: Shape) -> Iterato
         if line and named and shape.values.find(lead) is None:
             before = lead + colon if lead else prose[max(0, line.start() - 80) : line.start()]
             nearby = prose[max(0, line.start() - 80) : line.end()]
-            cut_off = any(nearby.rfind(opens) > nearby.rfind(closes) for opens, closes in ("{}", "[]"))
+            cut_off = any(
+                nearby.rfind(opens) > nearby.rfind(closes) for opens, closes in ("{}", "[]")
+            )
             if introduces_a_selection(before) and not cut_off:
-                start, end, taken = line.start() + max(0, line[0].find(lead) + len(lead)), line.end(), items
+                start, end, taken = (
+                    line.start() + max(0, line[0].find(lead) + len(lead)),
+                    line.end(),
+                    items,
+                )
 
 
 def _plain(line: str) -> str:
@@ -205,4 +255,8 @@ def _plain(line: str) -> str:
 
 def _items(text: str) -> list[str]:
     pieces = _COMMA.split(_ASIDE.sub("", text).partition(". ")[0].strip(" .[]"))
-    return [item for piece in pieces if (item := piece.strip().removeprefix("and ").removeprefix("the "))]
+    return [
+        item
+        for piece in pieces
+        if (item := piece.strip().removeprefix("and ").removeprefix("the "))
+    ]

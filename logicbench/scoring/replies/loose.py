@@ -28,7 +28,14 @@ _TOKEN = re.compile(
     )""",
     re.X | re.S,
 )
-_CONSTANTS = {"true": True, "false": False, "null": None, "None": None, "True": True, "False": False}
+_CONSTANTS = {
+    "true": True,
+    "false": False,
+    "null": None,
+    "None": None,
+    "True": True,
+    "False": False,
+}
 
 CUT = object()
 """Stands for a value that breaks off."""
@@ -68,7 +75,12 @@ def from_python(value: object, budget: Budget, depth: int = 0) -> Any:
         raise Unreadable("it is nested too deeply")
     if isinstance(value, Mapping):
         budget.spend()
-        return Object([(scalar(key) or "", from_python(item, budget, depth + 1)) for key, item in value.items()])
+        return Object(
+            [
+                (scalar(key) or "", from_python(item, budget, depth + 1))
+                for key, item in value.items()
+            ]
+        )
     if isinstance(value, list | tuple):
         budget.spend()
         return [from_python(item, budget, depth + 1) for item in value]
@@ -113,7 +125,10 @@ class _Parser:
             parent.entries[-1] = (key, inner := Object())
             self.fill(inner, depth + 1)
         else:
-            parent.entries[-1] = (key, self.items(depth + 1) if self.take("[") else self.word(constants=True))
+            parent.entries[-1] = (
+                key,
+                self.items(depth + 1) if self.take("[") else self.word(constants=True),
+            )
 
     def fill(self, target: Object, depth: int) -> None:
         while not self.ends("}", depth):

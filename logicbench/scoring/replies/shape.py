@@ -58,7 +58,9 @@ class Shape:
     def selected(self) -> str | None:
         """In a knapsack, the value of an item that is taken."""
         values = {c.value for c in self._problem.constraints if isinstance(c, WeightedCapacity)}
-        if len(values) == 1 and all(len(domain) == 2 and values <= {*domain} for domain in self.domains.values()):
+        if len(values) == 1 and all(
+            len(domain) == 2 and values <= {*domain} for domain in self.domains.values()
+        ):
             return values.pop()
         return None
 
@@ -78,7 +80,10 @@ class Shape:
         side = math.isqrt(len(self.domains))
         if side < 2 or side * side != len(self.domains):
             return []
-        places = {tuple(map(int, re.findall("[0-9]{1,9}", variable))): variable for variable in self.domains}
+        places = {
+            tuple(map(int, re.findall("[0-9]{1,9}", variable))): variable
+            for variable in self.domains
+        }
         for first in (0, 1):
             span = range(first, first + side)
             if all((row, column) in places for row in span for column in span):
@@ -88,4 +93,8 @@ class Shape:
     def grid(self, rows: Sequence[Sequence[str]]) -> Pairs | None:
         if not rows or [len(row) for row in rows] != [len(row) for row in self.cells]:
             return None
-        return [pair for cells, row in zip(self.cells, rows, strict=True) for pair in zip(cells, row, strict=True)]
+        return [
+            pair
+            for cells, row in zip(self.cells, rows, strict=True)
+            for pair in zip(cells, row, strict=True)
+        ]

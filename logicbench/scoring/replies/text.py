@@ -33,7 +33,9 @@ class Budget:
     def spend(self) -> None:
         self._left -= 1
         if self._left < 0:
-            raise Unreadable(f"it holds more than {MOST_STEPS:,} tags, JSON tokens and answer-like phrases")
+            raise Unreadable(
+                f"it holds more than {MOST_STEPS:,} tags, JSON tokens and answer-like phrases"
+            )
 
     def find(self, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
         for match in pattern.finditer(text):

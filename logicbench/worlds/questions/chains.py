@@ -55,12 +55,19 @@ def sets(search: Search) -> Offer:
     def look(person: str) -> Hashable:
         groups = [arguments[1] for _, _, arguments in mentions[person]]
         story = tuple(op for _, op, _ in mentions[person]), len(set(groups))
-        return story, all(group in has_parent for group in groups), any(group in has_rival for group in groups)
+        return (
+            story,
+            all(group in has_parent for group in groups),
+            any(group in has_rival for group in groups),
+        )
 
     people = set(search.pools["members"])
     for group in search.subjects("guilds"):
         if match := _match(search, finder.candidates(group, people), look):
-            return {label: Question(Query("member", (person, group)), chain) for label, person, chain in match}
+            return {
+                label: Question(Query("member", (person, group)), chain)
+                for label, person, chain in match
+            }
     return {}
 
 
@@ -80,7 +87,9 @@ def route(search: Search) -> Offer:
     passages, places = search.histories["connectivity"], search.histories["location"].cells["place"]
     finder = _Finder(search, passages, "connected")
     bordering = {place for pair in passages.in_force["apart"] for place in pair}
-    closed = {place for _, op, arguments in passages.statements if op == "unlink" for place in arguments}
+    closed = {
+        place for _, op, arguments in passages.statements if op == "unlink" for place in arguments
+    }
     slices = {person: slice_of(value) for person, value in places.items()}
     walkers_at = defaultdict(list)
     for person, (place, _, _) in places.items():
@@ -99,7 +108,9 @@ def route(search: Search) -> Offer:
                     yield label, other, () if label == UNKNOWN else tuple(proof)
 
     for person in search.subjects("movers"):
-        if len(slices[person]) < search.length and (match := _match(search, candidates(person), look)):
+        if len(slices[person]) < search.length and (
+            match := _match(search, candidates(person), look)
+        ):
             return {
                 label: Question(Query("reach", _either_way(search, person, other)), proof)
                 for label, other, proof in match
@@ -110,7 +121,10 @@ def route(search: Search) -> Offer:
 class _Finder:
     def __init__(self, search: Search, history: History, op: str) -> None:
         self._search = search
-        self._in_force, self._ever = Chains(CLAIMS[op], history.in_force), Chains(CLAIMS[op], history.ever)
+        self._in_force, self._ever = (
+            Chains(CLAIMS[op], history.in_force),
+            Chains(CLAIMS[op], history.ever),
+        )
 
     def paths(self, start: str) -> Iterator[Candidate]:
         """Each chain that withdrawn facts would not shorten and, as unknown, each that exists only through them."""
@@ -127,17 +141,27 @@ class _Finder:
 
     def candidates(self, start: str, among: set[str] | None = None) -> Iterator[Candidate]:
         for label, end, chain in self.paths(start):
-            if len(chain) >= self._search.length and (among is None or end in among) and self._search.fits(chain):
+            if (
+                len(chain) >= self._search.length
+                and (among is None or end in among)
+                and self._search.fits(chain)
+            ):
                 yield label, end, () if label == UNKNOWN else chain
 
 
-def _match(search: Search, candidates: Iterable[Candidate], look: Callable[[str], Hashable]) -> list[Candidate]:
+def _match(
+    search: Search, candidates: Iterable[Candidate], look: Callable[[str], Hashable]
+) -> list[Candidate]:
     """One candidate for each label, all with the same look."""
     groups: dict[Hashable, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
     for candidate in candidates:
         groups[look(candidate[1])][candidate[0]].append(candidate)
     complete = [group for group in groups.values() if len(group) == search.labels]
-    return [pick(search.random, options) for options in pick(search.random, complete).values()] if complete else []
+    return (
+        [pick(search.random, options) for options in pick(search.random, complete).values()]
+        if complete
+        else []
+    )
 
 
 def _mentions(history: History) -> Mapping[str, list[Statement]]:

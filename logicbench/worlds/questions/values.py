@@ -18,7 +18,12 @@ _PLACING = ("move", "toggle_if")
 
 def location(search: Search) -> Offer:
     """Two true claims, or the same two crossed: each person and each place is then true as often as false."""
-    naming = [s for domain in ("location", "switch") for s in search.histories[domain].statements if s[1] in _PLACING]
+    naming = [
+        s
+        for domain in ("location", "switch")
+        for s in search.histories[domain].statements
+        if s[1] in _PLACING
+    ]
     together = _lately_stated(sorted(naming), len(search.pools[PLACE]) // 4)
     claims = [
         (person, value[0], proof)
@@ -27,7 +32,10 @@ def location(search: Search) -> Offer:
     ]
     for (x, a, proof), (y, b, _) in combinations(claims[:32], 2):
         if a != b and {a, b}.isdisjoint([*together[x], *together[y]]):
-            return {TRUE: Question(Query("at", (x, a)), proof), FALSE: Question(Query("at", (x, b)), proof)}
+            return {
+                TRUE: Question(Query("at", (x, a)), proof),
+                FALSE: Question(Query("at", (x, b)), proof),
+            }
     return {}
 
 
@@ -53,7 +61,9 @@ def conditional(search: Search) -> Offer:
             return _switch_offer(lamp, value, proof)
         return {}
     for person, value, proof in _slices(search, "number", "count", conditional=True):
-        conditions = [(step[1][2][1], step[2][1][0]) for step in lineage(value) if is_conditional(step[1])]
+        conditions = [
+            (step[1][2][1], step[2][1][0]) for step in lineage(value) if is_conditional(step[1])
+        ]
         amount, fired = pick(search.random, conditions)
         doubt = sum(abs(amount) for amount, _ in conditions)
         if offer := _count_offer(search, person, value, proof, -amount if fired else amount, doubt):
@@ -88,15 +98,21 @@ def _switch_offer(lamp: str, value: Value, proof: set[Statement]) -> Offer:
     return {TRUE if value[0] else FALSE: Question(Query("on", (lamp,)), proof)}
 
 
-def _count_offer(search: Search, person: str, value: Value, proof: set[Statement], error: int, doubt: int) -> Offer:
+def _count_offer(
+    search: Search, person: str, value: Value, proof: set[Statement], error: int, doubt: int
+) -> Offer:
     """The true count and one that is `error` away, unless something short of the proof tells them apart."""
     history = search.histories["number"]
     counts = {TRUE: value[0], FALSE: value[0] + error}
     stated = [statement for statement in history.statements if statement[1] == "set"]
     seen = {arguments[1] for _, _, arguments in stated}
-    if (counts[TRUE] in seen) != (counts[FALSE] in seen) or {*counts.values()} & {*_lately_stated(stated, 12)[person]}:
+    if (counts[TRUE] in seen) != (counts[FALSE] in seen) or {*counts.values()} & {
+        *_lately_stated(stated, 12)[person]
+    }:
         return {}
     # Were the count lower by `doubt`, none that shares its origin may turn negative.
     if lowest_counts(history)[lineage(value)[-1][1]] < doubt:
         return {}
-    return {label: Question(Query("holds", (person, count)), proof) for label, count in counts.items()}
+    return {
+        label: Question(Query("holds", (person, count)), proof) for label, count in counts.items()
+    }
