@@ -146,8 +146,8 @@ class _Source:
                 name = effect.fact[0]
                 yield f"pair = {self.pair(effect.fact)}"
                 if isinstance(effect, ir.State):
-                    yield f"force_{name}[pair] = force_{name}.get(pair, ()) + (statement,)"
-                    yield f"ever_{name}[pair] = ever_{name}.get(pair, ()) + (statement,)"
+                    yield f"force_{name}.setdefault(pair, []).append(statement)"
+                    yield f"ever_{name}.setdefault(pair, []).append(statement)"
                 else:
                     yield f"force_{name}.pop(pair, None)"
 

@@ -1,10 +1,11 @@
 """Statements and questions in English. `{0}`, `{1}` and `{2}` stand for the arguments."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from logicbench.core.streams import Stream
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.proofs import Query
+from logicbench.worlds.queries import Query
 
 # A form is an operator, with "-" added if its number is negative or its flag is off.
 OBSERVATIONS = {
@@ -129,8 +130,6 @@ EVENTS = {
     ),
 }
 
-_SIGNED = {form[:-1] for form in EVENTS if form.endswith("-")}
-
 QUESTIONS = {
     "above": "At the end, does the {0} hang above the {1}?",
     "below": "At the end, does the {0} hang below the {1}?",
@@ -143,7 +142,18 @@ QUESTIONS = {
 }
 
 
-class _Words(dict[str | int, str]):
+class Wording(NamedTuple):
+    """The sentences to choose from for each form of statement, and the question for each query."""
+
+    observations: Mapping[str, Sequence[str]]
+    events: Mapping[str, Sequence[str]]
+    questions: Mapping[str, str]
+
+
+SKELETON_WORDING = Wording(OBSERVATIONS, EVENTS, QUESTIONS)
+
+
+class Words(dict[str | int, str]):
     """The name of each symbol, and the words for each number of coins."""
 
     def __missing__(self, number: int) -> str:
@@ -152,15 +162,22 @@ class _Words(dict[str | int, str]):
 
 
 def sentences(
-    statements: Iterable[Statement], names: Mapping[str, str], random: Stream
+    statements: Iterable[Statement],
+    names: Mapping[str, str],
+    random: Stream,
+    wording: Wording = SKELETON_WORDING,
 ) -> Iterator[str]:
-    word = _Words(names.items()).__getitem__
+    """One sentence for each statement, at one draw from `random` each."""
+    word = Words(names.items()).__getitem__
+    observations, events, _ = wording
+    signed = {form.removesuffix("-") for form in (*observations, *events) if form.endswith("-")}
     for time, form, arguments in statements:
-        if form in _SIGNED and (arguments[1] is False or arguments[1] < 0):
+        if form in signed and (arguments[1] is False or arguments[1] < 0):
             form += "-"
-        choices = (EVENTS if time else OBSERVATIONS)[form]
+        choices = events[form] if time > 0 else observations[form]
         yield choices[int(random() * len(choices))].format(*map(word, arguments))
 
 
-def question(query: Query, names: Mapping[str, str]) -> str:
-    return QUESTIONS[query.op].format(*map(_Words(names.items()).__getitem__, query.args))
+def question(query: Query, names: Mapping[str, str], wording: Wording = SKELETON_WORDING) -> str:
+    words = Words(names.items())
+    return wording.questions[query.op].format(*(words[argument] for argument in query.args))

@@ -1,7 +1,8 @@
 """The anti-leakage checks, recomputed from a row's public statements. The finders are built to pass them."""
 
 from logicbench.worlds.history import events_in
-from logicbench.worlds.proofs import CELL_QUERIES, UNKNOWN, prove
+from logicbench.worlds.proofs import prove
+from logicbench.worlds.queries import QUERIES, UNKNOWN, owners
 from logicbench.worlds.reading import Record
 from logicbench.worlds.slices import lineage, lowest_counts, tree_slice
 
@@ -10,14 +11,10 @@ def fairness_checks(record: Record, label: str, length: int) -> dict[str, bool]:
     """Each rule of a fair question, and whether this one keeps it. A rule that does not apply is kept."""
     history, query = record.history, record.query
     proof, ignoring = prove(history, query), prove(history, query, history.ever)
-    value = (
-        history.cells[CELL_QUERIES[query.op]][query.args[0]] if query.op in CELL_QUERIES else None
-    )
-    places = (
-        {history.cells["place"][person][0] for person in query.args}
-        if query.op == "reach"
-        else None
-    )
+    cell = QUERIES[query.op].cell
+    values = [history.cells[cell][owner] for owner in owners(query)] if cell else []
+    value = values[0] if len(values) == 1 else None
+    places = {place for place, _, _ in values} if len(values) == 2 else None
     lowest = 0
     if value and query.op == "holds":
         lowest = lowest_counts(history)[lineage(value)[-1][1]] + query.args[1] - value[0]

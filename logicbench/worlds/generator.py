@@ -10,7 +10,7 @@ from logicbench.worlds.ir import Program, Statement
 from logicbench.worlds.mix import DOMAINS_OF, build_program, entities_wanted
 from logicbench.worlds.names import draw_names
 from logicbench.worlds.parameters import OPEN_FAMILIES, Parameters
-from logicbench.worlds.proofs import FALSE, TRUE, UNKNOWN
+from logicbench.worlds.queries import FALSE, TRUE, UNKNOWN
 from logicbench.worlds.questions import FINDERS
 from logicbench.worlds.questions.search import Question, Search
 from logicbench.worlds.simulator import Run, Simulator

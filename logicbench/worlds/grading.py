@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from logicbench.core.checks import listed
-from logicbench.worlds.proofs import CELL_QUERIES, only, prove, slice_of
+from logicbench.worlds.proofs import only, prove
+from logicbench.worlds.queries import QUERIES, owners
 from logicbench.worlds.reading import Record
+from logicbench.worlds.slices import slice_of
 
 
 def proof_fault(record: Record, label: str, cited: Sequence[str]) -> str | None:
@@ -42,15 +44,12 @@ def proof_fault(record: Record, label: str, cited: Sequence[str]) -> str | None:
     }
     if withdrawn := record.ids((statements & stated) - in_force):
         faults.append(f"it cites facts that were withdrawn: {listed(withdrawn)}")
-    if record.query.op in (*CELL_QUERIES, "reach"):
-        cell, owners = (
-            CELL_QUERIES.get(record.query.op, "place"),
-            record.query.args[: 1 + (record.query.op == "reach")],
-        )
+    if cell := QUERIES[record.query.op].cell:
+        asked = owners(record.query)
         current = {
-            statement for owner in owners for statement in slice_of(history.cells[cell][owner])
+            statement for owner in asked for statement in slice_of(history.cells[cell][owner])
         }
-        written = {value[1] for owner, value in history.logs[cell] if owner in owners}
+        written = {value[1] for owner, value in history.logs[cell] if owner in asked}
         if stale := record.ids((statements & written) - current):
             faults.append(f"it cites values that were overwritten: {listed(stale)}")
     return "; ".join(faults)

@@ -10,9 +10,13 @@ from logicbench.worlds.ir import Statement
 from logicbench.worlds.vocabulary import VOCABULARY
 
 Value: TypeAlias = "tuple[Any, Statement, tuple[Value, ...]]"
-"""One written value: what it is, the statement that wrote it, and the values that were read for it."""
+"""One written value: its content, the statement that wrote it, and the values that were read.
 
-Facts: TypeAlias = dict[str, dict[tuple[str, str], tuple[Statement, ...]]]
+Values nest as deep as a slice is long. Hashing, comparing or printing one would recurse that far,
+so they are told apart by `id`.
+"""
+
+Facts: TypeAlias = dict[str, dict[tuple[str, str], list[Statement]]]
 """For each relation, the pairs that it holds of, and the statements that say so."""
 
 

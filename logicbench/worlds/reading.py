@@ -4,15 +4,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from logicbench.core.checks import one_of
+from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row, describe, json_column, need_columns, optional
 from logicbench.worlds.generator import GENERATOR_VERSION
 from logicbench.worlds.history import History, replay
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.proofs import CELL_QUERIES, CLAIMS, Query
+from logicbench.worlds.queries import QUERIES, Query
 from logicbench.worlds.vocabulary import OPERATORS
-
-_QUERY_SIZES = dict.fromkeys([*CLAIMS, *CELL_QUERIES, "reach"], 2) | {"on": 1}
 
 
 class Record(NamedTuple):
@@ -27,20 +26,27 @@ class Record(NamedTuple):
         return [id_ for id_, statement in self.by_id.items() if statement in wanted]
 
 
-def read_record(row: Row) -> Record:
+def read_record(row: Row, newest_version: int = GENERATOR_VERSION) -> Record:
+    """`newest_version` is the last `generator_version` that is known of this row's config."""
     need_columns(row, ("statements", "query"))
+    with collector_paused():
+        return _record(row, newest_version)
+
+
+def _record(row: Row, newest_version: int) -> Record:
     written, query = json_column(row, "statements"), json_column(row, "query")
     try:
-        if (version := optional(row, "generator_version") or 0) > GENERATOR_VERSION:
+        version = optional(row, "generator_version") or 0
+        if version > newest_version:
             raise InputError(
-                f"it is from generator version {version}, and this is {GENERATOR_VERSION}; upgrade logicbench"
+                f"it is from generator version {version}, and this is {newest_version}; "
+                "upgrade logicbench"
             )
         by_id = _statements(written)
-        op = one_of("query", query["op"], _QUERY_SIZES)
-        if len(query["args"]) != _QUERY_SIZES[op]:
-            raise InputError(
-                f"the query {op} takes {_QUERY_SIZES[op]} arguments; got {query['args']}"
-            )
+        op = one_of("query", query["op"], QUERIES)
+        arity = QUERIES[op].arity
+        if len(query["args"]) != arity:
+            raise InputError(f"the query {op} takes {arity} arguments; got {query['args']}")
         return Record(by_id, replay(by_id.values()), Query(op, tuple(query["args"])))
     except InputError as error:
         raise InputError(f"{describe(row)}: {error}") from None

@@ -1,7 +1,20 @@
-"""What a slice is made of, beyond its statements."""
+"""Slices: the statements behind a value."""
 
 from logicbench.worlds.history import History, Value
 from logicbench.worlds.ir import Statement
+
+
+def slice_of(value: Value) -> set[Statement]:
+    """The statement that wrote `value`, and the slices of all that it read."""
+    statements, seen, pending = set(), {id(value)}, [value]
+    while pending:
+        _, statement, sources = pending.pop()
+        statements.add(statement)
+        for source in sources:
+            if id(source) not in seen:
+                seen.add(id(source))
+                pending.append(source)
+    return statements
 
 
 def is_conditional(statement: Statement) -> bool:

@@ -4,14 +4,16 @@ The claims of one offer share an entity. Their other entities are matched: each 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from math import inf
 
 from logicbench.core.streams import pick
+from logicbench.worlds.chains import Chain, Chains, chain_to
 from logicbench.worlds.history import History
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.proofs import CLAIMS, FALSE, TRUE, UNKNOWN, Chain, Chains, Query, slice_of
+from logicbench.worlds.queries import FALSE, QUERIES, TRUE, UNKNOWN, Query
 from logicbench.worlds.questions.search import Offer, Question, Search
+from logicbench.worlds.slices import slice_of
 
 Candidate = tuple[str, str, Chain]
 """A label, the entity at the far end, and the proof."""
@@ -101,7 +103,7 @@ def route(search: Search) -> Offer:
         return len(slices[person]), place in bordering, search.labels == 3 and place in closed
 
     def candidates(person: str) -> Iterator[Candidate]:
-        for label, place, chain in finder.paths(places[person][0]):
+        for label, place, chain in finder.paths(places[person][0], walkers_at):
             for other in walkers_at.get(place, ()):
                 proof = slices[person].union(slices[other], chain)
                 if search.fits(proof):
@@ -120,32 +122,39 @@ def route(search: Search) -> Offer:
 
 class _Finder:
     def __init__(self, search: Search, history: History, op: str) -> None:
+        walk = QUERIES[op].walk
+        assert walk is not None
         self._search = search
-        self._in_force, self._ever = (
-            Chains(CLAIMS[op], history.in_force),
-            Chains(CLAIMS[op], history.ever),
-        )
+        self._in_force = Chains(walk, history.in_force)
+        self._ever = Chains(walk, history.ever)
 
-    def paths(self, start: str) -> Iterator[Candidate]:
-        """Each chain that withdrawn facts would not shorten and, as unknown, each that exists only through them."""
+    def paths(
+        self, start: str, among: Container[str] | None, fewest_events: int = 0
+    ) -> Iterator[Candidate]:
+        """Each chain that withdrawn facts would not shorten, and that ends `among` these.
+
+        A chain that exists only through withdrawn facts comes as unknown.
+        """
+        with_unknown = self._search.labels == 3
         longest = self._search.length + 3  # leaves room for two observations
-        in_force = self._in_force.shortest_from(start, inf if self._search.labels == 3 else longest)
-        for (end, label), shortcut in self._ever.shortest_from(start, longest).items():
-            if label in (TRUE, FALSE) and shortcut:
-                chain = in_force.get((end, label))
-                if chain is None:
-                    if self._search.labels == 3:
-                        yield UNKNOWN, end, shortcut
-                elif len(chain) == len(shortcut):
-                    yield label, end, chain
+        in_force = self._in_force.shortest_from(start, inf if with_unknown else longest)
+        ever = self._ever.shortest_from(start, longest)
+        for node, (shortcut_length, shortcut_events, _, _) in ever.items():
+            if shortcut_length < fewest_events or shortcut_length == 0:
+                continue
+            end, label = node
+            if label not in (TRUE, FALSE) or (among is not None and end not in among):
+                continue
+            if node in in_force:
+                length, events, _, _ = in_force[node]
+                if length == shortcut_length and events >= fewest_events:
+                    yield label, end, chain_to(node, in_force)
+            elif with_unknown and shortcut_events >= fewest_events:
+                yield UNKNOWN, end, chain_to(node, ever)
 
-    def candidates(self, start: str, among: set[str] | None = None) -> Iterator[Candidate]:
-        for label, end, chain in self.paths(start):
-            if (
-                len(chain) >= self._search.length
-                and (among is None or end in among)
-                and self._search.fits(chain)
-            ):
+    def candidates(self, start: str, among: Container[str] | None = None) -> Iterator[Candidate]:
+        for label, end, chain in self.paths(start, among, self._search.length):
+            if self._search.fits(chain):
                 yield label, end, () if label == UNKNOWN else chain
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from logicbench.core.streams import Stream, shuffled
 from logicbench.worlds.history import History, events_in
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.proofs import Query
+from logicbench.worlds.queries import Query
 
 _MOST_SUBJECTS = 48  # keeps the search linear in the size of the world
 

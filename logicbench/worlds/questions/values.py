@@ -8,7 +8,7 @@ from typing import Any
 from logicbench.core.streams import pick, shuffled
 from logicbench.worlds.history import Value
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.proofs import FALSE, TRUE, Query
+from logicbench.worlds.queries import FALSE, TRUE, Query
 from logicbench.worlds.questions.search import Offer, Question, Search
 from logicbench.worlds.slices import is_conditional, lineage, lowest_counts, tree_slice
 from logicbench.worlds.vocabulary import PLACE

@@ -1,0 +1,102 @@
+"""Shortest chains of facts, found in time that is linear in the number of facts."""
+
+from collections import defaultdict
+from math import inf
+from typing import NamedTuple, TypeAlias
+
+from logicbench.worlds.history import Facts
+from logicbench.worlds.ir import Statement
+from logicbench.worlds.queries import FALSE, TRUE, UNKNOWN, WIDER, Walk
+
+Node: TypeAlias = tuple[str, str]
+"""An entity and a phase. In the phases true and false, a chain that ends there proves that label."""
+
+Chain: TypeAlias = tuple[Statement, ...]
+
+Arrival: TypeAlias = tuple[int, int, Statement | None, Node]
+"""A chain's length, its number of events, its last statement and the node before that.
+
+A plain tuple, as the generator makes very many. A chain that has only set out has no statement.
+"""
+
+Reached: TypeAlias = dict[Node, Arrival]
+"""How the best chain arrives at each node, nearest first."""
+
+
+class Move(NamedTuple):
+    """One way to use a fact in a chain."""
+
+    leaves: int  # the argument that the chain stands at; it goes on to the other
+    before: str
+    after: str
+
+
+MOVES = {
+    # Downwards proves that the start is the higher, and upwards that it is not.
+    "above": (Move(0, TRUE, TRUE), Move(1, FALSE, FALSE)),
+    "link": (
+        Move(0, TRUE, TRUE),
+        Move(1, TRUE, TRUE),
+        Move(0, FALSE, FALSE),
+        Move(1, FALSE, FALSE),
+    ),
+    "apart": (Move(0, TRUE, FALSE), Move(1, TRUE, FALSE)),
+    # These run from the group down to a member, or first up and across to a disjoint group.
+    "member": (Move(1, TRUE, TRUE), Move(1, FALSE, FALSE)),
+    "subset": (Move(1, TRUE, TRUE), Move(0, WIDER, WIDER), Move(1, FALSE, FALSE)),
+    "disjoint": (Move(0, WIDER, FALSE), Move(1, WIDER, FALSE)),
+}
+
+
+class Chains:
+    """The graph of the moves that some facts allow."""
+
+    def __init__(self, walk: Walk, facts: Facts) -> None:
+        self._phases = walk.phases
+        self._moves: dict[Node, list[tuple[Node, Statement]]] = defaultdict(list)
+        for relation in walk.relations:
+            for leaves, before, after in MOVES[relation]:
+                for pair, statements in facts[relation].items():
+                    target = pair[1 - leaves], after
+                    self._moves[pair[leaves], before].append((target, statements[0]))
+
+    def shortest_from(self, entity: str, longest: float = inf) -> Reached:
+        """A shortest chain to all within `longest` moves. Of equals, the one with fewest events."""
+        starts = [(entity, phase) for phase in self._phases]
+        layer: Reached = {start: (0, 0, None, start) for start in starts}
+        reached, moves, length = dict(layer), self._moves, 0
+        while layer and length < longest:
+            length += 1
+            following: Reached = {}
+            for node, (_, events_before, _, _) in layer.items():
+                for target, statement in moves.get(node, ()):
+                    if target in reached:
+                        continue
+                    time, _, _ = statement
+                    events = events_before + 1 if time > 0 else events_before
+                    if target in following:
+                        _, rival_events, _, _ = following[target]
+                        if rival_events <= events:
+                            continue
+                    following[target] = length, events, statement, node
+            reached |= following
+            layer = following
+        return reached
+
+
+def chain_to(node: Node, reached: Reached) -> Chain:
+    """The statements of the chain that arrives at `node`, from its start."""
+    backwards = []
+    _, _, statement, node = reached[node]
+    while statement is not None:
+        backwards.append(statement)
+        _, _, statement, node = reached[node]
+    return tuple(reversed(backwards))
+
+
+def verdict_on(entity: str, reached: Reached) -> tuple[str, Chain]:
+    """The label that is proved of `entity`, and the chain that proves it."""
+    for label in (TRUE, FALSE):
+        if (entity, label) in reached:
+            return label, chain_to((entity, label), reached)
+    return UNKNOWN, ()
