@@ -11,7 +11,7 @@ from logicbench.core.records import Located, head_of, read_records, text_lines
 from logicbench.core.rows import Row
 from logicbench.core.sheets import read_sheet
 from logicbench.scoring.benchmarks import benchmark_of
-from logicbench.scoring.responses import read_body
+from logicbench.scoring.responses import FAILED, Output, read_outputs
 
 _REPLY_COLUMNS = ("reply", "prediction", "response", "output", "completion")
 _WANTED = f"an id column and one of {listed(_REPLY_COLUMNS)}"
@@ -20,18 +20,18 @@ _WANTED = f"an id column and one of {listed(_REPLY_COLUMNS)}"
 @dataclass(frozen=True, slots=True)
 class Prediction:
     where: str
-    reply: object
+    outputs: list[Output]  # one for each sample
+
+    @property
+    def reply(self) -> object:
+        return self.outputs[0].reply
 
 
 def read_predictions(path: Path) -> dict[str, Prediction]:
     predictions: dict[str, Prediction] = {}
     for where, record in _records(path):
-        id_, reply = _id_and_reply(where, record)
-        if id_ in predictions:
-            raise InputError(
-                f"{where}: the id {id_!r} was already given at {predictions[id_].where}"
-            )
-        predictions[id_] = Prediction(where, reply)
+        id_, outputs = _id_and_reply(where, record)
+        predictions.setdefault(id_, Prediction(where, [])).outputs.extend(outputs)
     if not predictions:
         raise InputError(f"{path} holds no predictions")
     return predictions
@@ -101,16 +101,15 @@ def _folded(name: str) -> str:
     return name.strip().casefold()
 
 
-def _id_and_reply(where: str, record: dict[str, Any]) -> tuple[str, object]:
+def _id_and_reply(where: str, record: dict[str, Any]) -> tuple[str, list[Output]]:
     columns = {_folded(name): value for name, value in record.items()}
     if "custom_id" in columns:  # OpenAI batch output, whose own `id` names the request
         response = columns.get("response")
-        if not isinstance(response, dict) and not columns.get("error"):
+        if not isinstance(response or columns.get("result"), dict) and not columns.get("error"):
             raise InputError(
                 f"{where}: a batch line needs a response or an error; is this the batch's input file?"
             )
-        answer = read_body(response.get("body")) if isinstance(response, dict) else None
-        return _checked_id(where, columns["custom_id"]), answer and answer.text
+        return _checked_id(where, columns["custom_id"]), read_outputs(columns)
 
     given = [name for name in _REPLY_COLUMNS if name in columns]
     if "id" not in columns or not (given or columns.get("error")):
@@ -126,9 +125,8 @@ def _id_and_reply(where: str, record: dict[str, Any]) -> tuple[str, object]:
         raise InputError(
             f"{where}: the columns {listed(given)} hold different replies; call only the right one reply"
         )
-    reply = columns[given[0]] if given else None
-    answer = read_body(reply)  # a script may have saved the endpoint's whole response
-    return _checked_id(where, columns["id"]), answer.text if answer else reply
+    outputs = read_outputs(columns[given[0]]) if given else [Output(None, FAILED)]
+    return _checked_id(where, columns["id"]), outputs
 
 
 def _checked_id(where: str, value: object) -> str:

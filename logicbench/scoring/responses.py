@@ -1,7 +1,353 @@
-"""The reply inside the body of an OpenAI-style response, in either API style."""
+"""The one way in for a model's output: text, messages, parts, and providers' responses.
 
-from dataclasses import dataclass
+An answer may be a dict too, whose variables may have any names. So a wrapper is known by its
+structure, never by one key: `{"error": "red"}` is an assignment, and `{"error": {...}}` a failure.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import Enum
 from typing import Any
+
+TRUNCATED, REFUSED, FAILED = "truncated", "refused", "failed"
+
+Fields = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Output:
+    """One sample from a model."""
+
+    reply: Any  # text, an answer that is already a dict or a list, or None
+    cause: str | None = None  # why the reply may be no answer: truncated, refused or failed
+    detail: str | None = None  # the provider's own words for that cause
+    reasoning: str | None = None  # what the provider returned apart from the reply
+    # Providers count a whole response, so of several choices the first holds all the tokens.
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+# Every provider's finish reasons, in lower case. Any other is an ordinary end.
+_FINISH_REASONS = {
+    TRUNCATED: "length max_tokens max_output_tokens model_length model_context_window_exceeded",
+    REFUSED: "content_filter content_policy_violation sensitive refusal safety recitation "
+    "blocklist prohibited_content spii",
+    FAILED: "error abort insufficient_system_resource network_error malformed_function_call",
+}
+_CAUSES = {word: cause for cause, words in _FINISH_REASONS.items() for word in words.split()}
+
+_MODEL_ROLES = ("assistant", "model")
+_ROLES = (*_MODEL_ROLES, "user", "system", "developer", "tool", "function")
+_REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")
+_MESSAGE_FIELDS = {
+    *("role", "content", "refusal", "name", "id", "type", "status", "index", "model"),
+    *_REASONING_FIELDS,
+}
+_TEXT_PARTS = ("text", "output_text")
+_REASONING_PARTS = ("thinking", "reasoning")
+_PARTS = (*_TEXT_PARTS, *_REASONING_PARTS, "refusal", "redacted_thinking", "tool_use")
+_CHOICE_FIELDS = ("message", "text", "delta", "finish_reason", "error")
+
+_INPUT_TOKENS = (
+    *("prompt_tokens", "input_tokens", "prompt_eval_count"),
+    *("promptTokenCount", "prompt_token_count"),
+)
+_OUTPUT_TOKENS = (
+    *("completion_tokens", "output_tokens", "eval_count"),
+    *("candidatesTokenCount", "candidates_token_count"),
+)
+
+
+def read_outputs(given: object, token_limit: int | None = None) -> list[Output]:
+    """One Output for each sample in `given`. What is no known wrapper is itself the reply.
+
+    A list of texts stays one reply, as it may be several samples or the items in a knapsack.
+    """
+    given = _plain(given)
+    if not isinstance(given, list):
+        return _unwrapped(given, token_limit) or [Output(given)]
+    items = [_plain(item) for item in given]
+    if whole := _in_list(items):
+        return [whole]
+    samples = [_unwrapped(item, token_limit) for item in items]
+    if not any(samples):
+        return [Output(items)]
+    return [
+        output
+        for item, outputs in zip(items, samples, strict=True)
+        for output in outputs or [Output(item)]
+    ]
+
+
+def read_response(body: object, token_limit: int | None = None) -> list[Output]:
+    """The choices in an endpoint's body. Anything else, such as a gateway's page, is a failure."""
+    body = _plain(body)
+    if not isinstance(body, Mapping):
+        return [Output(None, FAILED, "the body is not a model's response")]
+    if body.get("error"):
+        return [_failure(body["error"])]
+    return _in_body(body, token_limit) or [
+        Output(None, FAILED, "the body is not a model's response")
+    ]
+
+
+def _plain(value: object) -> Any:
+    """`value` as the text, list or dict that it stands for."""
+    if isinstance(value, str | dict | list):
+        return value
+    if isinstance(value, bytes | bytearray):
+        return value.decode(errors="replace")
+    if isinstance(value, tuple):
+        return list(value)
+    if isinstance(value, float) and math.isnan(value):  # how pandas says "missing"
+        return None
+    try:
+        for method in ("model_dump", "tolist"):  # SDK objects, and NumPy's
+            if hasattr(value, method):
+                return getattr(value, method)()
+    except Exception as error:  # noqa: BLE001 - the object's own code, and a reply never raises
+        return Output(None, FAILED, f"the response could not be unpacked: {error!r}")
+    return value
+
+
+def _unwrapped(given: object, token_limit: int | None) -> list[Output] | None:
+    """None if `given` is no wrapper."""
+    if isinstance(given, Output):
+        return [given]
+    if isinstance(given, list):
+        whole = _in_list([_plain(item) for item in given])
+        return [whole] if whole else None
+    if not isinstance(given, Mapping):
+        return None
+    if outputs := _in_batch_line(given, token_limit) or _in_body(given, token_limit):
+        return outputs
+    if _is_message(given):
+        return [_message(given)]
+    if _is_part(given) and "type" in given:
+        return [_content([given])]
+    if _is_message(_fields(given.get("message"))):
+        return [_choice(given)]
+    return None
+
+
+def _in_list(items: list[Any]) -> Output | None:
+    """The output, if the list is one conversation or the parts of one message."""
+    if not items or not all(isinstance(item, Mapping) for item in items):
+        return None
+    if all(map(_is_part, items)):
+        return _content(items)
+    if any("stop_reason" in item for item in items):  # Anthropic's responses look like messages
+        return None
+    if any(item.get("type") == "message" for item in items):
+        return _output_items(items)
+    if all(item.get("role") in _ROLES or item.keys() == {"content"} for item in items):
+        spoken = [item for item in items if item.get("role", "assistant") in _MODEL_ROLES]
+        return _message(spoken[-1]) if spoken else Output(None)
+    return None
+
+
+def _in_batch_line(line: Fields, token_limit: int | None) -> list[Output] | None:
+    response, result = _fields(line.get("response")), _fields(line.get("result"))
+    if "body" in line and "status_code" in line:  # the `response` of OpenAI's line, alone
+        response = line
+    if "body" in response:  # OpenAI
+        return read_response(response["body"], token_limit)
+    if result.get("type") == "succeeded":  # Anthropic
+        return read_response(result.get("message"), token_limit)
+    if result.get("type") in ("errored", "canceled", "expired"):
+        return [_failure(result.get("error") or result["type"])]
+    if "custom_id" in line and line.get("error"):
+        return [_failure(line["error"])]
+    return _in_body(response, token_limit)  # Gemini
+
+
+def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
+    """The choices in a provider's response, or None if `body` is not one."""
+    error = body.get("error")
+    if isinstance(error, Mapping) and ("message" in error or "code" in error):
+        return [_failure(error)]
+    choices, candidates = _all_fields(body.get("choices")), _all_fields(body.get("candidates"))
+    feedback = _fields(body.get("promptFeedback") or body.get("prompt_feedback"))
+    sent, received = _tokens(body)
+    if choices and any(name in choices[0] for name in _CHOICE_FIELDS):  # OpenAI's chat style
+        outputs = [_choice(choice) for choice in choices]
+    elif _is_responses_style(body):
+        outputs = [_responses_style(body, received, token_limit)]
+    elif "stop_reason" in body and isinstance(body.get("content"), list):  # Anthropic
+        outputs = [_finished(_message(body), body["stop_reason"])]
+    elif candidates and ("content" in candidates[0] or _finish_reason(candidates[0])):  # Gemini
+        outputs = [
+            _finished(_message(_fields(candidate.get("content"))), _finish_reason(candidate))
+            for candidate in candidates
+        ]
+    elif blocked := _word(feedback.get("blockReason") or feedback.get("block_reason")):
+        outputs = [Output(None, REFUSED, blocked)]
+    elif isinstance(body.get("done"), bool) and ("model" in body or "done_reason" in body):
+        outputs = [_ollama(body)]
+    else:
+        return None
+    return [replace(outputs[0], input_tokens=sent, output_tokens=received), *outputs[1:]]
+
+
+def _choice(choice: Fields) -> Output:
+    if choice.get("error"):
+        return _failure(choice["error"])
+    if isinstance(choice.get("message"), Mapping):
+        output = _message(choice["message"])
+    elif isinstance(choice.get("text"), str):  # the older completions API
+        output = Output(choice["text"])
+    else:
+        output = Output(None, FAILED, "the choice holds no message")
+    return _finished(output, _finish_reason(choice))
+
+
+def _is_responses_style(body: Fields) -> bool:
+    items = body.get("output")
+    if not isinstance(items, list):
+        return False
+    return all(isinstance(item, Mapping) and "type" in item for item in items)
+
+
+def _responses_style(body: Fields, received: int, token_limit: int | None) -> Output:
+    output, status = _output_items(body["output"]), body.get("status")
+    if status in ("failed", "cancelled", "queued", "in_progress"):
+        return replace(output, cause=FAILED, detail=status)
+    if output.cause:
+        return output
+    if status == "incomplete":
+        reason = _word(_fields(body.get("incomplete_details")).get("reason")) or status
+        return replace(output, cause=_CAUSES.get(reason, TRUNCATED), detail=reason)
+    # llama.cpp calls a reply completed even when the limit cut it off.
+    if token_limit is not None and received >= token_limit:
+        return replace(output, cause=TRUNCATED, detail="max_output_tokens")
+    return output
+
+
+def _output_items(items: list[Fields]) -> Output:
+    """The `output` of OpenAI's responses style."""
+    parts: list[Fields] = []
+    for item in items:
+        content = item.get("content")
+        # Commentary is the model thinking aloud between steps, not its answer.
+        if item.get("type") == "reasoning" or item.get("phase") == "commentary":
+            thoughts = _all_fields(content) or _all_fields(item.get("summary"))
+            parts += [{"type": "reasoning", "text": part.get("text")} for part in thoughts]
+        elif item.get("type") == "message" and item.get("role", "assistant") == "assistant":
+            if isinstance(content, str):
+                content = [{"type": "text", "text": content}]
+            parts += _all_fields(content)
+    return _content(parts)
+
+
+def _ollama(body: Fields) -> Output:
+    chat = _fields(body.get("message"))
+    output = _message(chat or {"content": body.get("response"), "thinking": body.get("thinking")})
+    if not body["done"]:
+        return replace(output, cause=FAILED, detail="the response is not done")
+    return _finished(output, body.get("done_reason"))
+
+
+def _is_message(given: Fields) -> bool:
+    if given.get("role") in _MODEL_ROLES and ("content" in given or "parts" in given):
+        # An assignment's values are all words or numbers, and it has variables of its own.
+        flat = all(isinstance(value, str | int | float) for value in given.values())
+        return not flat or given.keys() <= _MESSAGE_FIELDS
+    parts = _all_fields(given.get("content") or given.get("parts"))
+    return "role" not in given and bool(parts) and all(map(_is_part, parts))
+
+
+def _message(message: Fields) -> Output:
+    content = message.get("content", message.get("parts"))
+    output = Output(content) if isinstance(content, str) else _content(_all_fields(content))
+    thoughts = (message.get(name) for name in _REASONING_FIELDS)
+    if reasoning := next((text for text in thoughts if text and isinstance(text, str)), None):
+        output = replace(output, reasoning=reasoning)
+    if message.get("refusal"):
+        output = replace(output, cause=REFUSED, detail=str(message["refusal"]))
+    return output
+
+
+def _is_part(part: Fields) -> bool:
+    if "type" not in part:  # Gemini's have none
+        return isinstance(part.get("text"), str) and ("thought" in part or len(part) == 1)
+    return part["type"] in _PARTS and any(
+        name in part for name in ("text", "thinking", "reasoning", "refusal", "data", "input")
+    )
+
+
+def _content(parts: list[Fields]) -> Output:
+    texts, thoughts, refusal = [], [], None
+    for part in parts:
+        kind = part.get("type", "text")
+        text = part.get("text") or part.get("thinking") or part.get("reasoning") or ""
+        if kind == "refusal":
+            refusal = str(part.get("refusal") or kind)
+        elif not isinstance(text, str):
+            continue
+        elif kind in _REASONING_PARTS or part.get("thought"):
+            thoughts.append(text)
+        elif kind in _TEXT_PARTS:
+            texts.append(text)
+    # Gemini's parts, which have no type, may break in the middle of a word.
+    joint = "\n" if any("type" in part for part in parts) else ""
+    return Output(
+        reply=joint.join(texts) if texts else None,
+        cause=REFUSED if refusal else None,
+        detail=refusal,
+        reasoning=joint.join(thoughts) or None,
+    )
+
+
+def _finish_reason(choice: Fields) -> object:
+    return choice.get("finish_reason") or choice.get("finishReason") or choice.get("stop_reason")
+
+
+def _finished(output: Output, finish_reason: object) -> Output:
+    reason = _word(finish_reason)
+    if reason in _CAUSES and output.cause != REFUSED:
+        return replace(output, cause=_CAUSES[reason], detail=reason)
+    return output
+
+
+def _failure(error: object) -> Output:
+    if not isinstance(error, Mapping):
+        return Output(None, FAILED, error if isinstance(error, str) else "an error")
+    error = _fields(error.get("error")) or error  # Anthropic wraps it twice
+    code = _word(error.get("code") or error.get("type"))
+    message = error.get("message")
+    return Output(
+        reply=None,
+        cause=REFUSED if _CAUSES.get(code) == REFUSED else FAILED,
+        detail=message if message and isinstance(message, str) else code or "an error",
+    )
+
+
+def _tokens(body: Fields) -> tuple[int, int]:
+    """The tokens sent and received. Ollama counts them in the body itself."""
+    usage = _fields(body.get("usage") or body.get("usageMetadata") or body.get("usage_metadata"))
+
+    def count(*names: str) -> int:
+        counts = ((usage or body).get(name) for name in names)
+        return next((n for n in counts if isinstance(n, int)), 0)
+
+    thinking = count("thoughtsTokenCount", "thoughts_token_count")  # Gemini counts these apart
+    return count(*_INPUT_TOKENS), count(*_OUTPUT_TOKENS) + thinking
+
+
+def _word(value: object) -> str:
+    """A provider's keyword, in lower case. Google's SDK gives them as enums."""
+    if isinstance(value, Enum):
+        value = value.value
+    return value.lower() if isinstance(value, str) else ""
+
+
+def _fields(value: object) -> Fields:
+    return value if isinstance(value, Mapping) else {}
+
+
+def _all_fields(value: object) -> list[Fields]:
+    return [item for item in value if isinstance(item, Mapping)] if isinstance(value, list) else []
 
 
 @dataclass(frozen=True)
@@ -14,67 +360,13 @@ class Answer:
 
 
 def read_body(body: object, token_limit: int | None = None) -> Answer | None:
-    """None if `body` is not a model's response at all, as when a gateway sends an error with status 200."""
-    if (
-        not isinstance(body, dict)
-        or body.get("error")
-        or body.get("status") in ("failed", "cancelled")
-    ):
+    first = read_response(body, token_limit)[0]
+    if first.cause == FAILED:
         return None
-    usage = _object(body.get("usage"))
-    sent, received = (
-        next((usage[key] for key in keys if isinstance(usage.get(key), int)), 0)
-        for keys in (("prompt_tokens", "input_tokens"), ("completion_tokens", "output_tokens"))
-    )
-    if choices := _objects(body.get("choices")):
-        message, finish = _object(choices[0].get("message")), choices[0].get("finish_reason")
-        if finish == "error":
-            return None
-        refused = bool(message.get("refusal")) or finish == "content_filter"
-        return Answer(
-            content_text(message.get("content", choices[0].get("text"))),
-            finish == "length",
-            refused,
-            sent,
-            received,
-        )
-    if not isinstance(body.get("output"), list):
-        return None
-    # Commentary is the model thinking aloud between steps, not its answer.
-    messages = [
-        item
-        for item in _objects(body["output"])
-        if item.get("type") == "message" and item.get("phase") != "commentary"
-    ]
-    parts = [part for message in messages for part in _objects(message.get("content"))]
-    filtered = _object(body.get("incomplete_details")).get("reason") == "content_filter"
-    # llama.cpp calls a reply completed even when the limit cut it off.
-    cut = (body.get("status") == "incomplete" and not filtered) or (
-        token_limit is not None and received >= token_limit
-    )
-    return Answer(
-        content_text(parts),
-        cut,
-        filtered or any(part.get("type") == "refusal" for part in parts),
-        sent,
-        received,
-    )
+    cut, refused = first.cause == TRUNCATED, first.cause == REFUSED
+    return Answer(first.reply, cut, refused, first.input_tokens, first.output_tokens)
 
 
 def content_text(content: object) -> str | None:
-    if isinstance(content, str):
-        return content
-    texts = [
-        part.get("text")
-        for part in _objects(content)
-        if part.get("type") in ("text", "output_text")
-    ]
-    return "\n".join(text for text in texts if isinstance(text, str)) if texts else None
-
-
-def _object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _objects(value: object) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    text: str | None = _message({"content": content}).reply
+    return text

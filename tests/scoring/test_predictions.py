@@ -128,7 +128,6 @@ class Reading(Case):
 
     def test_an_error_names_the_file_and_line(self):
         for name, text, words in [
-            ("p.jsonl", LINES + LINES, ["p.jsonl:4", "already given at", "p.jsonl:1"]),
             ("p.jsonl", LINES[:-8], ["p.jsonl:3", "not valid JSON"]),
             (
                 "p.jsonl",
@@ -142,9 +141,8 @@ class Reading(Case):
                 ["p.jsonl:1", "different replies"],
             ),
             ("p.jsonl", '{"id": "a", "reply": "x", "reply": "y"}', ["p.jsonl:1", "two values"]),
-            ("p.json", json.dumps([*RECORDS, RECORDS[0]], indent=1), ["p.json:14", "p.json:2"]),
+            ("p.json", json.dumps([*RECORDS, {"id": "d"}], indent=1), ["p.json:14"]),
             ("p.json", json.dumps(RECORDS)[:-1], ["cut off"]),
-            ("p.csv", sheet() + "a,again\n", ["p.csv:6", "p.csv:2"]),
             ("p.csv", sheet() + "d,true, or false\n", ["p.csv:6", "3 cells"]),
             ("p.csv", sheet() + 'd,"cut\noff', ["p.csv:6", "cut off"]),
             ("p.csv", sheet(("key", "text")), ["p.csv:1", "no header"]),
