@@ -1,0 +1,101 @@
+"""A problem of the ladder as a dataset row."""
+
+import json
+from typing import Any
+
+from logicbench.constraints.ladder.conflicting.networks import uncolourable_network
+from logicbench.constraints.ladder.conflicting.rotas import impossible_rota
+from logicbench.constraints.ladder.conflicting.timetables import impossible_timetable
+from logicbench.constraints.ladder.draft import Draft, rule_id
+from logicbench.constraints.ladder.parameters import CONFIG, EXPLAIN, SOLVE, Cell
+from logicbench.constraints.ladder.solvable.histories import history
+from logicbench.constraints.ladder.solvable.networks import colourable_network
+from logicbench.constraints.ladder.solvable.squares import square_with_holes
+from logicbench.constraints.rows import COLUMNS as PROBLEM_COLUMNS
+from logicbench.core.ladders import Address
+from logicbench.core.streams import stream
+
+VERSION = 1
+"""Raise this whenever a seed would produce other rows."""
+
+COLUMNS = {
+    **PROBLEM_COLUMNS,
+    "task": "string",
+    "most_rules": "int64",
+    "conflict": "list",
+    "prompt": "string",
+    "benchmark": "string",
+    "seed": "int64",
+    "index": "int64",
+    "split": "string",
+    "generator_version": "int64",
+}
+
+_GENERATORS = {
+    (SOLVE, "graph_coloring"): colourable_network,
+    (SOLVE, "latin_square"): square_with_holes,
+    (SOLVE, "history"): history,
+    (EXPLAIN, "graph_coloring"): uncolourable_network,
+    (EXPLAIN, "timetabling"): impossible_timetable,
+    (EXPLAIN, "scheduling"): impossible_rota,
+}
+
+# What the reply to a `solve` row gives, and the placeholders of its JSON object.
+_ASKED = {
+    "graph_coloring": ("the colour of every node", '"<node>": "<colour>"'),
+    "latin_square": ("the number in every empty cell", '"<cell>": "<number>"'),
+    "history": ("the state of every light at the start, lit or dark", '"<light>": "<state>"'),
+}
+
+
+def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
+    address = Address(CONFIG, split, cell.label, seed, index)
+    draft = _GENERATORS[cell.task, cell.domain](cell.size, stream(VERSION, *address))
+    prompt = f"{draft.description}\n\n{_request(cell, draft)}"
+    feasible = draft.witness is not None
+    return {
+        "id": address.row_id(prompt),
+        "domain": cell.domain,
+        "variant": "feasible" if feasible else "infeasible",
+        "size": cell.size,
+        "feasible": feasible,
+        "optimal_value": None,
+        "has_objective": False,
+        "objective_sense": None,
+        "n_variables": len(draft.domains),
+        "n_constraints": len(draft.constraints),
+        "constraint_types": sorted({constraint["type"] for constraint in draft.constraints}),
+        "nl_description": draft.description,
+        "variables": list(draft.domains),
+        "domains": json.dumps(draft.domains),
+        "constraints": json.dumps(draft.constraints),
+        "objective": None,
+        "reference_witness": json.dumps(draft.witness) if feasible else None,
+        "file": None,
+        "task": cell.task,
+        "most_rules": draft.most_rules,
+        "conflict": None if draft.conflict is None else list(map(rule_id, draft.conflict)),
+        "prompt": prompt,
+        "benchmark": CONFIG,
+        "seed": seed,
+        "index": index,
+        "split": split,
+        "generator_version": VERSION,
+    }
+
+
+def _request(cell: Cell, draft: Draft) -> str:
+    if cell.task == SOLVE:
+        what, pair = _ASKED[cell.domain]
+        return (
+            f"You may reason first. End your reply with one JSON object that gives {what}:\n"
+            f"{{{pair}, {pair}, ...}}"
+        )
+    return (
+        f"Find a conflict: a set of at most {draft.most_rules} of these rules that cannot all be "
+        "met, even if every other rule is dropped. Any such set is accepted, but try to leave out "
+        "rules that it does not need.\n"
+        "You may reason first. End your reply with one JSON object that lists the ids of the rules "
+        "in your set:\n"
+        '{"conflict": ["<id>", "<id>", ...]}'
+    )

@@ -1,0 +1,1 @@
+"""The `solve` task: each problem is built around a solution that was drawn first."""
