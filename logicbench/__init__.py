@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from logicbench.constraints.rows import to_spec
     from logicbench.constraints.truth import ground_truth
     from logicbench.hub.loading import load_dataset, load_metric, register
-    from logicbench.scoring.benchmarks import prompt
-    from logicbench.scoring.rewards import reward
-    from logicbench.scoring.scores import Score, score
+    from logicbench.scoring.grading import prompt, score, solution
+    from logicbench.scoring.rewards import make_reward, reward
+    from logicbench.scoring.scores import Score
 
 __all__ = [
     "Score",
@@ -23,11 +23,13 @@ __all__ = [
     "ground_truth",
     "load_dataset",
     "load_metric",
+    "make_reward",
     "minimal_core",
     "prompt",
     "register",
     "reward",
     "score",
+    "solution",
     "to_spec",
     "verify",
 ]
@@ -40,11 +42,13 @@ _HOMES = {
     "ground_truth": "constraints.truth",
     "load_dataset": "hub.loading",
     "load_metric": "hub.loading",
+    "make_reward": "scoring.rewards",
     "minimal_core": "constraints.cores",
-    "prompt": "scoring.benchmarks",
+    "prompt": "scoring.grading",
     "register": "hub.loading",
     "reward": "scoring.rewards",
-    "score": "scoring.scores",
+    "score": "scoring.grading",
+    "solution": "scoring.grading",
     "to_spec": "constraints.rows",
     "verify": "constraints.oracle",
 }

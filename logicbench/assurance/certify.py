@@ -4,14 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from logicbench.assurance.certificate import Certificate
-from logicbench.assurance.problems import certify_problem
-from logicbench.assurance.worlds import certify_world
+from logicbench.assurance.counterparts import counterpart_of
 from logicbench.configs import Source
 from logicbench.core.errors import InputError, SolverTimeout
 from logicbench.core.parallel import batches, map_in_fresh_processes
 from logicbench.core.records import Located
 from logicbench.core.rows import Row
-from logicbench.scoring.benchmarks import WORLDS, benchmark_of
 
 _BATCH = 8
 _BATCHES = (
@@ -23,7 +21,7 @@ def certify_row(row: Row, where: str = "a row with no id") -> Certificate:
     """A row that cannot even be read fails like any other, so that the rest are still checked."""
     certificate = Certificate(str(row.get("id", where)))
     try:
-        (certify_world if benchmark_of(row) == WORLDS else certify_problem)(row, certificate)
+        counterpart_of(row).certify(row, certificate)
     except (InputError, SolverTimeout) as error:
         certificate.faults.append(str(error))
     return certificate

@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from logicbench.cli import options
 from logicbench.cli.rows import add_row_flags, open_rows
@@ -11,11 +12,12 @@ from logicbench.cli.summaries import rate
 from logicbench.cli.tables import printable, table
 from logicbench.core.errors import InputError
 from logicbench.scoring.comparison import compare
-from logicbench.scoring.outcomes import Outcome, outcome
-from logicbench.scoring.predictions import joined, read_predictions
+from logicbench.scoring.files import graded
+from logicbench.scoring.horizon import describe_horizon, describe_ratio
+from logicbench.scoring.kinds import kind_named
+from logicbench.scoring.outcomes import Outcome
+from logicbench.scoring.predictions import read_predictions
 from logicbench.scoring.results import Results
-from logicbench.scoring.scores import score
-from logicbench.scoring.summary import RATES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,49 +38,49 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(
             "both folders are already scored, so --rows and the generation flags do not apply"
         )
-    result = compare(_outcomes(arguments.A, arguments), _outcomes(arguments.B, arguments))
+    a, b = _outcomes(arguments.A, arguments), _outcomes(arguments.B, arguments)
+    result = compare(a, b)
     if arguments.json:
         print(json.dumps(result))
         return
-    rows = [["", "n", "A", "B", "only A", "only B", "B - A, in points", "p"]]
-    for key, paired in ((key, result[key]) for key in RATES if key in result):
-        lead = "{:+.1f} ({:+.1f} to {:+.1f})".format(
-            *(100 * paired[f"difference{end}"] for end in ("", "_low", "_high"))
-        )
-        n, only_a, only_b = (f"{paired[name]:,}" for name in ("n", "only_a", "only_b"))
-        rows.append(
-            [
-                RATES[key],
-                n,
-                rate(paired, "a"),
-                rate(paired, "b"),
-                only_a,
-                only_b,
-                lead,
-                f"{paired['p_value']:.3g}",
-            ]
-        )
-    print(
-        f"{table(rows)}\n\nBrackets hold 95% intervals. p is from McNemar's exact two-sided test."
-    )
-    print(
-        printable(
-            f"A: {arguments.A}  {result['signature_a']}\nB: {arguments.B}  {result['signature_b']}"
-        )
-    )
+
+    kind = kind_named(a[0].kind)
+    lines = [["", "n", "A", "B", "only A", "only B", "B - A, in points", "p"]]
+    lines += [_line(each.label, result[each.key]) for each in kind.compared if each.key in result]
+    print(f"{table(lines)}\n")
+    if horizons := result.get("horizon"):
+        print(f"Horizon of A: {describe_horizon(horizons['a'])}")
+        print(f"Horizon of B: {describe_horizon(horizons['b'])}")
+        print(f"B's horizon over A's: {describe_ratio(horizons)}\n")
+    print("Brackets hold 95% intervals. p is from McNemar's exact two-sided test.")
+    if max(len(a), len(b)) > result["accuracy"]["n"]:
+        print('With several samples, "only A" counts the rows where A has the larger share right.')
+    print(printable(f"A: {arguments.A}  {result['signature_a']}"))
+    print(printable(f"B: {arguments.B}  {result['signature_b']}"))
 
 
-def _outcomes(path: Path, arguments: argparse.Namespace) -> dict[str, Outcome]:
+def _line(label: str, paired: dict[str, Any]) -> list[str]:
+    lead, low, high = (100 * paired[f"difference{end}"] for end in ("", "_low", "_high"))
+    return [
+        label,
+        f"{paired['n']:,}",
+        rate(paired, "a"),
+        rate(paired, "b"),
+        f"{paired['only_a']:,}",
+        f"{paired['only_b']:,}",
+        f"{lead:+.1f} ({low:+.1f} to {high:+.1f})",
+        f"{paired['p_value']:.3g}",
+    ]
+
+
+def _outcomes(path: Path, arguments: argparse.Namespace) -> list[Outcome]:
     if path.is_dir():
-        return {line["id"]: scored for line, scored in Results.open(path).lines()}
+        return [outcome for _, outcome in Results.open(path).lines()]
     predictions = read_predictions(path)
-    pairs = joined(open_rows(arguments, predictions), predictions)
-    outcomes = {
-        str(row["id"]): outcome(row, score(row, given and given.reply)) for row, given in pairs
-    }
-    if missing := len(outcomes) - len(predictions):
+    outcomes = [sample.outcome for sample in graded(open_rows(arguments, predictions), predictions)]
+    rows = len({outcome.id for outcome in outcomes})
+    if missing := rows - len(predictions):
         print(
-            f"{path}: {missing:,} of {len(outcomes):,} ids are missing, and count as wrong",
-            file=sys.stderr,
+            f"{path}: {missing:,} of {rows:,} ids are missing, and count as wrong", file=sys.stderr
         )
     return outcomes

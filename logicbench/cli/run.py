@@ -95,7 +95,9 @@ def run(arguments: argparse.Namespace) -> int:
                 printable(f"{error} (all responses so far are saved in {out})")
             ) from None
         summary = write_results(task, folder, attempts)
-    print(f"{summary_tables(summary)}\n\n{_run_notes(summary)}\nThe results are in {out}.")
+    print(
+        f"{summary_tables(task.source.kind, summary)}\n\n{_run_notes(summary)}\nThe results are in {out}."
+    )
     if failures := [
         attempt.score.reason for attempt in attempts.values() if attempt.cause == "failed"
     ]:

@@ -1,9 +1,9 @@
-"""Score a file of replies: JSON Lines, JSON, CSV, TSV, Parquet or OpenAI batch output."""
+"""Score a file of replies: JSON Lines, JSON, CSV, TSV, Parquet or a provider's batch output."""
 
 import argparse
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from logicbench.cli.rows import add_row_flags, open_rows
@@ -11,11 +11,12 @@ from logicbench.cli.summaries import summary_tables
 from logicbench.core.checks import listed
 from logicbench.core.errors import InputError
 from logicbench.core.files import json_line, write_whole
-from logicbench.core.progress import progress
-from logicbench.scoring.outcomes import Outcome, outcome
-from logicbench.scoring.predictions import joined, read_predictions
+from logicbench.scoring.files import Graded, graded
+from logicbench.scoring.grading import MISSING
+from logicbench.scoring.kinds import kind_named
+from logicbench.scoring.outcomes import Outcome
+from logicbench.scoring.predictions import read_predictions
 from logicbench.scoring.results import RESULTS, SUMMARY, Results, result_line, write_summary
-from logicbench.scoring.scores import score
 from logicbench.scoring.summary import summarize
 
 
@@ -35,56 +36,54 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.out:
         _check_replaceable(arguments.out, arguments.predictions)
     predictions = read_predictions(arguments.predictions)
-    rows = open_rows(arguments, predictions)
-    outcomes, missing = list[Outcome](), list[str]()
+    samples = graded(open_rows(arguments, predictions), predictions)
+    if arguments.out:
+        outcomes = _write_results(arguments.out, samples)
+    else:
+        outcomes = [sample.outcome for sample in samples]
+
+    kind = kind_named(outcomes[0].kind)
+    summary = summarize(kind, outcomes)
+    missing = [ascii(outcome.id) for outcome in outcomes if outcome.status == MISSING]
+    with_missing = summary | {"missing": len(missing)}
+    if arguments.out:
+        write_summary(arguments.out, arguments.predictions.stem, with_missing)
+    if arguments.json:
+        print(json.dumps(with_missing if missing else summary))
+    else:
+        print(summary_tables(kind, summary))
+    if missing:
+        note = f"{len(missing):,} of {summary['n']:,} ids are missing, and count as wrong"
+        print(f"\n{note}: {listed(missing, 3)}", file=sys.stderr if arguments.json else sys.stdout)
+
+
+def _write_results(folder: Path, samples: Iterable[Graded]) -> list[Outcome]:
+    """Each line is written as it is scored, so only the small outcomes stay in memory."""
+    outcomes = []
 
     def lines() -> Iterator[str]:
-        with progress("scored", len(predictions)) as advance:
-            for row, prediction in joined(rows, predictions):
-                reply = prediction.reply if prediction else None
-                verdict = score(row, reply)
-                outcomes.append(outcome(row, verdict))
-                missing.extend([] if prediction else [ascii(row["id"])])
-                advance(bool(prediction))
-                if arguments.out:
-                    yield json_line(
-                        result_line(
-                            row, reply, verdict, outcomes[-1], None if prediction else "missing"
-                        )
-                    )
+        for sample in samples:
+            outcomes.append(sample.outcome)
+            yield json_line(result_line(*sample))
 
-    if arguments.out:
-        write_whole(arguments.out / RESULTS, lines())
-    else:
-        list(lines())
-    summary = summarize(outcomes[0].benchmark, outcomes)
-    if arguments.out:
-        write_summary(
-            arguments.out, arguments.predictions.stem, summary | {"missing": len(missing)}
-        )
-    print(
-        json.dumps(summary | {"missing": len(missing)} if missing else summary)
-        if arguments.json
-        else summary_tables(summary)
-    )
-    if missing:
-        note = f"{len(missing):,} of {len(outcomes):,} ids are missing, and count as wrong: {listed(missing, 3)}"
-        print(f"\n{note}", file=sys.stderr if arguments.json else sys.stdout)
+    write_whole(folder / RESULTS, lines())
+    return outcomes
 
 
 def _check_replaceable(folder: Path, predictions: Path) -> None:
     """Only the results of an earlier `score` are overwritten."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"--out must be a folder, and {folder} is a file")
-    if (folder / RESULTS).exists() or (folder / SUMMARY).exists():
-        try:
-            ours = (
-                "missing" in Results.open(folder).summary
-                and predictions.resolve() != (folder / RESULTS).resolve()
-            )
-        except InputError:
-            ours = False
-        if not ours:
-            raise InputError(
-                f"{folder} holds a {RESULTS} or {SUMMARY} that must not be overwritten; choose another --out"
-            )
+    if not (folder / RESULTS).exists() and not (folder / SUMMARY).exists():
+        return
+    if predictions.resolve() == (folder / RESULTS).resolve() or not _was_written_by_score(folder):
+        raise InputError(
+            f"{folder} holds a {RESULTS} or {SUMMARY} that must not be overwritten; choose another --out"
+        )
+
+
+def _was_written_by_score(folder: Path) -> bool:
+    try:
+        return "missing" in Results.open(folder).summary  # a run's summary has no such key
+    except InputError:
+        return False

@@ -1,4 +1,4 @@
-"""Print one row with its proof, its best solution, or the reason why it has none."""
+"""Print one row with its answer, the proof or reason for it, and a worked reply."""
 
 import argparse
 
@@ -6,10 +6,8 @@ from logicbench.cli.rows import add_row_flags, open_rows, open_source
 from logicbench.cli.tables import printable
 from logicbench.core.checks import integer, suggestion
 from logicbench.core.errors import InputError
-from logicbench.core.rows import Row, json_column, need_columns, optional
-from logicbench.scoring.benchmarks import WORLDS, benchmark_of, prompt
-from logicbench.scoring.explanations import sentences, why_infeasible
-from logicbench.scoring.scores import gold_feasible
+from logicbench.core.rows import Row
+from logicbench.scoring.kinds import kind_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,8 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     row = _find(arguments.row, arguments)
-    describe = _world if benchmark_of(row) == WORLDS else _problem
-    print(printable("\n\n".join([prompt(row)] * arguments.prompt + describe(row))))
+    kind = kind_of(row)
+    paragraphs = [kind.prompt(row)] if arguments.prompt else []
+    paragraphs += kind.describe(row)
+    paragraphs.append(f"A reply that scores full marks:\n{kind.solution(row)}")
+    print(printable("\n\n".join(paragraphs)))
 
 
 def _find(wanted: str, arguments: argparse.Namespace) -> Row:
@@ -46,49 +47,3 @@ def _find(wanted: str, arguments: argparse.Namespace) -> Row:
             f"no {source.name} row has the id {wanted!r}; give the --name and the flags that made it"
         )
     return found
-
-
-def _world(row: Row) -> list[str]:
-    need_columns(
-        row,
-        (
-            "id",
-            "family",
-            "length",
-            "n_observations",
-            "n_events",
-            "question",
-            "answer",
-            "proof",
-            "prompt",
-        ),
-    )
-    size = f"{row['n_observations']} observations and {row['n_events']} events"
-    proof = [f"  [{id_}] {text}" for id_, text in sentences(row, row["proof"])]
-    return [
-        f"{row['id']}: {row['family']}, length {row['length']}, {size}",
-        f"Question: {row['question']}\nAnswer: {row['answer']}",
-        "\n".join(["Proof:", *proof])
-        if proof
-        else "The statements in force prove neither yes nor no.",
-    ]
-
-
-def _problem(row: Row) -> list[str]:
-    need_columns(
-        row, ("id", "domain", "variant", "feasible", "nl_description", "reference_witness")
-    )
-    if gold_feasible(row):
-        optimum = optional(row, "optimal_value")
-        values = ", ".join(
-            f"{name} = {value}"
-            for name, value in (json_column(row, "reference_witness") or {}).items()
-        )
-        answer = (
-            f"A solution: {values}"
-            if optimum is None
-            else f"A best solution, worth {optimum:.15g}: {values}"
-        )
-    else:
-        answer = f"There is no solution.\n{why_infeasible(row)}"
-    return [f"{row['id']}: {row['domain']}, {row['variant']}", row["nl_description"], answer]

@@ -34,7 +34,7 @@ class Config(datasets.BuilderConfig):
 
 class Logicbench(datasets.GeneratorBasedBuilder):
     BUILDER_CONFIG_CLASS = Config
-    BUILDER_CONFIGS = [Config(name=name, version=datasets.Version("1.0.0")) for name in CONFIGS]  # noqa: RUF012
+    BUILDER_CONFIGS = [Config(name=name, version=datasets.Version("1.0.0")) for name in CONFIGS]
     DEFAULT_CONFIG_NAME = "default"
     DEFAULT_WRITER_BATCH_SIZE = 100  # a world's row holds some 60 kB
 

@@ -6,7 +6,7 @@ from typing import Any
 from logicbench.configs import CONFIGS
 from logicbench.core.checks import integer, one_of, shown
 from logicbench.core.errors import InputError, require
-from logicbench.scoring.benchmarks import BENCHMARKS
+from logicbench.scoring.kinds import KINDS
 
 
 def load_dataset(
@@ -55,11 +55,10 @@ def register(*names: str | os.PathLike[str]) -> None:
 
 def load_metric(name: str, **options: Any) -> Any:
     """The `evaluate` metric called `name`, or the one for the config of that name. `options` go to `evaluate`."""
-    metrics = {benchmark: benchmark for benchmark in BENCHMARKS} | {
-        n: config.benchmark for n, config in CONFIGS.items()
-    }
-    benchmark = metrics[one_of("metric", name, metrics)]
+    metrics = {kind.metric: kind.metric for kind in KINDS.values()}
+    metrics |= {config.name: config.kind.metric for config in CONFIGS.values()}
+    metric = metrics[one_of("metric", name, metrics)]
     require("evaluate")
-    from logicbench.hub.metrics import METRICS
+    from logicbench.hub.metrics import metric_class
 
-    return METRICS[benchmark](**options)
+    return metric_class(metric)(**options)

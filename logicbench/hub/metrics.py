@@ -1,25 +1,26 @@
-"""The two `evaluate` metrics."""
+"""The `evaluate` metrics."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import asdict
 from itertools import zip_longest
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import datasets
 import evaluate
 
-from logicbench.core.checks import shown
+from logicbench.core.checks import listed, shown
 from logicbench.core.errors import InputError
 from logicbench.core.rows import as_row, describe
-from logicbench.scoring.benchmarks import CONSTRAINTS, WORLDS, benchmark_of
+from logicbench.scoring.grading import grade, samples_in
+from logicbench.scoring.kinds import KINDS, kind_named, kind_of
 from logicbench.scoring.outcomes import Outcome, outcome
-from logicbench.scoring.scores import score
 from logicbench.scoring.summary import summarize
 
 _INPUTS = """
 Args:
     predictions: one reply for each row: the model's text, an answer as a dict, or None for a failed request.
+        A list of texts, or a row that is given again, is several samples.
     references: the rows, in the same order: a dataset, a slice of one, a DataFrame or a list of dicts.
 Returns:
     A dict of rates from 0 to 1, each with a 95% interval, overall and by group.
@@ -27,15 +28,15 @@ Returns:
 _END = object()
 
 
-class _Metric(evaluate.Metric):
+class Metric(evaluate.Metric):
     """Replies are scored as they are added, so a bad row fails at once, and only small outcomes are stored."""
 
-    benchmark: ClassVar[str]
+    metric_name: ClassVar[str]
 
     def _info(self) -> evaluate.MetricInfo:
         text = datasets.Value("string")
         return evaluate.MetricInfo(
-            description=self.__doc__ or self.benchmark,
+            description=self.__doc__ or self.metric_name,
             citation="",
             inputs_description=_INPUTS,
             features=datasets.Features({"predictions": text, "references": text}),
@@ -50,70 +51,99 @@ class _Metric(evaluate.Metric):
         outcomes = []
         for reply, reference in _paired(predictions, references):
             row = as_row(reference)
-            if (benchmark := benchmark_of(row)) != self.benchmark:
+            if (metric := kind_of(row).metric) != self.metric_name:
                 raise InputError(
-                    f"{describe(row)} belongs to the {benchmark} metric, and this is {self.benchmark}; "
-                    f"use load_metric({benchmark!r})"
+                    f"{describe(row)} belongs to the {metric} metric, and this is {self.metric_name}; "
+                    f"use load_metric({metric!r})"
                 )
-            outcomes.append(json.dumps(asdict(outcome(row, score(row, reply)))))
-        super().add_batch(predictions=outcomes, references=[""] * len(outcomes))
+            for sample in samples_in(row, reply):
+                outcomes.append(json.dumps(asdict(outcome(row, grade(row, sample)))))
+        # `evaluate` stores two columns of one length, and an outcome already holds all that its row adds.
+        super().add_batch(predictions=outcomes, references=["" for _ in outcomes])
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
-        return summarize(self.benchmark, [Outcome(**json.loads(line)) for line in predictions])
+        outcomes = [Outcome(**json.loads(line)) for line in predictions]
+        kind = kind_named(outcomes[0].kind) if outcomes else KINDS[self.metric_name]
+        return summarize(kind, outcomes)
 
 
-class LogicSkeleton(_Metric):
+class LogicSkeleton(Metric):
     """Label accuracy and proof accuracy on logic-skeleton worlds."""
 
-    benchmark = WORLDS
+    metric_name = "logic_skeleton"
 
 
-class MinimalCore(_Metric):
+class MinimalCore(Metric):
     """Accuracy, constraint satisfaction and fabricated solutions on constraint problems."""
 
-    benchmark = CONSTRAINTS
+    metric_name = "minimal_core"
 
 
-METRICS = {metric.benchmark: metric for metric in (LogicSkeleton, MinimalCore)}
+class WorldLadder(Metric):
+    """The share solved at each depth of world-ladder, and the horizon."""
+
+    metric_name = "world_ladder"
+
+
+class ConstraintLadder(Metric):
+    """The share solved at each size of constraint-ladder, and the horizon."""
+
+    metric_name = "constraint_ladder"
+
+
+def metric_class(name: str) -> type[Metric]:
+    """Only a metric that `evaluate.load` should find needs a class of its own."""
+    for metric in (LogicSkeleton, MinimalCore, WorldLadder, ConstraintLadder):
+        if metric.metric_name == name:
+            return metric
+    return type(name, (Metric,), {"metric_name": name})  # `evaluate` names a metric after its class
 
 
 def _paired(predictions: Any, references: Any) -> Iterator[tuple[object, object]]:
-    if (
-        isinstance(predictions, str | bytes | Mapping | datasets.Dataset)
-        or hasattr(predictions, "columns")
-        or not isinstance(predictions, Iterable)
-    ):
+    is_table = isinstance(predictions, datasets.Dataset) or hasattr(predictions, "columns")
+    if is_table or not _is_list(predictions):
         raise InputError(
             f"predictions must be a list with one reply for each row; got {shown(predictions)}"
         )
     rows = _rows(references)
     if isinstance(predictions, Sized) and isinstance(rows, Sized) and len(predictions) != len(rows):
-        raise InputError(
-            f"got {len(predictions)} predictions and {len(rows)} references; give one reply for each row"
-        )
+        raise _uneven(f"{len(predictions)} predictions and {len(rows)} references")
     for n, (reply, row) in enumerate(zip_longest(predictions, rows, fillvalue=_END)):
-        if reply is _END or row is _END:
-            shorter, longer = ("predictions", "references")[:: 1 if reply is _END else -1]
-            raise InputError(f"got {n} {shorter} and more {longer}; give one reply for each row")
+        if reply is _END:
+            raise _uneven(f"{n} predictions and more references")
+        if row is _END:
+            raise _uneven(f"{n} references and more predictions")
         yield reply, row
+
+
+def _uneven(counts: str) -> InputError:
+    return InputError(f"got {counts}; give one reply for each row")
 
 
 def _rows(references: Any) -> Iterable[object]:
     if isinstance(references, datasets.DatasetDict | datasets.IterableDatasetDict):
-        return _rows(references["train"]) if list(references) == ["train"] else _rows(None)
+        if len(references) != 1:
+            raise InputError(f"references holds the splits {listed(references)}; give one of them")
+        [references] = references.values()
+
     if isinstance(references, datasets.Dataset | datasets.IterableDataset):
         references = references.with_format(None)
-    elif hasattr(references, "iloc") and hasattr(references, "columns"):
+    elif hasattr(references, "iloc") and hasattr(references, "columns"):  # a DataFrame
         references = references.to_dict("records")
-    elif isinstance(references, Mapping) and all(
-        isinstance(column, list) for column in references.values()
-    ):
-        references = [
-            dict(zip(references, values, strict=True))
-            for values in zip(*references.values(), strict=True)
-        ]
-    if isinstance(references, str | bytes | Mapping) or not isinstance(references, Iterable):
+    elif _is_slice(references):
+        each_row = zip(*references.values(), strict=True)
+        references = [dict(zip(references, values, strict=True)) for values in each_row]
+    if not _is_list(references):
         raise InputError(
             f"references must be a dataset or a list of its rows; got {shown(references)}"
         )
-    return references
+    return cast(Iterable[object], references)
+
+
+def _is_slice(value: object) -> bool:
+    """`dataset[:10]` is a dict of columns."""
+    return isinstance(value, Mapping) and all(isinstance(column, list) for column in value.values())
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)

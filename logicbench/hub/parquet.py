@@ -7,11 +7,12 @@ from typing import Any
 from logicbench.core.errors import require
 from logicbench.core.parallel import batches
 
-_ROW_GROUP = 100  # about 6 MB of default worlds
-
 
 def to_parquet(
-    rows: Iterable[Mapping[str, Any]], columns: Mapping[str, str], level: int = 3
+    rows: Iterable[Mapping[str, Any]],
+    columns: Mapping[str, str],
+    group_size: int = 100,
+    level: int = 3,
 ) -> bytes:
     """`level` is zstd's: 3 keeps up with the generator, and higher is smaller."""
     require("pyarrow")
@@ -29,6 +30,6 @@ def to_parquet(
     with pyarrow.parquet.ParquetWriter(
         content, schema, compression="zstd", compression_level=level
     ) as writer:
-        for batch in batches(rows, _ROW_GROUP):
+        for batch in batches(rows, group_size):
             writer.write_table(pyarrow.Table.from_pylist(batch, schema))
     return content.getvalue()

@@ -26,7 +26,9 @@ def write_shards(
     count = source.count or 0
     size = _default_size(source) if shard_size is None else integer("--shard-size", shard_size, 1)
     spans = [range(start, min(start + size, count)) for start in range(0, count, size)]
-    paths = [folder / f"train-{n:05}-of-{len(spans):05}.parquet" for n in range(len(spans))]
+    paths = [
+        folder / f"{source.split}-{n:05}-of-{len(spans):05}.parquet" for n in range(len(spans))
+    ]
     if folder.exists() and not folder.is_dir():
         raise InputError(f"with --format parquet, --out must be a folder, and {folder} is a file")
     with locked(folder, "generate"):
@@ -56,10 +58,8 @@ def write_shards(
 
 
 def _default_size(source: Source) -> int:
-    """Up to 1,000 default worlds; fewer if they are large, or too few to keep many workers busy."""
-    identity = source.identity()
-    bulk = identity.get("simulation_steps", 0) + identity.get("entity_count", 1)
-    return int(max(1, min(1000, 1_200_000 // bulk, max(25, (source.count or 0) // 32))))
+    """Smaller than the source allows, if there would be too few shards to keep many workers busy."""
+    return min(source.most_rows_in_a_shard(), max(25, (source.count or 0) // 32))
 
 
 def _claim(folder: Path, parameters: dict[str, object]) -> None:
@@ -97,4 +97,4 @@ def _shard(source: Source, pyarrow_version: str, span: range) -> bytes:
         raise LogicbenchError(
             f"a worker has pyarrow {pyarrow.__version__}, not {pyarrow_version}, and would write other bytes"
         )
-    return to_parquet(map(source.row, span), source.columns)
+    return to_parquet(map(source.row, span), source.columns, source.rows_in_memory)

@@ -10,10 +10,13 @@ from inspect_ai.solver import TaskState, generate
 
 from logicbench.configs import open_config
 from logicbench.core.errors import InputError
-from logicbench.scoring.benchmarks import prompt
+from logicbench.scoring.grading import score
+from logicbench.scoring.kinds import kind_of
 from logicbench.scoring.outcomes import outcome
-from logicbench.scoring.scores import score
-from logicbench.scoring.summary import MEANS, contributions
+from logicbench.scoring.responses import REFUSED, TRUNCATED, Output
+
+# Inspect's own words for why a reply ended early.
+_CAUSES = {"max_tokens": TRUNCATED, "model_length": TRUNCATED, "content_filter": REFUSED}
 
 
 @task
@@ -40,9 +43,9 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
         raise InputError("an evaluation needs a count of 1 or more")
     samples = [
         Sample(
-            prompt(row),
+            source.kind.prompt(row),
             id=row["id"],
-            target=row.get("answer") or row["reference_witness"] or "unsatisfiable",
+            target=source.kind.target(row),
             metadata={column: value for column, value in row.items() if column != "prompt"},
         )
         for row in source.rows()
@@ -58,10 +61,12 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
 @scorer(metrics={"*": [mean(), stderr()]})
 def checked() -> Scorer:
     async def grade(state: TaskState, target: Target) -> Score:
-        verdict = score(state.metadata, state.output.completion)
-        result = outcome(state.metadata, verdict)
+        row, said = state.metadata, state.output
+        cause = _CAUSES.get(said.stop_reason) if said.choices else None
+        verdict = score(row, Output(said.completion, cause))
         # Inspect leaves NaN out of a mean.
-        values = dict.fromkeys(MEANS[result.benchmark], math.nan) | contributions(result)
+        values = {rate.key: math.nan for rate in kind_of(row).rates}
+        values.update(outcome(row, verdict).values)
         return Score(value=values, answer=str(verdict.answer), explanation=verdict.reason)
 
     return grade

@@ -9,10 +9,10 @@ from importlib.resources import files
 from typing import Any
 
 from logicbench.core.errors import require
-from logicbench.scoring.benchmarks import WORLDS
-from logicbench.scoring.outcomes import GROUPS, Outcome
+from logicbench.scoring.kinds import KINDS, Kind
+from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.results import Result, Results
-from logicbench.scoring.summary import RATES, Summary, summarize
+from logicbench.scoring.summary import Summary, summarize
 
 MOST_FAILURES = 5000  # for each folder; a browser slows down beyond that
 _LONGEST_TEXT = 6000
@@ -22,7 +22,7 @@ _LONGEST_TEXT = 6000
 class Run:
     name: str
     stored: Summary
-    benchmark: str
+    kind: Kind
     outcomes: list[Outcome]
     summary: Summary
     failures: list[Result]
@@ -47,8 +47,6 @@ def render(folders: Sequence[Results]) -> str:
     html = environment.from_string(page).render(
         runs=runs,
         heatmap=_heatmap(runs),
-        rates=RATES,
-        groups=GROUPS,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         style=style,
@@ -67,45 +65,37 @@ def _run(results: Results, name: str) -> Run:
             failures.append(
                 line
                 | {
-                    "kind": _kind(line, outcome),
-                    "group": outcome.groups[0],
+                    "kind": line["failure_kind"],
+                    "group": next(iter(outcome.groups.values()), ""),
                     "reply": _shortened(line.get("reply")),
                 }
             )
-    benchmark = outcomes[0].benchmark if outcomes else WORLDS
+    kind = KINDS[outcomes[0].kind]
     return Run(
         name,
         results.summary,
-        benchmark,
+        kind,
         outcomes,
-        summarize(benchmark, outcomes),
+        summarize(kind, outcomes),
         failures,
         failure_count,
     )
-
-
-def _kind(line: Result, outcome: Outcome) -> str:
-    if not outcome.readable:
-        return str(line.get("status"))
-    if outcome.benchmark == WORLDS:
-        return "invalid proof" if outcome.correct else "wrong label"
-    if outcome.fabricated or outcome.said_unsat:
-        return "fabricated" if outcome.fabricated else "false unsatisfiable"
-    return "not optimal" if outcome.optimality_gap else "breaks a rule"
 
 
 def _heatmap(runs: Sequence[Run]) -> dict[str, Any] | None:
     """Renderer by solver, over the runs of worlds. Runs with the same pair are pooled."""
     cells: dict[tuple[str, str], list[Outcome]] = defaultdict(list)
     for run in runs:
-        if run.benchmark == WORLDS and "solver" in run.stored:
+        if "model" in run.kind.renderers and "solver" in run.stored:
             cells[str(run.stored["renderer"]), str(run.stored["solver"])] += run.outcomes
     if not cells:
         return None
     return {
         "renderers": sorted({renderer for renderer, _ in cells}),
         "solvers": sorted({solver for _, solver in cells}),
-        "cells": {pair: summarize(WORLDS, outcomes) for pair, outcomes in cells.items()},
+        "cells": {
+            pair: summarize(KINDS[outcomes[0].kind], outcomes) for pair, outcomes in cells.items()
+        },
         "same_worlds": len(
             {frozenset(outcome.truth_hash for outcome in outcomes) for outcomes in cells.values()}
         )

@@ -9,11 +9,11 @@ from logicbench.constraints.problem import read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.rows import Row
 from logicbench.runs.renderer import Ask
-from logicbench.scoring.benchmarks import prompt
+from logicbench.scoring.grading import prompt, score
 from logicbench.scoring.replies import UNSAT, Shape, read_assignment
 from logicbench.scoring.replies.text import visible_or_nothing
 from logicbench.scoring.responses import Answer
-from logicbench.scoring.scores import Score, score
+from logicbench.scoring.scores import Score
 
 Execute = Callable[[str, str], Awaitable[dict[str, Any]]]
 """Takes the request's name and a program, and gives what `run_program` does."""
@@ -45,7 +45,7 @@ def first_prompt(row: Row, mode: str) -> str:
 
 
 def no_answer(row: Row, reply: str | None, cause: str, reason: str) -> Attempt:
-    return Attempt(reply, replace(score(row, None), reason=reason), cause)
+    return Attempt(reply, replace(score(row, None), reason=reason, failure_kind=cause), cause)
 
 
 async def solve_directly(row: Row, ask: Ask) -> Attempt:

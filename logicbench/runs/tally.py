@@ -11,7 +11,6 @@ from logicbench.runs.journal import Journal
 from logicbench.runs.roles import RENDERER, SOLVER
 from logicbench.runs.solving import Attempt
 from logicbench.runs.tasks import TEMPLATE, Task
-from logicbench.scoring.benchmarks import WORLDS
 from logicbench.scoring.outcomes import Outcome, outcome
 from logicbench.scoring.responses import read_body
 from logicbench.scoring.results import RESULTS, result_line, write_summary
@@ -27,15 +26,15 @@ def write_results(task: Task, folder: RunFolder, attempts: Mapping[str, Attempt]
         list[int](),
         Counter[str](),
     )
-    of_worlds = task.source.benchmark == WORLDS
+    [(size_key, size_column)] = task.source.kind.sizes.items()
 
     def lines() -> Iterator[str]:
         for original in folder.rows():
             row, attempt = folder.rendered.get(original["id"]) or original, attempts[original["id"]]
             outcomes.append(outcome(row, attempt.score))
-            line = result_line(row, attempt.reply, attempt.score, outcomes[-1], attempt.cause)
+            line = result_line(row, attempt.reply, attempt.score, outcomes[-1])
             counts[line["status"]] += 1
-            sizes.append(row["n_events" if of_worlds else "n_variables"])
+            sizes.append(row[size_column])
             if how := row.get("rendering"):
                 rendering.update(
                     chunks=how["chunks"], retried=how["retried"], replaced=len(how["replaced"])
@@ -43,7 +42,7 @@ def write_results(task: Task, folder: RunFolder, attempts: Mapping[str, Attempt]
             yield json_line(line | ({"programs": attempt.programs} if task.mode == "asp" else {}))
 
     write_whole(folder.path / RESULTS, lines())
-    manifest, summary = folder.manifest(), summarize(task.source.benchmark, outcomes)
+    manifest, summary = folder.manifest(), summarize(task.source.kind, outcomes)
     thinking = {None: "", True: " (thinking)", False: " (no thinking)"}
     summary["signature"] += f"|mode:{task.mode}" + f"|repair_rounds:{task.repair_rounds}" * (
         task.mode == "asp"
@@ -60,7 +59,7 @@ def write_results(task: Task, folder: RunFolder, attempts: Mapping[str, Attempt]
             for name, value in manifest["task"].items()
             if name in task.source.parameter_names
         },
-        "events_per_world" if of_worlds else "variables_per_problem": {
+        size_key: {
             "mean": fmean(sizes),
             "min": min(sizes),
             "max": max(sizes),

@@ -10,7 +10,6 @@ from logicbench.core.checks import integer, listed, one_of, shown
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, parse_json
 from logicbench.runs.roles import RENDERER, SOLVER
-from logicbench.scoring.benchmarks import WORLDS
 
 TASK_VERSION = 1
 TEMPLATE = "template"
@@ -76,13 +75,11 @@ def _task(written: dict[str, Any], folder: Path) -> Task:
     parameters = {key: written[key] for key in config.parameter_names if key in written}
     if isinstance(parameters.get("problems"), str):
         parameters["problems"] = folder / Path(parameters["problems"]).expanduser()
-    source, of_worlds = open_config(config.name, parameters), config.benchmark == WORLDS
+    source = open_config(config.name, parameters)
     if source.count is None:
         raise InputError("a run needs a count of 1 or more")
 
-    renderers, modes = (
-        (("model", TEMPLATE), ("direct",)) if of_worlds else ((TEMPLATE,), ("direct", "asp"))
-    )
+    renderers, modes = source.kind.renderers, source.kind.modes
     task = Task(
         source,
         one_of(f"renderer for {config.name}:", written.get("renderer", renderers[0]), renderers),

@@ -1,44 +1,63 @@
 """Whether two sets of replies to the same rows differ by more than chance."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from logicbench.core.errors import InputError
+from logicbench.scoring.horizon import horizon_ratio
+from logicbench.scoring.kinds import kind_named
 from logicbench.scoring.outcomes import Outcome
+from logicbench.scoring.samples import Samples, by_row, row_value
 from logicbench.scoring.statistics import mcnemar, paired_difference, proportion
-from logicbench.scoring.summary import signature
+from logicbench.scoring.summary import ladder_points, signature
 
 
-def compare(a: Mapping[str, Outcome], b: Mapping[str, Outcome]) -> dict[str, Any]:
-    """For accuracy, and proof accuracy where there is one: both rates, B minus A, and an exact paired test."""
-    if odd := sorted(a.keys() ^ b.keys()) or [
-        id_ for id_ in a if a[id_].truth_hash != b[id_].truth_hash
-    ]:
+def differing_rows(a: Sequence[Outcome], b: Sequence[Outcome]) -> list[str]:
+    """The ids that only one side has, or whose truth differs. The wording may: a model can retell a world."""
+    ours, theirs = ({(outcome.id, outcome.truth_hash) for outcome in side} for side in (a, b))
+    return sorted({id_ for id_, _ in ours ^ theirs})
+
+
+def compare(a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
+    """For each rate that the kind compares: both rates, B minus A, and an exact paired test.
+
+    On a ladder, also the ratio of the horizons.
+    """
+    if odd := differing_rows(a, b):
         raise InputError(
             f"a paired test needs the same rows on both sides, but {len(odd)} differ, such as {odd[0]!r}"
         )
-    pairs = [(a[id_], b[id_]) for id_ in a]
-    result: dict[str, Any] = {"accuracy": _paired([(x.correct, y.correct) for x, y in pairs])}
-    if proofs := [
-        (x.proof_valid, bool(y.proof_valid)) for x, y in pairs if x.proof_valid is not None
-    ]:
-        result["proof_accuracy"] = _paired(proofs)
-    return result | {
-        "signature_a": signature(list(a.values())),
-        "signature_b": signature(list(b.values())),
-    }
+    kind = kind_named(a[0].kind)
+    rows_of_b = {row[0].id: row for row in by_row(b)}
+    pairs = [(row, rows_of_b[row[0].id]) for row in by_row(a)]
+    result: dict[str, Any] = {}
+    for rate in kind.compared:
+        if values := _values(pairs, rate.key):
+            result[rate.key] = _paired(values)
+    if kind.rung:
+        points_a, points_b = (ladder_points(kind, rows) for rows in zip(*pairs, strict=True))
+        triples = [(rung, share, points_b[puzzle][1]) for puzzle, (rung, share) in points_a.items()]
+        result["horizon"] = horizon_ratio(triples)
+    return result | {"signature_a": signature(a), "signature_b": signature(b)}
 
 
-def _paired(pairs: Sequence[tuple[bool, bool]]) -> dict[str, Any]:
-    only_a, only_b = pairs.count((True, False)), pairs.count((False, True))
-    low, high = paired_difference(only_a, only_b, len(pairs))
+def _values(pairs: Sequence[tuple[Samples, Samples]], key: str) -> list[tuple[float, float]]:
+    values = ((row_value(a, key), row_value(b, key)) for a, b in pairs)
+    return [(a, b) for a, b in values if a is not None and b is not None]
+
+
+def _paired(pairs: Sequence[tuple[float, float]]) -> dict[str, Any]:
+    """With several samples, a row's value is a share, and McNemar's test becomes the sign test."""
+    leads = [b - a for a, b in pairs]
+    only_a, only_b = sum(lead < 0 for lead in leads), sum(lead > 0 for lead in leads)
+    low, high = paired_difference(leads)
     return {
         "n": len(pairs),
-        **proportion("a", [first for first, _ in pairs]),
-        **proportion("b", [second for _, second in pairs]),
+        **proportion("a", [a for a, _ in pairs]),
+        **proportion("b", [b for _, b in pairs]),
         "only_a": only_a,
         "only_b": only_b,
-        "difference": (only_b - only_a) / len(pairs),
+        "difference": sum(leads) / len(pairs),
         "difference_low": low,
         "difference_high": high,
         "p_value": mcnemar(only_a, only_b),

@@ -10,7 +10,7 @@ from logicbench.core.errors import InputError, naming
 from logicbench.core.records import Located, head_of, read_records, text_lines
 from logicbench.core.rows import Row
 from logicbench.core.sheets import read_sheet
-from logicbench.scoring.benchmarks import benchmark_of
+from logicbench.scoring.kinds import kind_of
 from logicbench.scoring.responses import FAILED, Output, read_outputs
 
 _REPLY_COLUMNS = ("reply", "prediction", "response", "output", "completion")
@@ -41,14 +41,16 @@ def joined(
     rows: Iterable[Located], predictions: Mapping[str, Prediction]
 ) -> Iterator[tuple[Row, Prediction | None]]:
     """Each row with its prediction, one at a time. An id that no row has is an error at the end."""
-    seen, benchmark = set[str](), None
+    seen, first_kind = set[str](), None
     for where, row in rows:
         with naming(where):
             if row.get("id") is None:
                 raise InputError("the row has no id")
-            if (benchmark := benchmark or benchmark_of(row)) != benchmark_of(row):
+            kind = kind_of(row)
+            first_kind = first_kind or kind
+            if kind is not first_kind:
                 raise InputError(
-                    "worlds and constraint problems are mixed; score each kind on its own"
+                    f"{first_kind.title} and {kind.title} are mixed; score each kind on its own"
                 )
             if (id_ := str(row["id"]).strip()) in seen:
                 raise InputError(f"a second row has the id {id_!r}")

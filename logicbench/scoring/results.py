@@ -1,4 +1,4 @@
-"""A results folder: `results.jsonl` with one line for each row, and `summary.json`. Scoring and runs both write one."""
+"""A results folder: `results.jsonl` with one line for each reply, and `summary.json`. Scoring and runs write one."""
 
 import json
 from collections.abc import Iterator
@@ -6,57 +6,44 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from logicbench.core.errors import InputError
+from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, read_versioned, write_whole
 from logicbench.core.records import read_records
-from logicbench.core.rows import Row, optional
-from logicbench.scoring.benchmarks import WORLDS
-from logicbench.scoring.explanations import failure_details
-from logicbench.scoring.outcomes import GROUPS, Outcome
-from logicbench.scoring.scores import Score, gold_label
+from logicbench.core.rows import Row
+from logicbench.scoring.grading import SKIPPED
+from logicbench.scoring.kinds import kind_named
+from logicbench.scoring.migrations import from_version_1
+from logicbench.scoring.outcomes import Outcome
+from logicbench.scoring.scores import Score
 
-RESULTS_VERSION = 1
+RESULTS_VERSION = 2
 RESULTS, SUMMARY = "results.jsonl", "summary.json"
 
 Result = dict[str, Any]
 
 
-def result_line(
-    row: Row, reply: object, score: Score, outcome: Outcome, cause: str | None = None
-) -> Result:
-    """`cause` is why there is no answer, if that is known: missing, failed, refused or truncated."""
-    if outcome.benchmark == WORLDS:
-        expected: object = gold_label(row)
-    else:
-        optimum = optional(row, "optimal_value")
-        expected = (
-            "unsatisfiable"
-            if not outcome.feasible
-            else "a solution" + f" worth {optimum or 0:.15g}" * (optimum is not None)
-        )
+def result_line(row: Row, reply: object, score: Score, outcome: Outcome, sample: int = 0) -> Result:
+    """`sample` numbers the replies to one row, from 0."""
+    kind = kind_named(outcome.kind)
+    needs_explaining = not score.solved and score.status != SKIPPED
     return {
         "format_version": RESULTS_VERSION,
         "id": str(row["id"]),
-        **dict(zip(GROUPS[outcome.benchmark], outcome.groups, strict=True)),
-        "status": "correct"
-        if score.correct
-        else "wrong"
-        if outcome.readable
-        else cause or "unreadable",
-        "expected": expected,
-        **asdict(score),
-        "parse_error": None if outcome.readable else score.reason,
+        "sample": sample,
+        **outcome.groups,
+        "status": score.status,
+        "expected": kind.expected(row),
+        **vars(score),
+        "parse_error": score.reason if score.answer is None else None,
         "reply": reply if isinstance(reply, str | None) else json.dumps(reply, default=str),
-        "details": score.reason and failure_details(row, score),
+        "details": kind.explain(row, score) if needs_explaining else None,
         "outcome": asdict(outcome),
     }
 
 
 def write_summary(folder: Path, name: str, summary: dict[str, Any]) -> None:
-    write_whole(
-        folder / SUMMARY,
-        [json.dumps({"format_version": RESULTS_VERSION, "name": name, **summary}, indent=2), "\n"],
-    )
+    stored = {"format_version": RESULTS_VERSION, "name": name, **summary}
+    write_whole(folder / SUMMARY, [json.dumps(stored, indent=2), "\n"])
 
 
 @dataclass(frozen=True)
@@ -77,16 +64,21 @@ class Results:
         return cls(folder, summary)
 
     def lines(self) -> Iterator[tuple[Result, Outcome]]:
-        n = 0
+        """Each line in today's format, whichever release stored it."""
+        found, expected = 0, self.summary.get("n_samples", self.summary["n"])
         for where, line in read_records(self.folder / RESULTS):
             check_version(where, line, RESULTS_VERSION)
             try:
+                if line["format_version"] == 1:
+                    line = from_version_1(line)
                 outcome = Outcome(**line["outcome"])
-            except (KeyError, TypeError):
+            except (KeyError, TypeError, ValueError):
                 raise InputError(f"{where}: this is not a result that logicbench wrote") from None
-            n += 1
+            with naming(where):
+                kind_named(outcome.kind)
+            found += 1
             yield line, outcome
-        if n != self.summary["n"]:
+        if found != expected:
             raise InputError(
-                f"{self.folder / RESULTS} has {n} results, but its summary counts {self.summary['n']}; score again"
+                f"{self.folder / RESULTS} has {found} results, but its summary counts {expected}; score again"
             )

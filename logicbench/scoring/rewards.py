@@ -1,35 +1,85 @@
 """Scores as rewards, for reinforcement learning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from logicbench.core.checks import shown
+from logicbench.core.checks import fraction, shown
 from logicbench.core.errors import InputError
-from logicbench.scoring.benchmarks import WORLDS, benchmark_of
-from logicbench.scoring.responses import content_text
-from logicbench.scoring.scores import score
+from logicbench.core.rows import Row
+from logicbench.scoring.grading import score
+from logicbench.scoring.kinds import KINDS, Kind, kind_of
+from logicbench.scoring.kinds.base import Terms
 
 LABEL_ONLY = 0.1
-"""Small, because a guess gets the label half the time, and "unknown" needs no proof."""
+"""Small, because a guess gets the label half the time."""
 
-_COLUMNS = (
-    *("id", "answer", "statements", "query", "generator_version"),
-    *("variables", "domains", "constraints", "objective", "feasible", "optimal_value"),
-)
+UNKNOWN = 0.1
+"""As small, because "unknown" needs no proof, and a model would learn to say nothing else."""
+
+RewardFunction = Callable[..., list[float]]
 
 
 def reward(completions: Sequence[Any], **columns: Any) -> list[float]:
-    """A TRL reward function: 1 for a fully right answer, 0.1 for a world's label with no valid proof, else 0.
+    """A TRL reward function: 1 for a fully right answer, 0.1 for a world's answer with no valid proof, else 0.
 
     Each completion is text, or a list of chat messages. `columns` holds the dataset's columns; others are ignored.
     """
+    return _rewards(completions, columns, reward_terms())
+
+
+def make_reward(
+    *, partial: bool = False, label_only: float = LABEL_ONLY, unknown: float = UNKNOWN
+) -> RewardFunction:
+    """A function like `reward`, for every kind of row.
+
+    With `partial`, a reply earns more the further it is right and the less it is padded. `label_only` is what a
+    world's right answer earns with no proof, and `unknown` what a right "unknown" earns.
+    """
+    return _Reward(reward_terms(partial=partial, label_only=label_only, unknown=unknown))
+
+
+def reward_terms(
+    *, partial: bool = False, label_only: float = LABEL_ONLY, unknown: float = UNKNOWN
+) -> Terms:
+    if not isinstance(partial, bool):
+        raise InputError(f"partial must be True or False; got {shown(partial)}")
+    terms = Terms(partial, fraction("label_only", label_only), fraction("unknown", unknown))
+    if partial and terms.label_only == 1:
+        raise InputError(
+            "with partial=True only a solved reply earns 1, so label_only must be below 1"
+        )
+    return terms
+
+
+def reward_of(row: Row, completion: object, terms: Terms) -> float:
+    return kind_of(row).reward(row, score(row, completion), terms)
+
+
+def columns_to_carry(kind: Kind) -> tuple[str, ...]:
+    """All that a trainer must keep of a row, for its reward."""
+    return ("id", *kind.marks, *kind.graded_columns)
+
+
+class _Reward:
+    """A class and not a closure, so that a trainer can send it to another process."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+        self.__name__ = "partial_reward" if terms.partial else "reward"  # TRL logs it by this name
+
+    def __call__(self, completions: Sequence[Any], **columns: Any) -> list[float]:
+        return _rewards(completions, columns, self._terms)
+
+
+def _rewards(completions: Sequence[Any], columns: Mapping[str, Any], terms: Terms) -> list[float]:
     if isinstance(completions, str | Mapping):
         raise InputError(f"completions must be a list; got {shown(completions)}")
-    ours = {name: columns[name] for name in _COLUMNS if name in columns}
-    if "statements" not in ours and "constraints" not in ours:
+    if not any(name in columns for kind in KINDS.values() for name in kind.graded_columns):
         raise InputError(
             "reward needs the dataset's columns as keyword arguments; set remove_unused_columns=False"
         )
+    wanted = (name for kind in KINDS.values() for name in columns_to_carry(kind))
+    ours = {name: columns[name] for name in wanted if name in columns}
     for name, values in ours.items():
         if (
             isinstance(values, str)
@@ -39,20 +89,7 @@ def reward(completions: Sequence[Any], **columns: Any) -> list[float]:
             raise InputError(
                 f"the column {name} must be a list with one value for each of {len(completions)} completions"
             )
-    rewards = []
-    for completion, *values in zip(completions, *ours.values(), strict=True):
-        row = dict(zip(ours, values, strict=True))
-        verdict = score(row, _reply(completion))
-        unproved = benchmark_of(row) == WORLDS and not verdict.proof_valid
-        rewards.append(0.0 if not verdict.correct else LABEL_ONLY if unproved else 1.0)
-    return rewards
-
-
-def _reply(completion: object) -> object:
-    messages = completion if isinstance(completion, list) else [completion]
-    if not any(isinstance(message, Mapping) and "content" in message for message in messages):
-        return completion
-    spoken = [
-        m for m in messages if isinstance(m, Mapping) and m.get("role", "assistant") == "assistant"
+    rows = (dict(zip(ours, values, strict=True)) for values in zip(*ours.values(), strict=True))
+    return [
+        reward_of(row, completion, terms) for row, completion in zip(rows, completions, strict=True)
     ]
-    return content_text(spoken[-1].get("content")) if spoken else None

@@ -36,8 +36,9 @@ def mcnemar(only_a: int, only_b: int) -> float:
     return min(1.0, 2 * tail / (1 << n))
 
 
-def paired_difference(only_a: int, only_b: int, n: int) -> tuple[float, float]:
-    """Agresti and Min's 95% interval for B's rate minus A's: Wald's, with half a row added to each cell."""
-    lead, total = only_b - only_a, n + 2
-    spread = NormalDist().inv_cdf(0.975) * math.sqrt(only_a + only_b + 1 - lead * lead / total)
+def paired_difference(leads: Sequence[float]) -> tuple[float, float]:
+    """Agresti and Min's 95% interval for the mean of B minus A: Wald's, with half a row added to each cell."""
+    lead, total = sum(leads), len(leads) + 2
+    squares = sum(each * each for each in leads) + 1
+    spread = NormalDist().inv_cdf(0.975) * math.sqrt(squares - lead * lead / total)
     return max(-1.0, (lead - spread) / total), min(1.0, (lead + spread) / total)

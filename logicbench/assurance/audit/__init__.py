@@ -5,10 +5,6 @@ from dataclasses import dataclass
 
 from logicbench.assurance.audit.clues import Clues
 from logicbench.assurance.audit.learners import predict
-from logicbench.assurance.audit.problem_clues import problem_clues
-from logicbench.assurance.audit.world_clues import world_clues
-from logicbench.core.rows import Row
-from logicbench.scoring.benchmarks import WORLDS, benchmark_of
 from logicbench.scoring.statistics import wilson
 
 BAND = (0.45, 0.55)
@@ -25,10 +21,6 @@ class Finding:
     low: float
     high: float
     leaks: bool
-
-
-def clues_in(row: Row) -> Clues:
-    return world_clues(row) if benchmark_of(row) == WORLDS else problem_clues(row)
 
 
 def audit(fitting: Sequence[Clues], scoring: Sequence[Clues]) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from logicbench.constraints.kinds import Counting, NotEqual
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.rows import Row, need_columns
-from logicbench.scoring.scores import gold_feasible
+from logicbench.scoring.kinds.problems import gold_feasible
 
 
 def problem_clues(row: Row) -> Clues:

@@ -4,19 +4,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from logicbench.assurance.audit import clues_in
 from logicbench.assurance.audit.clues import Clues
+from logicbench.assurance.counterparts import counterpart_of
 from logicbench.configs import GeneratedProblems, Source, Worlds, open_config
 from logicbench.core.errors import naming
 from logicbench.core.parallel import batches, ordered_map
 from logicbench.core.progress import progress
 from logicbench.core.records import Located
+from logicbench.core.rows import Row
 from logicbench.core.streams import shuffled, stream
 from logicbench.worlds.parameters import OPEN_FAMILIES
 
 Sample = tuple[list[Clues], list[Clues]]
 
 DEFAULT_COUNT = 2000
+
+
+def clues_in(row: Row) -> Clues:
+    return counterpart_of(row).clues(row)
 
 
 def generated(name: str, parameters: Mapping[str, Any], workers: int | None) -> Iterator[Sample]:

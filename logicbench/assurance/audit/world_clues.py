@@ -8,7 +8,7 @@ from typing import Any
 
 from logicbench.assurance.audit.clues import Clue, Clues, Figures, Key, Words
 from logicbench.core.rows import Row, json_column, need_columns
-from logicbench.scoring.scores import gold_label
+from logicbench.scoring.kinds.worlds import gold_label
 from logicbench.worlds.history import replay
 from logicbench.worlds.reading import read_record
 

@@ -9,9 +9,8 @@ from logicbench.core.checks import suggestion
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row
 from logicbench.hub.loading import load_dataset
+from logicbench.scoring.grading import score
 from logicbench.scoring.outcomes import outcome
-from logicbench.scoring.scores import score
-from logicbench.scoring.summary import contributions
 
 
 def _load(name: str, /, **metadata: Any) -> Any:
@@ -32,4 +31,4 @@ load_generated_constraints = partial(_load, "generated-constraints")
 
 def process_results(doc: Row, results: Sequence[str | None]) -> dict[str, float]:
     """A row leaves out each rate that it does not count towards."""
-    return contributions(outcome(doc, score(doc, results[0])))
+    return dict(outcome(doc, score(doc, results[0])).values)

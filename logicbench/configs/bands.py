@@ -1,11 +1,10 @@
-"""The configs by name. Each is a source of rows that any process can rebuild from its parameters."""
+"""The configs that each sit in one band of difficulty, and have one split."""
 
 import hashlib
-import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from typing import Any
 
+from logicbench.configs.source import Source
 from logicbench.constraints import rows as problem_rows
 from logicbench.constraints.default_set import all_instances, labelled_instances
 from logicbench.constraints.folder import problem_files, read_folder
@@ -14,57 +13,20 @@ from logicbench.constraints.generated import (
     ProblemParameters,
     generate_problem,
 )
-from logicbench.core.checks import one_of, suggestion
+from logicbench.core.checks import suggestion
 from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
-from logicbench.scoring.benchmarks import CONSTRAINTS, WORLDS
+from logicbench.scoring.kinds import KINDS
 from logicbench.worlds import rows as world_rows
 from logicbench.worlds.generator import GENERATOR_VERSION, generate
 from logicbench.worlds.parameters import Parameters
 from logicbench.worlds.skeleton import make_skeleton
 
-ENDLESS = 2**62
-
-
-class Source(ABC):
-    name: ClassVar[str]
-    benchmark: ClassVar[str]
-    columns: ClassVar[Mapping[str, str]]
-    parameter_names: ClassVar[Sequence[str]]
-    version: ClassVar[int] = 1
-    count: int | None
-
-    @abstractmethod
-    def __init__(self, given: Mapping[str, Any]) -> None: ...
-
-    @abstractmethod
-    def identity(self) -> dict[str, Any]:
-        """All that decides the rows, apart from the code."""
-
-    @abstractmethod
-    def row(self, index: int) -> dict[str, Any]: ...
-
-    def index_of(self, id_: str) -> int | None:
-        """The one row that could have this id, if any. A generated id ends in its seed, its index and a hash."""
-        found = re.fullmatch(rf".*-{self.identity()['seed']}-([0-9]{{1,19}})-[0-9a-f]+", id_)
-        return int(found[1]) if found and int(found[1]) < (self.count or ENDLESS) else None
-
-    def prepare(self) -> None:  # noqa: B027
-        """Do the work that all rows share, before they are dealt out to processes."""
-
-    def rows(self) -> Iterator[dict[str, Any]]:
-        return map(self.row, range(self.count or ENDLESS))
-
-    def skeletons(self) -> Iterator[dict[str, Any]]:
-        return map(self.skeleton, range(self.count or ENDLESS))
-
-    def skeleton(self, index: int) -> dict[str, Any]:
-        """The row, with anything that it hides."""
-        return self.row(index)
-
 
 class Problems(Source):
-    name, benchmark, columns = "default", CONSTRAINTS, problem_rows.COLUMNS
+    name = "default"
+    kind = KINDS["minimal_core"]
+    columns = problem_rows.COLUMNS
     parameter_names = ("problems",)
 
     def __init__(self, given: Mapping[str, Any]) -> None:
@@ -89,9 +51,9 @@ class Problems(Source):
             }
         }
 
-    def row(self, index: int) -> dict[str, Any]:
+    def row(self, position: int) -> dict[str, Any]:
         self.prepare()
-        return problem_rows.to_row(self._specs[index])
+        return problem_rows.to_row(self._specs[position])
 
     def index_of(self, id_: str) -> int | None:
         self.prepare()
@@ -105,7 +67,9 @@ class Problems(Source):
 
 
 class Worlds(Source):
-    name, benchmark, columns = "logic-skeleton", WORLDS, world_rows.COLUMNS
+    name = "logic-skeleton"
+    kind = KINDS["logic_skeleton"]
+    columns = world_rows.COLUMNS
     parameter_names = tuple(vars(Parameters({})))
     version = GENERATOR_VERSION
 
@@ -116,12 +80,17 @@ class Worlds(Source):
     def identity(self) -> dict[str, Any]:
         return vars(self.parameters)
 
-    def row(self, index: int) -> dict[str, Any]:
+    def row(self, position: int) -> dict[str, Any]:
         with collector_paused():
-            return world_rows.to_row(generate(self.parameters, index))
+            return world_rows.to_row(generate(self.parameters, position))
 
-    def skeleton(self, index: int) -> dict[str, Any]:
-        return make_skeleton(self.parameters, index)
+    def skeleton(self, position: int) -> dict[str, Any]:
+        return make_skeleton(self.parameters, position)
+
+    def most_rows_in_a_shard(self) -> int:
+        """As many steps and entities as a thousand default worlds have."""
+        bulk = self.parameters.simulation_steps + self.parameters.entity_count
+        return max(1, min(1000, 1_200_000 // bulk))
 
 
 class MediumWorlds(Worlds):
@@ -138,7 +107,9 @@ class LongWorlds(MediumWorlds):
 
 
 class GeneratedProblems(Source):
-    name, benchmark, columns = "generated-constraints", CONSTRAINTS, problem_rows.COLUMNS
+    name = "generated-constraints"
+    kind = KINDS["minimal_core"]
+    columns = problem_rows.COLUMNS
     parameter_names = tuple(vars(ProblemParameters()))
     version = PROBLEM_GENERATOR_VERSION
 
@@ -149,24 +120,5 @@ class GeneratedProblems(Source):
     def identity(self) -> dict[str, Any]:
         return vars(self.parameters)
 
-    def row(self, index: int) -> dict[str, Any]:
-        return generate_problem(self.parameters, index)
-
-
-CONFIGS: Mapping[str, type[Source]] = {
-    source.name: source
-    for source in (Problems, Worlds, MediumWorlds, LongWorlds, GeneratedProblems)
-}
-
-
-def open_config(name: object, parameters: Mapping[str, Any]) -> Source:
-    return CONFIGS[one_of("config", name, CONFIGS)](parameters)
-
-
-def generate_worlds(**parameters: Any) -> Iterator[dict[str, Any]]:
-    """The rows of `logic-skeleton`, as dicts.
-
-    Takes `seed`, `count` (None is endless), `length`, `entity_count`, `simulation_steps`, `families` and
-    `unknown_fraction`.
-    """
-    return Worlds(parameters).rows()
+    def row(self, position: int) -> dict[str, Any]:
+        return generate_problem(self.parameters, position)

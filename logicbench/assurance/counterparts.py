@@ -1,0 +1,32 @@
+"""The independent checks of each kind of row. They stand apart from the kinds, to share no reasoning with them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from logicbench.assurance.audit.clues import Clues
+from logicbench.assurance.audit.problem_clues import problem_clues
+from logicbench.assurance.audit.world_clues import world_clues
+from logicbench.assurance.certificate import Certificate
+from logicbench.assurance.problems import certify_problem
+from logicbench.assurance.worlds import certify_world
+from logicbench.core.errors import InputError
+from logicbench.core.rows import Row
+from logicbench.scoring.kinds import kind_of
+
+
+class Counterpart(NamedTuple):
+    certify: Callable[[Row, Certificate], None]
+    clues: Callable[[Row], Clues]
+
+
+COUNTERPARTS = {
+    "logic_skeleton": Counterpart(certify_world, world_clues),
+    "minimal_core": Counterpart(certify_problem, problem_clues),
+}
+
+
+def counterpart_of(row: Row) -> Counterpart:
+    kind = kind_of(row)
+    if kind.name not in COUNTERPARTS:
+        raise InputError(f"there is no independent check of {kind.title} rows")
+    return COUNTERPARTS[kind.name]

@@ -1,0 +1,56 @@
+"""A config as a source of rows, which any process can rebuild from its parameters."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+from logicbench.core.ladders import TRAIN
+from logicbench.scoring.kinds import Kind
+
+ENDLESS = 2**62
+
+
+class Source(ABC):
+    name: ClassVar[str]
+    columns: ClassVar[Mapping[str, str]]
+    parameter_names: ClassVar[Sequence[str]]
+    splits: ClassVar[Sequence[str]] = (TRAIN,)
+    version: ClassVar[int] = 1
+
+    kind: Kind
+    count: int | None
+    split: str = TRAIN
+    rows_in_memory: int = 100
+    """How many rows to hold while writing. A default world's row has some 60 kB."""
+
+    @abstractmethod
+    def __init__(self, given: Mapping[str, Any]) -> None: ...
+
+    @abstractmethod
+    def identity(self) -> dict[str, Any]:
+        """All that decides the rows, apart from the code."""
+
+    @abstractmethod
+    def row(self, position: int) -> dict[str, Any]: ...
+
+    def index_of(self, id_: str) -> int | None:
+        """The position of the one row that could have this id. A generated id ends in seed, index and hash."""
+        found = re.fullmatch(rf".*-{self.identity()['seed']}-([0-9]{{1,19}})-[0-9a-f]+", id_)
+        return int(found[1]) if found and int(found[1]) < (self.count or ENDLESS) else None
+
+    def prepare(self) -> None:  # noqa: B027
+        """Do the work that all rows share, before they are dealt out to processes."""
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        return map(self.row, range(self.count or ENDLESS))
+
+    def skeletons(self) -> Iterator[dict[str, Any]]:
+        return map(self.skeleton, range(self.count or ENDLESS))
+
+    def skeleton(self, position: int) -> dict[str, Any]:
+        """The row, with anything that it hides."""
+        return self.row(position)
+
+    def most_rows_in_a_shard(self) -> int:
+        return 10 * self.rows_in_memory

@@ -1,0 +1,77 @@
+"""The kinds of row, and which of them a row has."""
+
+import warnings
+
+from logicbench.core.checks import listed, shown, suggestion
+from logicbench.core.errors import InputError
+from logicbench.core.rows import Row, describe, optional
+from logicbench.scoring.kinds.base import Kind
+from logicbench.scoring.kinds.problems import ProblemKind
+from logicbench.scoring.kinds.worlds import WorldKind
+
+__all__ = ["KINDS", "Kind", "kind_named", "kind_of"]
+
+_KINDS = (
+    WorldKind(),
+    ProblemKind(),
+)
+
+KINDS: dict[str, Kind] = {kind.name: kind for kind in _KINDS}
+
+
+def kind_of(row: Row) -> Kind:
+    named = optional(row, "benchmark")  # null in a table that mixes configs
+    if named is not None:
+        for kind in KINDS.values():
+            if kind.marks and all(row.get(column) == mark for column, mark in kind.marks.items()):
+                return kind
+        if not _is_from_first_release(row):
+            raise _unknown_kind(row)
+    for kind in KINDS.values():
+        if kind.holds_unmarked(row):
+            if named is not None:
+                warnings.warn(
+                    f"benchmark={shown(named)} is no kind of row that logicbench knows, so the column is "
+                    f"taken for your own, and these rows are scored as {kind.name}",
+                    stacklevel=1,
+                )
+            return kind
+    if named is not None:
+        raise _unknown_kind(row)
+    columns = listed([str(column) for column in row]) or "none"
+    raise InputError(f"{describe(row)} is not from a logicbench dataset; its columns are {columns}")
+
+
+def kind_named(name: str) -> Kind:
+    """The kind of a stored result."""
+    if name not in KINDS:
+        raise InputError(
+            f"unknown kind of row {shown(name)}; this logicbench knows {listed(KINDS)}, so upgrade it"
+        )
+    return KINDS[name]
+
+
+def _is_from_first_release(row: Row) -> bool:
+    """Those rows have no `benchmark` column, so their users were free to add one.
+
+    Every later row has a `generator_version`. Of the first ones, only worlds do.
+    """
+    is_world = optional(row, "entity_count") is not None
+    return is_world or optional(row, "generator_version") is None
+
+
+def _unknown_kind(row: Row) -> InputError:
+    known = [kind.marks for kind in KINDS.values() if kind.marks]
+    columns = dict.fromkeys(["benchmark", *(column for marks in known for column in marks)])
+    given = {column: row[column] for column in columns if optional(row, column) is not None}
+
+    def spelt(marks: Row) -> str:
+        return " with ".join(f"{column}={shown(value)}" for column, value in marks.items())
+
+    hint = suggestion(
+        row["benchmark"], {marks["benchmark"] for marks in known} - {given["benchmark"]}
+    )
+    return InputError(
+        f"{describe(row)} is of an unknown kind, {spelt(given)}{hint}; accepted: "
+        f"{', '.join(map(spelt, known))}. If a newer logicbench made it, upgrade"
+    )

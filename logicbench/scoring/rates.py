@@ -1,0 +1,52 @@
+"""The means that a summary holds, and what each is called."""
+
+from typing import NamedTuple
+
+
+class Rate(NamedTuple):
+    key: str
+    label: str  # in a table's heading
+    meaning: str  # with its denominator
+    higher_is_better: bool = True
+    has_interval: bool = True  # false for a mean that can pass 1
+    by_group: bool = True  # false for one that narrow tables leave out
+
+
+SOLVED = Rate(
+    "solved",
+    "solved",
+    "The reply is fully right: the answer, and its proof where one is asked for. Over all rows.",
+)
+ACCURACY = Rate(
+    "accuracy",
+    "accuracy",
+    "The answer is right, with or without a proof. Over all rows: no answer counts as wrong.",
+)
+UNREADABLE_RATE = Rate(
+    "unreadable_rate",
+    "unreadable",
+    "No answer can be read, or the reply is missing, refused or cut off. Over the rows asked.",
+    higher_is_better=False,
+    by_group=False,
+)
+FORMAT_COMPLIANCE = Rate(
+    "format_compliance",
+    "well formed",
+    "The reply keeps to the format that the prompt asks for. Over the rows asked.",
+    by_group=False,
+)
+
+PASS_AT_K = Rate(
+    "pass_at_k",
+    "pass@k",
+    "At least one of k samples is fully right, where k is the fewest that a row has. Over all rows.",
+    by_group=False,
+)
+MAJORITY_ACCURACY = Rate(
+    "majority_accuracy",
+    "majority accuracy",
+    "The answer that a row's samples give most often is right; ties share the point. Over all rows.",
+    by_group=False,
+)
+SAMPLE_RATES = (PASS_AT_K, MAJORITY_ACCURACY)
+"""In a summary only if some row has several samples."""

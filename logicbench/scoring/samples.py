@@ -1,0 +1,50 @@
+"""Several replies to one row. Each row weighs the same, however many samples it has."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from logicbench.scoring.grading import MISSING, SKIPPED
+from logicbench.scoring.outcomes import Outcome
+from logicbench.scoring.rates import ACCURACY
+
+Samples = Sequence[Outcome]
+"""The one or more outcomes of one row."""
+
+
+def by_row(outcomes: Iterable[Outcome]) -> list[Samples]:
+    rows = defaultdict(list)
+    for outcome in outcomes:
+        rows[outcome.row_key].append(outcome)
+    return list(rows.values())
+
+
+def row_value(samples: Samples, key: str) -> float | None:
+    """What the row adds to the rate `key`, or None if it does not count towards it."""
+    values = [sample.values[key] for sample in samples if key in sample.values]
+    return fmean(values) if values else None
+
+
+def fewest_samples(rows: Iterable[Samples]) -> int:
+    """A row that got no reply at all would make this 1, so it is passed over."""
+    return min((len(row) for row in rows if row[0].status not in (MISSING, SKIPPED)), default=1)
+
+
+def pass_at(k: int, samples: Samples) -> float:
+    """The chance that k of the samples, drawn at random, include a solved one."""
+    unsolved = sum(not sample.solved for sample in samples)
+    k = min(k, len(samples))
+    return 1 - math.comb(unsolved, k) / math.comb(len(samples), k)
+
+
+def majority_is_right(samples: Samples) -> float:
+    """Tied answers share the point, so the order of the samples never matters."""
+    votes = defaultdict(list)
+    for sample in samples:
+        if sample.answer_hash is not None:
+            votes[sample.answer_hash].append(sample.values[ACCURACY.key])
+    if not votes:
+        return 0.0
+    most = max(map(len, votes.values()))
+    return fmean(fmean(marks) for marks in votes.values() if len(marks) == most)
