@@ -132,9 +132,10 @@ class Show(Scored):
         row = next(row for row in worlds() if row["proof"])
         out = self.command("show", row["index"], *FLAGS)
         self.assertEqual(out, self.command("show", row["id"], "--rows", self.rows))
-        proof = [line.strip() for line in out.split("Proof:\n")[1].splitlines()]
+        proof = [line.strip() for line in out.split("Proof:\n")[1].split("\n\n")[0].splitlines()]
         self.assertEqual([line[1:].partition("]")[0] for line in proof], row["proof"])
         self.assertLessEqual(set(proof), set(row["prompt"].split("\n")))
+        self.assertIn(logicbench.solution(row), out)
         self.assertIn("flags that made it", self.command("show", row["id"], status=2))
 
     def test_a_problem_with_no_solution_shows_its_core(self):

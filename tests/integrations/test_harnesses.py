@@ -5,7 +5,6 @@ from support import Case, gold, write_lines
 
 import logicbench
 from logicbench.configs import open_config
-from logicbench.scoring.summary import MEANS
 from servers import endpoint
 
 WORLDS = {"seed": 7, "length": "medium", "entity_count": 100, "count": 16, "unknown_fraction": 0.4}
@@ -51,7 +50,9 @@ class Harnesses(Case):
             )
             self.assertTrue(0 < summary["accuracy"] < 1)
             self.expected[task] = {
-                key: summary[key] for key in MEANS[source.benchmark] if summary[key] is not None
+                rate.key: summary[rate.key]
+                for rate in source.kind.rates
+                if summary[rate.key] is not None
             }
         self.url = endpoint(self, lambda request: replies["".join(request.messages)]).url
 
