@@ -134,5 +134,5 @@ class Folders(Case):
         folder = self.folder()
         self.assertIn("score --out", self.command("report", folder, status=2))
         (folder / "results.jsonl").touch()
-        (folder / "summary.json").write_text('{"format_version": 2}')
+        (folder / "summary.json").write_text('{"format_version": 3}')
         self.assertIn("upgrade", self.command("report", folder, status=2))
