@@ -9,7 +9,7 @@ from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import FALSE, TRUE, UNKNOWN, WIDER, Walk
 
 Node: TypeAlias = tuple[str, str]
-"""An entity and a phase. In the phases true and false, a chain that ends there proves that label."""
+"""An entity and a phase. A chain that ends in the phase true or false proves that label."""
 
 Chain: TypeAlias = tuple[Statement, ...]
 

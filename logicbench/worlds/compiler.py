@@ -1,4 +1,10 @@
-"""Translates rules and operators into Python functions, as walking their terms would be several times slower.
+"""Translates rules and operators into Python, as walking their terms would be several times slower.
+
+The source names a variable `v_x`, a cell's values `cell_count`, and the facts of a relation
+`force_link` and `ever_link`. For example, the effect of `copy x y` becomes:
+
+    new0 = (cell_count[v_y][0], statement, (cell_count[v_y], ))
+    cell_count[v_x] = new0; log_count((v_x, new0))
 
 Only the library's own programs are compiled. Nothing from a row or a reply becomes source.
 """
@@ -10,47 +16,46 @@ from typing import Any
 from logicbench.worlds import ir
 
 
-def reads(term: ir.Term, vocabulary: ir.Vocabulary) -> list[tuple[str, str]]:
-    """The `(cell, owner)` pairs that `term` reads, from left to right."""
-    cells = {cell.name for cell in vocabulary.cells}
-    return list(dict.fromkeys((str(t[0]), str(t[1])) for t in ir.subterms(term) if t[0] in cells))
-
-
 def borrowed_cells(domain: ir.Domain, vocabulary: ir.Vocabulary) -> list[str]:
     """The cells that a domain reads, but another domain writes."""
     source = _Source(vocabulary)
     rules = (*domain.openings, *domain.transitions)
-    written = {
-        effect.cell for rule in rules for effect in source.writes(source.operators[rule.operator])
-    }
-    return sorted({cell for rule in rules for cell in source.cells_read(rule)} - written)
+    written = {write.cell for rule in rules for write in source.operators[rule.operator].writes}
+    read = {cell for rule in rules for cell in source.cells_read(rule)}
+    return sorted(read - written)
 
 
 def compile_domain(domain: ir.Domain, vocabulary: ir.Vocabulary) -> Callable[..., None]:
-    """`run(random, steps, pools, truths, earlier, history)`, which adds one domain's statements to `history`.
+    """`run(random, steps, pools, truths, earlier, history)`, which draws one domain into `history`.
 
-    `earlier` holds the write logs of the borrowed cells, which are replayed up to the step that reads them.
+    `earlier` holds the write logs of the borrowed cells, which are replayed up to the step that
+    reads them.
     """
     source, borrowed = _Source(vocabulary), borrowed_cells(domain, vocabulary)
     body = [*source.preamble(), "say = history.statements.append", "time = 0"]
-    for draw in dict.fromkeys(
-        draw for rule in (*domain.openings, *domain.transitions) for draw in rule.draws
-    ):
-        if isinstance(draw, ir.Pick | ir.Truth):
-            origin = (
-                f"pools[{draw.pool!r}]"
-                if isinstance(draw, ir.Pick)
-                else f"truths[{draw.fact[0]!r}]"
-            )
-            body.append(f"{_options(draw)} = {origin}; n_{_options(draw)} = len({origin})")
+
+    # Whatever is drawn from gets a local name, which is the quickest to look up.
+    draws = [draw for rule in (*domain.openings, *domain.transitions) for draw in rule.draws]
+    for draw in dict.fromkeys(draws):
+        if isinstance(draw, ir.Pick):
+            origin = f"pools[{draw.pool!r}]"
+        elif isinstance(draw, ir.Truth):
+            origin = f"truths[{draw.fact[0]!r}]"
+        else:
+            continue
+        body.append(f"{_options(draw)} = {origin}; n_{_options(draw)} = len({origin})")
     for cell in borrowed:
         body.append(f"cell_{cell} = {{}}; due_{cell} = earlier[{cell!r}][::-1]")
+
+    # An opening is tried once for each value of its first draw.
     for rule in domain.openings:
         first = rule.draws[0]
         assert isinstance(first, ir.Pick | ir.Truth)
         body.append(f"for {_targets(first)} in {_options(first)}:")
         body.append(f" if random() < {rule.probability!r}:")
         body += _indented(source.candidate(rule, rule.draws[1:], borrowed), 2)
+
+    # Each of the domain's steps tries one transition.
     rules = [rule for rule in domain.transitions if rule.probability > 0]
     if rules:
         limits = list(accumulate(rule.probability for rule in rules))
@@ -62,7 +67,7 @@ def compile_domain(domain: ir.Domain, vocabulary: ir.Vocabulary) -> Callable[...
 
 
 def compile_replay(vocabulary: ir.Vocabulary) -> Callable[..., None]:
-    """`run(statements, history)`, which applies the effects of statements that are already decided."""
+    """`run(statements, history)`, which applies the effects of statements that are given."""
     source = _Source(vocabulary)
     body = [
         *source.preamble(),
@@ -88,23 +93,22 @@ class _Source:
             yield f"cell_{cell.name} = history.cells[{cell.name!r}]"
             yield f"log_{cell.name} = history.logs[{cell.name!r}].append"
 
-    def writes(self, operator: ir.Operator) -> list[ir.Write]:
-        return [effect for effect in operator.effects if isinstance(effect, ir.Write)]
-
     def cells_read(self, rule: ir.Rule) -> set[str]:
         terms = [
             *rule.preconditions,
             *(draw.value for draw in rule.draws if isinstance(draw, ir.Let)),
         ]
-        terms += [write.value for write in self.writes(self.operators[rule.operator])]
-        return {cell for term in terms for cell, _ in reads(term, self.vocabulary)}
+        terms += [write.value for write in self.operators[rule.operator].writes]
+        return {cell for term in terms for cell, _ in ir.reads(term)}
 
     def candidate(
         self, rule: ir.Rule, draws: tuple[ir.Draw, ...], borrowed: list[str]
     ) -> list[str]:
         operator, lines = self.operators[rule.operator], []
         for cell in sorted(self.cells_read(rule).intersection(borrowed)):
-            lines.append(f"while due_{cell} and due_{cell}[-1][1][1][0] <= time:")
+            # A log holds (owner, value); a value's second item is its statement, time first.
+            next_write_time = f"due_{cell}[-1][1][1][0]"
+            lines.append(f"while due_{cell} and {next_write_time} <= time:")
             lines.append(f" owner, value = due_{cell}.pop(); cell_{cell}[owner] = value")
         for draw in draws:
             lines += self.draw(draw)
@@ -133,14 +137,12 @@ class _Source:
 
     def effects(self, operator: ir.Operator) -> Iterator[str]:
         # Every read comes before any write, so that a swap sees the old places.
-        for position, write in enumerate(self.writes(operator)):
-            sources = "".join(
-                f"cell_{cell}[v_{owner}], " for cell, owner in reads(write.value, self.vocabulary)
-            )
+        for position, write in enumerate(operator.writes):
+            sources = "".join(f"cell_{cell}[v_{owner}], " for cell, owner in write.reads())
             yield f"new{position} = ({self.term(write.value)}, statement, ({sources}))"
-        for position, write in enumerate(self.writes(operator)):
-            owner = f"v_{write.owner}"
-            yield f"cell_{write.cell}[{owner}] = new{position}; log_{write.cell}(({owner}, new{position}))"
+        for position, write in enumerate(operator.writes):
+            owner, new = f"v_{write.owner}", f"new{position}"
+            yield f"cell_{write.cell}[{owner}] = {new}; log_{write.cell}(({owner}, {new}))"
         for effect in operator.effects:
             if isinstance(effect, ir.State | ir.Withdraw):
                 name = effect.fact[0]
@@ -152,8 +154,9 @@ class _Source:
                     yield f"force_{name}.pop(pair, None)"
 
     def pair(self, fact: tuple[ir.Term, ...]) -> str:
-        a, b = self.term(fact[1]), self.term(fact[2])
-        if self.relations[str(fact[0])].symmetric:
+        relation, first, second = fact
+        a, b = self.term(first), self.term(second)
+        if self.relations[str(relation)].symmetric:  # kept under one key, whichever way it is said
             return f"(({a}, {b}) if {a} < {b} else ({b}, {a}))"
         return f"({a}, {b})"
 
@@ -162,11 +165,12 @@ class _Source:
             return repr(term)
         if isinstance(term, str):
             return f"v_{term}"
-        if term[0] in self.relations:
-            return f"({self.pair(term)} in force_{term[0]})"
-        if term[0] in ir.FUNCTIONS:
-            return ir.FUNCTIONS[str(term[0])].python.format(*map(self.term, term[1:]))
-        return f"cell_{term[0]}[{self.term(term[1])}][0]"
+        head, *arguments = term
+        if head in self.relations:
+            return f"({self.pair(term)} in force_{head})"
+        if head in ir.FUNCTIONS:
+            return ir.FUNCTIONS[str(head)].python.format(*map(self.term, arguments))
+        return f"cell_{head}[{self.term(arguments[0])}][0]"
 
 
 def _options(draw: ir.Pick | ir.Truth) -> str:
@@ -174,9 +178,8 @@ def _options(draw: ir.Pick | ir.Truth) -> str:
 
 
 def _targets(draw: ir.Pick | ir.Truth) -> str:
-    return ", ".join(
-        f"v_{name}" for name in ([draw.variable] if isinstance(draw, ir.Pick) else draw.fact[1:])
-    )
+    variables = [draw.variable] if isinstance(draw, ir.Pick) else draw.fact[1:]
+    return ", ".join(f"v_{name}" for name in variables)
 
 
 def _arguments(operator: ir.Operator) -> str:
@@ -188,12 +191,8 @@ def _indented(lines: list[str], depth: int) -> list[str]:
 
 
 def _function(parameters: str, body: list[str]) -> Callable[..., None]:
+    source = "\n".join([f"def run({parameters}):", *_indented(body, 1)])
     namespace: dict[str, Any] = {}
-    exec(
-        compile(
-            "\n".join([f"def run({parameters}):", *_indented(body, 1)]), "<world program>", "exec"
-        ),
-        namespace,
-    )
+    exec(compile(source, "<world program>", "exec"), namespace)
     run: Callable[..., None] = namespace["run"]
     return run

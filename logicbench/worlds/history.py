@@ -25,6 +25,7 @@ class History:
         self.statements = list(statements)
         self.in_force: Facts = defaultdict(dict)
         self.ever: Facts = defaultdict(dict)  # as if nothing had been withdrawn
+        # For each cell: every owner's last value, and every write in the order of time.
         self.cells: dict[str, dict[str, Value]] = defaultdict(dict)
         self.logs: dict[str, list[tuple[str, Value]]] = defaultdict(list)
 
@@ -41,4 +42,4 @@ def _replay() -> Callable[..., None]:
 
 
 def events_in(statements: Iterable[Statement]) -> int:
-    return sum(statement[0] > 0 for statement in statements)
+    return len([time for time, _, _ in statements if time > 0])

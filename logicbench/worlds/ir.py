@@ -1,4 +1,7 @@
-"""The typed language in which a world's program is written. docs/world-ir.md has its grammar and contract."""
+"""The typed language of a world's program. docs/world-ir.md has its grammar and contract.
+
+`logicbench generate` prints these records, so their names and fields are part of its output.
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
@@ -10,7 +13,10 @@ Atom: TypeAlias = tuple[str, ...]
 """`(relation, variable, ...)`."""
 
 Statement: TypeAlias = tuple[int, str, tuple[Any, ...]]
-"""`(time, operator, arguments)`, where only events have a time above 0. A plain tuple, as worlds hold very many."""
+"""`(time, operator, arguments)`, where only events have a time above 0.
+
+A plain tuple, as worlds hold very many.
+"""
 
 NUMBER, FLAG, ANY = "number", "flag", "any"
 
@@ -59,13 +65,38 @@ class Write(NamedTuple):
     owner: str
     value: Term
 
+    def reads(self) -> list[tuple[str, str]]:
+        return reads(self.value)
+
 
 class Operator(NamedTuple):
     name: str
     domain: str
     parameters: tuple[tuple[str, str], ...]
     effects: tuple[State | Withdraw | Write, ...]
-    symmetric: bool = False
+    symmetric: bool = False  # whether its two arguments can trade places
+
+    @property
+    def sorts(self) -> tuple[str, ...]:
+        return tuple(sort for _, sort in self.parameters)
+
+    @property
+    def writes(self) -> list[Write]:
+        return [effect for effect in self.effects if isinstance(effect, Write)]
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return any(isinstance(effect, Withdraw) for effect in self.effects)
+
+    @property
+    def is_conditional(self) -> bool:
+        """Whether what it writes depends on a cell of another kind, as a count may on a switch."""
+        return any(cell != write.cell for write in self.writes for cell, _ in write.reads())
+
+    @property
+    def is_reset(self) -> bool:
+        """Whether it states a value outright, reading nothing."""
+        return any(not write.reads() for write in self.writes)
 
 
 class Law(NamedTuple):
@@ -102,8 +133,9 @@ class Pool(NamedTuple):
 class Layout(NamedTuple):
     """Hidden state: a pool is dealt onto sides and ranked on each, and true facts follow from that.
 
-    `neighbours` relates each entity to those one or two ranks on. Sides come in rival pairs: `across` relates
-    entities of rival sides, and `guests` relates each entity of `guest_pool` to two, never on rival sides.
+    `neighbours` relates each entity to those one or two ranks on. Sides come in rival pairs:
+    `across` relates entities of rival sides, and `guests` relates each entity of `guest_pool` to
+    two, never on rival sides.
     """
 
     pool: str
@@ -115,7 +147,8 @@ class Layout(NamedTuple):
     across_count: int = 0  # for each pair of sides
     guests: str | None = None
     guest_pool: str | None = None
-    gap: int = 0  # `across` keeps off this many of a side's first ranks, and `guests` off two fewer of its last
+    # `across` keeps off this many of a side's first ranks, and `guests` off two fewer of its last.
+    gap: int = 0
 
 
 class Pick(NamedTuple):
@@ -148,7 +181,7 @@ Draw: TypeAlias = Pick | Truth | Between | Coin | Let
 
 
 class Rule(NamedTuple):
-    """Draws a candidate statement, whose arguments are the variables named like the operator's parameters."""
+    """Draws a candidate statement from the variables named like the operator's parameters."""
 
     operator: str
     probability: float
@@ -177,3 +210,13 @@ def subterms(term: Term) -> Iterator[tuple[Term, ...]]:
         yield term
         for argument in term[1:]:
             yield from subterms(argument)
+
+
+def reads(term: Term) -> list[tuple[str, str]]:
+    """The `(cell, owner)` pairs that `term` reads, from left to right, each once."""
+    found = []
+    for head, *arguments in subterms(term):
+        # What is no function is a cell, with one argument, or a relation, with two.
+        if head not in FUNCTIONS and len(arguments) == 1:
+            found.append((str(head), str(arguments[0])))
+    return list(dict.fromkeys(found))

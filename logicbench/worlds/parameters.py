@@ -14,9 +14,10 @@ from logicbench.core.checks import (
 )
 from logicbench.core.errors import InputError
 from logicbench.core.seeds import DEFAULT_COUNT, DEFAULT_SEED, seed_and_count
+from logicbench.worlds.families import BY_NAME
 
-FAMILIES = ("order", "sets", "connectivity", "location", "number", "switch", "route", "conditional")
-OPEN_FAMILIES = ("order", "sets", "connectivity", "route")
+FAMILIES = tuple(BY_NAME)
+OPEN_FAMILIES = tuple(name for name, family in BY_NAME.items() if family.can_be_unknown)
 """The families in which an answer can be `unknown`."""
 
 LENGTHS = {"short": 4, "medium": 6, "long": 8}
@@ -48,8 +49,8 @@ class Parameters:
         self.unknown_fraction: Final = fraction("unknown_fraction", values["unknown_fraction"])
         if self.unknown_fraction and set(self.families).isdisjoint(OPEN_FAMILIES):
             raise InputError(
-                f"unknown_fraction is {self.unknown_fraction:g}, but no selected family can be unknown; "
-                f"add one of {listed(OPEN_FAMILIES)} to families, or set it to 0"
+                f"unknown_fraction is {self.unknown_fraction:g}, but no selected family can be "
+                f"unknown; add one of {listed(OPEN_FAMILIES)} to families, or set it to 0"
             )
 
 
@@ -58,5 +59,6 @@ def _length(value: object) -> int:
     if (word := str(value).strip().lower()) in words:
         return words[word]
     raise InputError(
-        f"length must be short, medium, long or an integer from 3 to 10; got {shown(value)}{suggestion(value, LENGTHS)}"
+        "length must be short, medium, long or an integer from 3 to 10; "
+        f"got {shown(value)}{suggestion(value, LENGTHS)}"
     )

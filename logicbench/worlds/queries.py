@@ -61,8 +61,8 @@ def owners(query: Query) -> tuple[str, ...]:
     return query.args if form.walk else query.args[:1]
 
 
-def claimed_value(query: Query) -> object:
-    """The value that a yes-or-no query about one cell claims. `on x` names none: it claims "lit"."""
+def claimed_value(query: Query) -> Any:
+    """The value that a yes-or-no query claims of a cell. `on x` names none, and claims true."""
     return query.args[1] if len(query.args) > 1 else True
 
 

@@ -52,12 +52,13 @@ def _record(row: Row, newest_version: int) -> Record:
         raise InputError(f"{describe(row)}: {error}") from None
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise InputError(
-            f"{describe(row)}: statements and query must be as logicbench wrote them, with each value stated "
-            f"before it is read ({type(error).__name__}: {error})"
+            f"{describe(row)}: statements and query must be as logicbench wrote them, with each "
+            f"value stated before it is read ({type(error).__name__}: {error})"
         ) from None
 
 
 def _statements(written: list[Mapping[str, Any]]) -> dict[str, Statement]:
+    # Observations get the times up to 0, and events those from 1, so no two statements are equal.
     opening = sum(entry["id"].startswith("O") for entry in written)
     by_id = {
         entry["id"]: (time, entry["op"], tuple(entry["args"]))
@@ -65,6 +66,6 @@ def _statements(written: list[Mapping[str, Any]]) -> dict[str, Statement]:
     }
     if len(by_id) < len(written):
         raise InputError("two statements have the same id")
-    for op in {statement[1] for statement in by_id.values()}:
+    for op in {op for _, op, _ in by_id.values()}:
         one_of("statement", op, OPERATORS)
     return by_id

@@ -47,8 +47,9 @@ def to_row(world: World) -> dict[str, Any]:
         lines[:opening], lines[opening:], question, offer_unknown=parameters.unknown_fraction > 0
     )
     proof = [ids[position] for position in sorted(map(statements.index, world.question.proof))]
+    digest = hashlib.sha256(prompt.encode()).hexdigest()[:12]
     return {
-        "id": f"world-{parameters.seed}-{world.row_index}-{hashlib.sha256(prompt.encode()).hexdigest()[:12]}",
+        "id": f"world-{parameters.seed}-{world.row_index}-{digest}",
         "prompt": prompt,
         "question": question,
         "answer": world.label,
@@ -72,7 +73,7 @@ def to_row(world: World) -> dict[str, Any]:
 
 
 def _as_json(ids: list[str], statements: list[Statement]) -> str:
-    """What `json.dumps` gives, in a third of the time. It is safe because no id, operator or symbol needs escaping."""
+    """What `json.dumps` gives, in a third of the time. No id, operator or symbol needs escaping."""
     text = ", ".join(
         [
             f'{{"id": "{id_}", "op": "{op}", "args": {list(arguments)}}}'

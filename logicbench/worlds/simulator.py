@@ -15,7 +15,11 @@ from logicbench.worlds.history import History
 Truths = dict[str, list[tuple[str, str]]]
 
 
-class Run(NamedTuple):
+Schedule = Mapping[str, list[int]]
+"""The steps at which each domain draws a candidate event."""
+
+
+class Part(NamedTuple):
     """One domain's part of a world."""
 
     history: History
@@ -26,85 +30,87 @@ class Run(NamedTuple):
 class Simulator:
     def __init__(self, program: ir.Program) -> None:
         typecheck.check(program)
+        vocabulary = program.vocabulary
         self.program = program
         self.pools = {pool.name: pool.symbols() for pool in program.pools}
         self._domains = {domain.name: domain for domain in program.domains}
         self._compiled = {
-            domain.name: compile_domain(domain, program.vocabulary) for domain in program.domains
+            domain.name: compile_domain(domain, vocabulary) for domain in program.domains
         }
-        self._limits = list(
-            accumulate(fsum(r.probability for r in d.transitions) for d in program.domains)
-        )
-        writers = {
-            effect.cell: operator.domain
-            for operator in program.vocabulary.operators
-            for effect in operator.effects
-            if isinstance(effect, ir.Write)
-        }
-        self._borrows = {
-            domain.name: {
-                cell: writers[cell] for cell in borrowed_cells(domain, program.vocabulary)
-            }
-            for domain in program.domains
-        }
-
-    def schedule(self, random: Stream) -> dict[str, list[int]]:
-        """The steps at which each domain draws a candidate event."""
-        limits = self._limits
-        steps: list[list[int]] = [
-            [] for _ in range(len(limits) + 1)
-        ]  # the last list takes the idle steps
-        for step in range(1, self.program.steps + 1):
-            steps[bisect(limits, random())].append(step)
-        return dict(zip(self._domains, steps, strict=False))
-
-    def run(
-        self, name: str, random: Stream, schedule: Mapping[str, list[int]], runs: dict[str, Run]
-    ) -> None:
-        """Draw the domain `name` into `runs`, after any missing domain that it reads from."""
-        earlier = {}
-        for cell, writer in self._borrows[name].items():
-            if writer not in runs:
-                self.run(writer, random, schedule, runs)
-            earlier[cell] = runs[writer].history.logs[cell]
-        run = runs[name] = Run(History(), {}, defaultdict(list))
-        for layout in self._domains[name].layouts:
-            self._lay_out(layout, random, run)
-        self._compiled[name](random, schedule[name], self.pools, run.truths, earlier, run.history)
-
-    def finish(
-        self, random: Stream, schedule: Mapping[str, list[int]], runs: dict[str, Run]
-    ) -> None:
-        """Draw every domain that `runs` lacks."""
-        for name in self._domains:
-            if name not in runs:
-                self.run(name, random, schedule, runs)
-
-    def _lay_out(self, layout: ir.Layout, random: Stream, run: Run) -> None:
-        dealt = shuffled(random, self.pools[layout.pool])
-        sides = run.sides[layout.pool] = [
-            dealt[side :: layout.sides] for side in range(layout.sides)
+        chances = [
+            fsum(rule.probability for rule in domain.transitions) for domain in program.domains
         ]
-        neighbours = run.truths[layout.neighbours]
+        self._limits = list(accumulate(chances))
+        self._writer_of = {
+            write.cell: operator.domain
+            for operator in vocabulary.operators
+            for write in operator.writes
+        }
+        self._borrowed = {
+            domain.name: borrowed_cells(domain, vocabulary) for domain in program.domains
+        }
+
+    def schedule(self, random: Stream) -> Schedule:
+        limits = self._limits
+        schedule: dict[str, list[int]] = {name: [] for name in self._domains}
+        idle: list[int] = []
+        takers = [*schedule.values(), idle]
+        for step in range(1, self.program.steps + 1):
+            takers[bisect(limits, random())].append(step)
+        return schedule
+
+    def run(self, name: str, random: Stream, schedule: Schedule, parts: dict[str, Part]) -> None:
+        """Draw the domain `name` into `parts`, after any missing domain that it reads from."""
+        earlier = {}
+        for cell in self._borrowed[name]:
+            writer = self._writer_of[cell]
+            if writer not in parts:
+                self.run(writer, random, schedule, parts)
+            earlier[cell] = parts[writer].history.logs[cell]
+        part = parts[name] = Part(History(), {}, defaultdict(list))
+        for layout in self._domains[name].layouts:
+            self._lay_out(layout, random, part)
+        self._compiled[name](random, schedule[name], self.pools, part.truths, earlier, part.history)
+
+    def finish(self, random: Stream, schedule: Schedule, parts: dict[str, Part]) -> None:
+        """Draw every domain that `parts` lacks."""
+        for name in self._domains:
+            if name not in parts:
+                self.run(name, random, schedule, parts)
+
+    def _lay_out(self, layout: ir.Layout, random: Stream, part: Part) -> None:
+        dealt = shuffled(random, self.pools[layout.pool])
+        sides = [dealt[side :: layout.sides] for side in range(layout.sides)]
+        part.sides[layout.pool] = sides
         for side in sides:
-            for rank, entity in enumerate(side[:-1]):
-                chance = random() if rank + 2 < len(side) else 1
-                if chance < layout.both + layout.skip:
-                    neighbours.append((entity, side[rank + 2]))
-                if chance < layout.both or chance >= layout.both + layout.skip:
-                    neighbours.append((entity, side[rank + 1]))
+            part.truths[layout.neighbours] += _neighbours(layout, side, random)
+
         rivals = list(zip(sides[::2], sides[1::2], strict=False))
         if layout.across:
             for pair in rivals:
-                first, second = (side[layout.gap :] for side in pair)
-                run.truths[layout.across] += [
-                    (pick(random, first), pick(random, second)) for _ in range(layout.across_count)
+                ours, theirs = (side[layout.gap :] for side in pair)
+                part.truths[layout.across] += [
+                    (pick(random, ours), pick(random, theirs)) for _ in range(layout.across_count)
                 ]
         if layout.guests and layout.guest_pool:
-            low = [[side[: len(side) + 2 - layout.gap] for side in pair] for pair in rivals]
+            early_ranks = [[side[: len(side) + 2 - layout.gap] for side in pair] for pair in rivals]
             for guest in self.pools[layout.guest_pool]:
-                homes = [pick(random, pair) for pair in low]
-                run.truths[layout.guests] += [
+                # One side of each pair, so that no guest is on two rival sides.
+                homes = [pick(random, pair) for pair in early_ranks]
+                part.truths[layout.guests] += [
                     (guest, pick(random, homes[0])),
                     (guest, pick(random, homes[-1])),
                 ]
+
+
+def _neighbours(layout: ir.Layout, side: list[str], random: Stream) -> list[tuple[str, str]]:
+    """Each entity with the one that is next in rank, the one after that, or both."""
+    pairs = []
+    both, both_or_skip = layout.both, layout.both + layout.skip
+    for rank, entity in enumerate(side[:-1]):
+        chance = random() if rank + 2 < len(side) else 1  # the last but one has only the next
+        if chance < both_or_skip:
+            pairs.append((entity, side[rank + 2]))
+        if chance < both or chance >= both_or_skip:
+            pairs.append((entity, side[rank + 1]))
+    return pairs

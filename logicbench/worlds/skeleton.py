@@ -26,14 +26,13 @@ def _skeleton(world: World) -> dict[str, Any]:
         raise RuntimeError(
             f"the generator made an unfair question, {row['id']}: it fails {', '.join(failed)}"
         )
+    ranks: dict[str, list[list[str]]] = {}
     truths: dict[str, list[tuple[str, str]]] = {}
-    for run in world.runs.values():
-        for relation, facts in run.truths.items():
+    for part in world.parts.values():
+        ranks |= part.sides
+        for relation, facts in part.truths.items():
             truths.setdefault(relation, []).extend(dict.fromkeys(facts))
-    hidden = {
-        "ranks": {pool: sides for run in world.runs.values() for pool, sides in run.sides.items()},
-        "truths": truths,
-    }
+    hidden = {"ranks": ranks, "truths": truths}
     return row | {
         "skeleton_version": SKELETON_VERSION,
         "program": _as_json(world.program),
@@ -53,17 +52,16 @@ def _state(history: History) -> dict[str, Any]:
     return {
         "in_force": {relation: list(pairs) for relation, pairs in history.in_force.items()},
         "cells": {
-            cell: {owner: value[0] for owner, value in values.items()}
+            cell: {owner: content for owner, (content, _, _) in values.items()}
             for cell, values in history.cells.items()
         },
     }
 
 
 def _as_json(node: tuple[Any, ...]) -> object:
+    """A named tuple as an object with its `kind`, and a plain one as a list."""
     items = [_as_json(item) if isinstance(item, tuple) else item for item in node]
-    names = getattr(node, "_fields", None)
-    return (
-        items
-        if names is None
-        else dict(zip(("kind", *names), (type(node).__name__, *items), strict=True))
-    )
+    fields = getattr(node, "_fields", None)
+    if fields is None:
+        return items
+    return {"kind": type(node).__name__} | dict(zip(fields, items, strict=True))

@@ -2,6 +2,7 @@
 
 from logicbench.worlds.history import History, Value
 from logicbench.worlds.ir import Statement
+from logicbench.worlds.vocabulary import CONDITIONALS
 
 
 def slice_of(value: Value) -> set[Statement]:
@@ -18,24 +19,40 @@ def slice_of(value: Value) -> set[Statement]:
 
 
 def is_conditional(statement: Statement) -> bool:
-    return statement[1] in ("add_if", "toggle_if")
+    _, op, _ = statement
+    return op in CONDITIONALS
 
 
 def lineage(value: Value) -> list[Value]:
-    """`value` and the values that it was made from, back to one that was stated outright. Conditions are left out."""
+    """`value` and those that it was made from, back to one that was stated outright.
+
+    Conditions are left out: they are never the first thing that a statement reads.
+    """
     steps = [value]
-    while steps[-1][2]:
-        steps.append(steps[-1][2][0])
+    _, _, sources = value
+    while sources:
+        steps.append(sources[0])
+        _, _, sources = sources[0]
     return steps
+
+
+def origin(value: Value) -> Statement:
+    """The statement that stated outright what `value` was made from."""
+    _, statement, _ = lineage(value)[-1]
+    return statement
 
 
 def tree_slice(value: Value, most_events: int) -> set[Statement] | None:
     """The slice of `value`, or None if it has too many events or reads some written value twice."""
-    statements, seen, pending, events = set[Statement](), set[int](), [value], 0
+    statements: set[Statement] = set()
+    seen: set[int] = set()
+    pending, events = [value], 0
     while pending:
         step = pending.pop()
         _, statement, sources = step
-        events += statement[0] > 0 and statement not in statements
+        time, _, _ = statement
+        if time > 0 and statement not in statements:
+            events += 1
         if events > most_events or id(step) in seen:
             return None
         seen.add(id(step))
@@ -50,7 +67,8 @@ def lowest_counts(history: History) -> dict[Statement, int]:
     lowest: dict[Statement, int] = {}
     for _, value in history.logs["count"]:
         count, statement, sources = value
-        origin = origins[id(value)] = origins[id(sources[0])] if sources else statement
-        if count < lowest.setdefault(origin, count):
-            lowest[origin] = count
+        reset = origins[id(sources[0])] if sources else statement
+        origins[id(value)] = reset
+        if count < lowest.setdefault(reset, count):
+            lowest[reset] = count
     return lowest

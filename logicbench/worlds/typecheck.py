@@ -12,10 +12,9 @@ def check(program: ir.Program) -> None:
     for operator in program.vocabulary.operators:
         checker.operator(operator)
     for law in program.vocabulary.laws:
-        for atom in (law.head, *law.body):
-            checker.expect(
-                f"the law for {law.head[0]}", atom[1:], checker.sorts_of(atom[0]), dict(law.forall)
-            )
+        for relation, *variables in (law.head, *law.body):
+            where = f"the law for {law.head[0]}"
+            checker.expect(where, variables, checker.sorts_of(relation), dict(law.forall))
     for domain in program.domains:
         for rule in (*domain.openings, *domain.transitions):
             checker.rule(rule)
@@ -29,6 +28,7 @@ class _Checker:
         vocabulary = program.vocabulary
         self.pools = {pool.name: pool.sort for pool in program.pools}
         self.operators = {operator.name: operator for operator in vocabulary.operators}
+        # The sorts of what can be stated or derived, and of what a term can apply.
         self.pairs = {
             relation.name: relation.sorts
             for relation in (*vocabulary.relations, *vocabulary.derived)
@@ -47,11 +47,11 @@ class _Checker:
 
     def operator(self, operator: ir.Operator) -> None:
         for effect in operator.effects:
-            name, *terms = (
-                (effect.cell, effect.owner, effect.value)
-                if isinstance(effect, ir.Write)
-                else effect.fact
-            )
+            terms: Sequence[ir.Term]
+            if isinstance(effect, ir.Write):
+                name, terms = effect.cell, (effect.owner, effect.value)
+            else:
+                name, terms = effect.fact[0], effect.fact[1:]
             self.expect(operator.name, terms, self.sorts_of(name), dict(operator.parameters))
 
     def rule(self, rule: ir.Rule) -> None:
@@ -74,22 +74,16 @@ class _Checker:
                 case ir.Let(variable, value):
                     scope[variable] = self.sort(where, value, scope)
         self.expect(where, rule.preconditions, [ir.FLAG] * len(rule.preconditions), scope)
-        self.expect(
-            where,
-            [name for name, _ in operator.parameters],
-            [sort for _, sort in operator.parameters],
-            scope,
-        )
+        self.expect(where, [name for name, _ in operator.parameters], operator.sorts, scope)
 
     def sort(self, where: str, term: ir.Term, scope: Mapping[str, str]) -> str:
         if isinstance(term, int):
             return ir.FLAG if isinstance(term, bool) else ir.NUMBER
         if isinstance(term, str):
             return scope[one_of(f"variable in {where}:", term, scope)]
-        takes, gives = self.signatures[
-            one_of("function, cell or relation", term[0], self.signatures)
-        ]
-        generic = self.expect(where, term[1:], takes, scope)
+        head, *arguments = term
+        takes, gives = self.signatures[one_of("function, cell or relation", head, self.signatures)]
+        generic = self.expect(where, arguments, takes, scope)
         return generic if gives == ir.ANY else gives
 
     def expect(
@@ -102,7 +96,8 @@ class _Checker:
         for term, wanted in zip(terms, sorts, strict=True):
             found = self.sort(where, term, scope)
             if wanted == ir.ANY:
-                wanted = generic = generic or found
+                generic = generic or found  # the first such term decides
+                wanted = generic
             if found != wanted:
                 raise InputError(f"{where}: {term!r} is a {found}, where a {wanted} is needed")
         return generic

@@ -1,4 +1,6 @@
-"""What every statement means. Stored rows are scored by these definitions, so they may grow but never change."""
+"""What every statement means. Stored rows are scored by these definitions, so none may change."""
+
+from collections.abc import Iterable, Mapping
 
 from logicbench.worlds.ir import (
     FLAG,
@@ -16,6 +18,16 @@ from logicbench.worlds.ir import (
 
 PERSON, THING, PLACE, GROUP = SORTS = ("person", "thing", "place", "group")
 
+_RELATIONS = (
+    Relation("above", (THING, THING)),
+    Relation("member", (PERSON, GROUP)),
+    Relation("subset", (GROUP, GROUP)),
+    Relation("disjoint", (GROUP, GROUP), symmetric=True),
+    Relation("link", (PLACE, PLACE), symmetric=True),
+    Relation("apart", (PLACE, PLACE), symmetric=True),
+)
+_SYMMETRIC_RELATIONS = {relation.name for relation in _RELATIONS if relation.symmetric}
+
 
 def _typed(variables: str) -> tuple[tuple[str, str], ...]:
     """Parses "x:person p:place"."""
@@ -28,8 +40,35 @@ def _typed(variables: str) -> tuple[tuple[str, str], ...]:
 def _operator(
     name: str, domain: str, variables: str, *effects: State | Withdraw | Write
 ) -> Operator:
-    symmetric = name in ("unfix", "disjoint", "link", "unlink", "apart", "swap")
-    return Operator(name, domain, _typed(variables), effects, symmetric)
+    parameters = _typed(variables)
+    symmetric = False
+    if len(parameters) == 2:
+        (first, _), (second, _) = parameters
+        traded = {first: second, second: first}
+        symmetric = _meaning(effects, {}) == _meaning(effects, traded)
+    return Operator(name, domain, parameters, effects, symmetric)
+
+
+def _meaning(
+    effects: Iterable[State | Withdraw | Write], renaming: Mapping[str, str]
+) -> set[object]:
+    """The effects with their variables renamed, in a form that is equal if they do the same."""
+
+    def renamed(term: Term) -> Term:
+        if isinstance(term, tuple):
+            head, *arguments = term
+            return (head, *map(renamed, arguments))
+        return renaming.get(term, term) if isinstance(term, str) else term
+
+    meaning: set[object] = set()
+    for effect in effects:
+        if isinstance(effect, Write):
+            meaning.add((effect.cell, renamed(effect.owner), renamed(effect.value)))
+        else:
+            relation, *pair = effect.fact
+            collect = frozenset if relation in _SYMMETRIC_RELATIONS else tuple
+            meaning.add((type(effect), relation, collect(map(renamed, pair))))
+    return meaning
 
 
 def _law(variables: str, head: str, *body: str) -> Law:
@@ -93,7 +132,8 @@ _OPERATORS = (
     ),
 )
 
-# A cell in a law is the relation between its owner and its final value. A law with no body is an axiom.
+# Each law is its variables, its head and its body. With no body, it is an axiom.
+# A cell in a law is the relation between its owner and its final value.
 _LAWS = (
     _law(_THINGS, "over x y", "above x y"),
     _law(f"{_THINGS} z:thing", "over x z", "above x y", "over y z"),
@@ -112,14 +152,7 @@ _LAWS = (
 
 VOCABULARY = Vocabulary(
     sorts=SORTS,
-    relations=(
-        Relation("above", (THING, THING)),
-        Relation("member", (PERSON, GROUP)),
-        Relation("subset", (GROUP, GROUP)),
-        Relation("disjoint", (GROUP, GROUP), symmetric=True),
-        Relation("link", (PLACE, PLACE), symmetric=True),
-        Relation("apart", (PLACE, PLACE), symmetric=True),
-    ),
+    relations=_RELATIONS,
     derived=(
         Relation("over", (THING, THING)),
         Relation("within", (GROUP, GROUP)),
@@ -140,3 +173,10 @@ VOCABULARY = Vocabulary(
 )
 
 OPERATORS = {operator.name: operator for operator in _OPERATORS}
+
+# These follow from the definitions above.
+DOMAINS = tuple(dict.fromkeys(operator.domain for operator in _OPERATORS))
+VALUE_DOMAINS = tuple(dict.fromkeys(operator.domain for operator in _OPERATORS if operator.writes))
+CONDITIONALS = frozenset(operator.name for operator in _OPERATORS if operator.is_conditional)
+WITHDRAWALS = frozenset(operator.name for operator in _OPERATORS if operator.is_withdrawal)
+RESETS = frozenset(operator.name for operator in _OPERATORS if operator.is_reset)

@@ -1,11 +1,13 @@
 """Questions whose proofs are chains of facts.
 
-The claims of one offer share an entity. Their other entities are matched: each is mentioned in the same ways.
+The claims of one offer share an entity. Their other entities have the same *look*: each is
+mentioned in the same ways, so that counting mentions says nothing about the label.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from math import inf
+from typing import NamedTuple
 
 from logicbench.core.streams import pick
 from logicbench.worlds.chains import Chain, Chains, chain_to
@@ -14,113 +16,126 @@ from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import FALSE, QUERIES, TRUE, UNKNOWN, Query
 from logicbench.worlds.questions.search import Offer, Question, Search
 from logicbench.worlds.slices import slice_of
+from logicbench.worlds.vocabulary import WITHDRAWALS
 
-Candidate = tuple[str, str, Chain]
-"""A label, the entity at the far end, and the proof."""
+
+class Candidate(NamedTuple):
+    label: str
+    end: str  # the entity that the claim pairs with the shared one
+    chain: Chain  # for unknown, what would be a proof but for the withdrawals
+
+    def asked_as(self, op: str, arguments: tuple[str, str]) -> Question:
+        proof = () if self.label == UNKNOWN else self.chain
+        return Question(Query(op, arguments), proof)
 
 
 def order(search: Search) -> Offer:
+    """A claim and its reverse, about two lights that look the same."""
     history = search.histories["order"]
-    finder = _Finder(search, history, "above")
-    looks: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
-    for pair, statements in history.ever["above"].items():
-        for slot, thing in enumerate(pair):
-            looks[thing][slot] += len(statements)
-            looks[thing][2 + slot] += pair in history.in_force["above"]
-    for subject in search.subjects("hung"):
-        # The two look the same, so a claim and its reverse do too.
-        twins = [c for c in finder.candidates(subject) if looks[c[1]] == looks[subject]]
-        proved = [candidate for candidate in twins if candidate[0] != UNKNOWN]
-        open_ones = [other for label, other, _ in twins if label == UNKNOWN]
-        if proved and (open_ones or search.labels == 2):
-            label, other, chain = pick(search.random, proved)
-            upper, lower = (subject, other) if label == TRUE else (other, subject)
-            pairs = {TRUE: (upper, lower), FALSE: (lower, upper)}
-            if open_ones:
-                pairs[UNKNOWN] = _either_way(search, subject, pick(search.random, open_ones))
-            return {
-                label: Question(
-                    Query("above", pair) if search.coin else Query("below", pair[::-1]),
-                    () if label == UNKNOWN else chain,
-                )
-                for label, pair in pairs.items()
-            }
+    finder, looks = _Finder(search, history, "above"), _light_looks(history)
+
+    def ask(upper: str, lower: str, proof: Chain) -> Question:
+        if search.coin:
+            return Question(Query("above", (upper, lower)), proof)
+        return Question(Query("below", (lower, upper)), proof)
+
+    for light in search.subjects("hung"):
+        twins = [twin for twin in finder.candidates(light) if looks[twin.end] == looks[light]]
+        proved = [twin for twin in twins if twin.label != UNKNOWN]
+        unproved = [twin for twin in twins if twin.label == UNKNOWN]
+        if not proved or (search.with_unknown and not unproved):
+            continue
+        label, other, chain = pick(search.random, proved)
+        upper, lower = (light, other) if label == TRUE else (other, light)
+        offer = {TRUE: ask(upper, lower, chain), FALSE: ask(lower, upper, chain)}
+        if unproved:
+            stranger = pick(search.random, unproved).end
+            offer[UNKNOWN] = ask(*_either_way(search, light, stranger), proof=())
+        return offer
     return {}
 
 
 def sets(search: Search) -> Offer:
+    """One group, and a person for each label."""
     history = search.histories["sets"]
     finder, mentions = _Finder(search, history, "member"), _mentions(history)
     has_parent = {group for group, _ in history.in_force["subset"]}
     has_rival = {group for pair in history.in_force["disjoint"] for group in pair}
 
     def look(person: str) -> Hashable:
-        groups = [arguments[1] for _, _, arguments in mentions[person]]
-        story = tuple(op for _, op, _ in mentions[person]), len(set(groups))
-        return (
-            story,
-            all(group in has_parent for group in groups),
-            any(group in has_rival for group in groups),
-        )
+        story = tuple(op for _, op, _ in mentions[person])
+        groups = {group for _, _, (_, group) in mentions[person]}
+        return story, len(groups), groups <= has_parent, groups.isdisjoint(has_rival)
 
     people = set(search.pools["members"])
     for group in search.subjects("guilds"):
         if match := _match(search, finder.candidates(group, people), look):
-            return {
-                label: Question(Query("member", (person, group)), chain)
-                for label, person, chain in match
-            }
+            return {found.label: found.asked_as("member", (found.end, group)) for found in match}
     return {}
 
 
 def connectivity(search: Search) -> Offer:
+    """One place, and another for each label."""
     history = search.histories["connectivity"]
-    finder, look = _Finder(search, history, "connected"), _place_looks(history)
+    finder, mentions = _Finder(search, history, "connected"), _mentions(history)
+
+    def look(place: str) -> Hashable:
+        return tuple(sorted(op for _, op, _ in mentions[place]))
+
     for place in search.subjects("stops"):
         if match := _match(search, finder.candidates(place), look):
             return {
-                label: Question(Query("connected", _either_way(search, place, other)), chain)
-                for label, other, chain in match
+                found.label: found.asked_as("connected", _either_way(search, place, found.end))
+                for found in match
             }
     return {}
 
 
 def route(search: Search) -> Offer:
-    passages, places = search.histories["connectivity"], search.histories["location"].cells["place"]
+    """One person, and another for each label."""
+    passages = search.histories["connectivity"]
     finder = _Finder(search, passages, "connected")
     bordering = {place for pair in passages.in_force["apart"] for place in pair}
-    closed = {
-        place for _, op, arguments in passages.statements if op == "unlink" for place in arguments
-    }
-    slices = {person: slice_of(value) for person, value in places.items()}
-    walkers_at = defaultdict(list)
-    for person, (place, _, _) in places.items():
+    # A closed passage nearby hints only at unknown, so it is matched only if that is a label.
+    closed = set()
+    if search.with_unknown:
+        closed = {
+            place for _, op, pair in passages.statements if op in WITHDRAWALS for place in pair
+        }
+
+    whereabouts = search.histories["location"].cells["place"]
+    place_of = {person: place for person, (place, _, _) in whereabouts.items()}
+    slices = {person: slice_of(value) for person, value in whereabouts.items()}
+    people_at = defaultdict(list)
+    for person, place in place_of.items():
         if len(slices[person]) <= search.length:
-            walkers_at[place].append(person)
+            people_at[place].append(person)
 
     def look(person: str) -> Hashable:
-        place = places[person][0]
-        return len(slices[person]), place in bordering, search.labels == 3 and place in closed
+        place = place_of[person]
+        return len(slices[person]), place in bordering, place in closed
 
     def candidates(person: str) -> Iterator[Candidate]:
-        for label, place, chain in finder.paths(places[person][0], walkers_at):
-            for other in walkers_at.get(place, ()):
-                proof = slices[person].union(slices[other], chain)
+        for label, place, path in finder.paths(place_of[person], people_at):
+            for other in people_at[place]:
+                proof = slices[person].union(slices[other], path)
                 if search.fits(proof):
-                    yield label, other, () if label == UNKNOWN else tuple(proof)
+                    yield Candidate(label, other, tuple(proof))
 
     for person in search.subjects("movers"):
-        if len(slices[person]) < search.length and (
-            match := _match(search, candidates(person), look)
-        ):
+        if len(slices[person]) >= search.length:  # no room is left for the rest of the proof
+            continue
+        if match := _match(search, candidates(person), look):
             return {
-                label: Question(Query("reach", _either_way(search, person, other)), proof)
-                for label, other, proof in match
+                found.label: found.asked_as("reach", _either_way(search, person, found.end))
+                for found in match
             }
     return {}
 
 
 class _Finder:
+    """Finds the chains from an entity that withdrawn facts would not shorten."""
+
     def __init__(self, search: Search, history: History, op: str) -> None:
         walk = QUERIES[op].walk
         assert walk is not None
@@ -130,13 +145,14 @@ class _Finder:
 
     def paths(
         self, start: str, among: Container[str] | None, fewest_events: int = 0
-    ) -> Iterator[Candidate]:
-        """Each chain that withdrawn facts would not shorten, and that ends `among` these.
+    ) -> Iterator[tuple[str, str, Chain]]:
+        """The label, the end and the statements of each chain that ends `among` these entities.
 
         A chain that exists only through withdrawn facts comes as unknown.
         """
-        with_unknown = self._search.labels == 3
-        longest = self._search.length + 3  # leaves room for two observations
+        with_unknown = self._search.with_unknown
+        longest = self._search.length + 3  # one more event, and two observations
+        # A claim is unknown only if no chain of any length settles it.
         in_force = self._in_force.shortest_from(start, inf if with_unknown else longest)
         ever = self._ever.shortest_from(start, longest)
         for node, (shortcut_length, shortcut_events, _, _) in ever.items():
@@ -153,37 +169,48 @@ class _Finder:
                 yield UNKNOWN, end, chain_to(node, ever)
 
     def candidates(self, start: str, among: Container[str] | None = None) -> Iterator[Candidate]:
+        """The paths that are, alone, a proof of the wanted length."""
         for label, end, chain in self.paths(start, among, self._search.length):
             if self._search.fits(chain):
-                yield label, end, () if label == UNKNOWN else chain
+                yield Candidate(label, end, chain)
 
 
 def _match(
     search: Search, candidates: Iterable[Candidate], look: Callable[[str], Hashable]
 ) -> list[Candidate]:
-    """One candidate for each label, all with the same look."""
-    groups: dict[Hashable, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
+    """One candidate for each label, all with the same look; or none."""
+    by_look: dict[Hashable, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
     for candidate in candidates:
-        groups[look(candidate[1])][candidate[0]].append(candidate)
-    complete = [group for group in groups.values() if len(group) == search.labels]
-    return (
-        [pick(search.random, options) for options in pick(search.random, complete).values()]
-        if complete
-        else []
-    )
+        by_look[look(candidate.end)][candidate.label].append(candidate)
+    labels = 3 if search.with_unknown else 2
+    complete = [by_label for by_label in by_look.values() if len(by_label) == labels]
+    if not complete:
+        return []
+    by_label = pick(search.random, complete)
+    return [pick(search.random, options) for options in by_label.values()]
+
+
+def _light_looks(history: History) -> Mapping[str, list[int]]:
+    """For each light: how often it is stated as the upper and as the lower, then how many of those
+    facts are in force."""
+    looks: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+    stated_upper, stated_lower, standing_upper, standing_lower = range(4)
+    for (upper, lower), statements in history.ever["above"].items():
+        looks[upper][stated_upper] += len(statements)
+        looks[lower][stated_lower] += len(statements)
+    for upper, lower in history.in_force["above"]:
+        looks[upper][standing_upper] += 1
+        looks[lower][standing_lower] += 1
+    return looks
 
 
 def _mentions(history: History) -> Mapping[str, list[Statement]]:
     mentions = defaultdict(list)
     for statement in history.statements:
-        for entity in statement[2]:
+        _, _, entities = statement
+        for entity in entities:
             mentions[entity].append(statement)
     return mentions
-
-
-def _place_looks(history: History) -> Callable[[str], Hashable]:
-    mentions = _mentions(history)
-    return lambda place: tuple(sorted(op for _, op, _ in mentions[place]))
 
 
 def _either_way(search: Search, a: str, b: str) -> tuple[str, str]:

@@ -24,8 +24,9 @@ class Search(NamedTuple):
     histories: Mapping[str, History]
     pools: Mapping[str, list[str]]
     length: int
-    labels: int  # 3 if unknown is among them, else 2
-    coin: bool  # chooses between two kinds of query; kept through retries, so that the easier kind is not favoured
+    with_unknown: bool  # whether unknown is among the labels
+    # Chooses between two kinds of query. It is kept through retries, or the easier kind would win.
+    coin: bool
     random: Stream
 
     def fits(self, proof: Iterable[Statement]) -> bool:

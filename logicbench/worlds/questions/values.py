@@ -3,116 +3,140 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.core.streams import pick, shuffled
 from logicbench.worlds.history import Value
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import FALSE, TRUE, Query
 from logicbench.worlds.questions.search import Offer, Question, Search
-from logicbench.worlds.slices import is_conditional, lineage, lowest_counts, tree_slice
-from logicbench.worlds.vocabulary import PLACE
+from logicbench.worlds.slices import is_conditional, lineage, lowest_counts, origin, tree_slice
+from logicbench.worlds.vocabulary import OPERATORS, PERSON, PLACE, RESETS
 
-_PLACING = ("move", "toggle_if")
+_PLACING = {name for name, op in OPERATORS.items() if op.sorts[-2:] == (PERSON, PLACE)}
+"""The operators that end by naming a person together with a place."""
+
+_MOST_CLAIMS = 32  # every pair of them is tried
+_ERRORS = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)  # how far a false count is from the true one
+_RECENT_COUNTS = 12  # of those stated for a person, how many are never asked about
+
+
+class Ending(NamedTuple):
+    """An entity's final value, whose slice is a proof of the wanted length."""
+
+    owner: str
+    content: Any
+    value: Value
+    proof: set[Statement]
+
+    def starts_with_another(self) -> bool:
+        """If not, the last value that was stated for the owner would be a good guess."""
+        _, _, (first_owner, _) = origin(self.value)
+        return bool(first_owner != self.owner)
 
 
 def location(search: Search) -> Offer:
-    """Two true claims, or the same two crossed: each person and each place is then true as often as false."""
-    naming = [
-        s
-        for domain in ("location", "switch")
-        for s in search.histories[domain].statements
-        if s[1] in _PLACING
-    ]
-    together = _lately_stated(sorted(naming), len(search.pools[PLACE]) // 4)
-    claims = [
-        (person, value[0], proof)
-        for person, value, proof in _slices(search, "location", "place")
-        if _stated_of_another(person, value)
-    ]
-    for (x, a, proof), (y, b, _) in combinations(claims[:32], 2):
-        if a != b and {a, b}.isdisjoint([*together[x], *together[y]]):
+    """Two true claims, or the same crossed: each person and place is true as often as false."""
+    statements = search.histories["location"].statements + search.histories["switch"].statements
+    placings = sorted((time, op, args) for time, op, args in statements if op in _PLACING)
+    named_with = _lately_stated(placings, len(search.pools[PLACE]) // 4)
+    endings = [end for end in _endings(search, "location", "place") if end.starts_with_another()]
+    for asked, other in combinations(endings[:_MOST_CLAIMS], 2):
+        places = {asked.content, other.content}
+        given_away = [*named_with[asked.owner], *named_with[other.owner]]
+        if len(places) == 2 and places.isdisjoint(given_away):
             return {
-                TRUE: Question(Query("at", (x, a)), proof),
-                FALSE: Question(Query("at", (x, b)), proof),
+                TRUE: Question(Query("at", (asked.owner, asked.content)), asked.proof),
+                FALSE: Question(Query("at", (asked.owner, other.content)), asked.proof),
             }
     return {}
 
 
 def number(search: Search) -> Offer:
-    for person, value, proof in _slices(search, "number", "count"):
-        error = pick(search.random, (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5))
-        if offer := _count_offer(search, person, value, proof, error, 5):
+    for ending in _endings(search, "number", "count"):
+        error = pick(search.random, _ERRORS)
+        if offer := _count_offer(search, ending, error, doubt=max(_ERRORS)):
             return offer
     return {}
 
 
 def switch(search: Search) -> Offer:
-    """Only one label is offered. The slice starts at another switch's `turn`, whose coin alone decides which."""
-    for lamp, value, proof in _slices(search, "switch", "switch"):
-        if _stated_of_another(lamp, value):
-            return _switch_offer(lamp, value, proof)
+    """Only one label is offered. The coin of another light's `turn` alone decides which."""
+    for ending in _endings(search, "switch", "switch"):
+        if ending.starts_with_another():
+            return _switch_offer(ending)
     return {}
 
 
 def conditional(search: Search) -> Offer:
+    """About a light or a count. A false count is that of one condition going the other way."""
     if search.coin:
-        for lamp, value, proof in _slices(search, "switch", "switch", conditional=True):
-            return _switch_offer(lamp, value, proof)
-        return {}
-    for person, value, proof in _slices(search, "number", "count", conditional=True):
-        conditions = [
-            (step[1][2][1], step[2][1][0]) for step in lineage(value) if is_conditional(step[1])
-        ]
-        amount, fired = pick(search.random, conditions)
-        doubt = sum(abs(amount) for amount, _ in conditions)
-        if offer := _count_offer(search, person, value, proof, -amount if fired else amount, doubt):
+        ending = next(_endings(search, "switch", "switch", conditional=True), None)
+        return _switch_offer(ending) if ending else {}
+    for ending in _endings(search, "number", "count", conditional=True):
+        errors = _errors_by_one_condition(ending.value)
+        error = pick(search.random, errors)
+        if offer := _count_offer(search, ending, error, doubt=sum(map(abs, errors))):
             return offer
     return {}
 
 
-def _slices(
+def _endings(
     search: Search, domain: str, cell: str, *, conditional: bool = False
-) -> Iterator[tuple[str, Value, set[Statement]]]:
+) -> Iterator[Ending]:
     """In random order, the final values whose slices have the right length and kind."""
     for owner, value in shuffled(search.random, search.histories[domain].cells[cell].items()):
         proof = tree_slice(value, search.length + 1)
         if proof and search.fits(proof) and any(map(is_conditional, proof)) == conditional:
-            yield owner, value, proof
+            content, _, _ = value
+            yield Ending(owner, content, value, proof)
 
 
-def _stated_of_another(owner: str, value: Value) -> bool:
-    _, origin, _ = lineage(value)[-1]
-    return bool(origin[2][0] != owner)
+def _errors_by_one_condition(count: Value) -> list[int]:
+    """For each `add_if` behind `count`, how it would change if that one had gone the other way."""
+    errors = []
+    for _, statement, sources in lineage(count):
+        if is_conditional(statement):
+            _, _, (_, amount, _) = statement
+            _, (was_lit, _, _) = sources
+            errors.append(-amount if was_lit else amount)
+    return errors
 
 
 def _lately_stated(statements: Iterable[Statement], most: int) -> Mapping[str, Iterable[Any]]:
-    """The last few values named with each person. A long history names them all, so older ones cannot be avoided."""
+    """The last few values named with each person. A long history names every value with everyone,
+    so older ones cannot be avoided."""
     values: dict[str, deque[Any]] = defaultdict(lambda: deque(maxlen=max(2, most)))
     for _, _, arguments in statements:
-        values[arguments[-2]].append(arguments[-1])
+        person, value = arguments[-2:]
+        values[person].append(value)
     return values
 
 
-def _switch_offer(lamp: str, value: Value, proof: set[Statement]) -> Offer:
-    return {TRUE if value[0] else FALSE: Question(Query("on", (lamp,)), proof)}
+def _switch_offer(ending: Ending) -> Offer:
+    label = TRUE if ending.content else FALSE
+    return {label: Question(Query("on", (ending.owner,)), ending.proof)}
 
 
-def _count_offer(
-    search: Search, person: str, value: Value, proof: set[Statement], error: int, doubt: int
-) -> Offer:
-    """The true count and one that is `error` away, unless something short of the proof tells them apart."""
+def _count_offer(search: Search, ending: Ending, error: int, doubt: int) -> Offer:
+    """The true count and one that is `error` away, unless less than the proof tells them apart.
+
+    `doubt` is the most by which a false claim of this kind can be too low.
+    """
     history = search.histories["number"]
-    counts = {TRUE: value[0], FALSE: value[0] + error}
-    stated = [statement for statement in history.statements if statement[1] == "set"]
-    seen = {arguments[1] for _, _, arguments in stated}
-    if (counts[TRUE] in seen) != (counts[FALSE] in seen) or {*counts.values()} & {
-        *_lately_stated(stated, 12)[person]
-    }:
+    true, false = ending.content, ending.content + error
+    resets = [(time, op, args) for time, op, args in history.statements if op in RESETS]
+
+    ever_stated = {count for _, _, (_, count) in resets}
+    if (true in ever_stated) != (false in ever_stated):
         return {}
-    # Were the count lower by `doubt`, none that shares its origin may turn negative.
-    if lowest_counts(history)[lineage(value)[-1][1]] < doubt:
+    lately_stated = _lately_stated(resets, _RECENT_COUNTS)[ending.owner]
+    if true in lately_stated or false in lately_stated:
+        return {}
+    # Otherwise "no count is ever negative" could refute a claim that is too low.
+    if lowest_counts(history)[origin(ending.value)] < doubt:
         return {}
     return {
-        label: Question(Query("holds", (person, count)), proof) for label, count in counts.items()
+        TRUE: Question(Query("holds", (ending.owner, true)), ending.proof),
+        FALSE: Question(Query("holds", (ending.owner, false)), ending.proof),
     }
