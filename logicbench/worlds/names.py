@@ -1,6 +1,6 @@
 """Distinct, pronounceable names that say nothing about an entity's part in the world."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from logicbench.core.streams import Stream, pick
 from logicbench.worlds.ir import Pool
@@ -34,15 +34,20 @@ def draw_names(random: Stream, entities: Iterable[Pool]) -> dict[str, str]:
     short_names = len(_HEADS) * len(_TAILS)
     # Names get a middle part once the short ones would be crowded.
     middles = [""] if len(sorts) <= short_names // 4 else _MIDDLES
-    total = short_names * len(middles)
+    numbers = distinct_numbers(random, short_names * len(middles))
     names = {}
-    moved: dict[int, int] = {}
-    for position, (symbol, sort) in enumerate(sorts.items()):
-        # One step of a Fisher-Yates shuffle of all the names, without listing them.
-        chosen = position + int(random() * (total - position))
-        number = moved.get(chosen, chosen)
-        moved[chosen] = moved.get(position, position)
+    for (symbol, sort), number in zip(sorts.items(), numbers, strict=False):
         middle, rest = divmod(number, short_names)
         head, tail = divmod(rest, len(_TAILS))
         names[symbol] = _HEADS[head] + middles[middle] + _TAILS[tail] + pick(random, _NOUNS[sort])
     return names
+
+
+def distinct_numbers(random: Stream, total: int) -> Iterator[int]:
+    """The numbers below `total` in random order: a Fisher-Yates shuffle that never lists them."""
+    moved: dict[int, int] = {}
+    for position in range(total):
+        chosen = position + int(random() * (total - position))
+        number = moved.get(chosen, chosen)
+        moved[chosen] = moved.get(position, position)
+        yield number

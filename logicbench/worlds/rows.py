@@ -36,7 +36,7 @@ COLUMNS = {
 def to_row(world: World) -> dict[str, Any]:
     parameters, names, query = world.parameters, world.names, world.question.query
     statements, opening = [*world.observations, *world.events], len(world.observations)
-    ids = [f"O{n + 1}" for n in range(opening)] + [f"E{n + 1}" for n in range(len(world.events))]
+    ids = statement_ids(opening, len(world.events))
     random = row_stream("english", parameters, world.row_index)
     lines = [
         f"[{id_}] {text}"
@@ -66,13 +66,18 @@ def to_row(world: World) -> dict[str, Any]:
         "generator_version": GENERATOR_VERSION,
         "families": list(parameters.families),
         "unknown_fraction": parameters.unknown_fraction,
-        "statements": _as_json(ids, statements),
+        "statements": statements_json(ids, statements),
         "query": json.dumps({"op": query.op, "args": query.args}),
         "names": json.dumps(names),
     }
 
 
-def _as_json(ids: list[str], statements: list[Statement]) -> str:
+def statement_ids(n_observations: int, n_events: int) -> list[str]:
+    observations = [f"O{number}" for number in range(1, n_observations + 1)]
+    return observations + [f"E{number}" for number in range(1, n_events + 1)]
+
+
+def statements_json(ids: list[str], statements: list[Statement]) -> str:
     """What `json.dumps` gives, in a third of the time. No id, operator or symbol needs escaping."""
     text = ", ".join(
         [
