@@ -1,11 +1,9 @@
-"""Reads a world's English back into statements. It sees only the text, and is written apart from the templates."""
+"""The certifier's own statement of the English of `logic-skeleton`.
 
-import re
-from collections.abc import Mapping
-from typing import Any
+It imports nothing of the generator's wording, so a change there shows up as a fault.
+"""
 
-Read = tuple[str, list[Any]]
-"""An operator and its arguments, with names in place of symbols."""
+from logicbench.assurance.worlds.grammar import Grammar
 
 _SLOTS = {
     "person": r"(?P<{}>[A-Z][a-z]+)",
@@ -21,7 +19,6 @@ _SETTLED = "(?:It is settled for good that |From now on, )?"
 _GETS, _PAYS = "(?:earns|finds|is paid)", "(?:spends|loses|pays a toll of)"
 _NOW = "(?:just now|at this moment)"
 
-# The digit in a slot is the argument's position. A minus before an operator negates its number.
 _SENTENCES = (
     ("above", f"{_HANGS} {_ABOVE} <light2>"),
     ("below", f"{_HANGS} {_BELOW} <light2>"),
@@ -90,41 +87,83 @@ _QUESTIONS = (
     ("on", "is <light1> lit"),
     ("reach", "does a route join the place where <person1> is and the place where <person2> is"),
 )
+GRAMMAR = Grammar(_SLOTS, _SENTENCES, [(op, f"At the end, {text}") for op, text in _QUESTIONS])
+
+_INTRODUCTION = (
+    "Read this history of a fictional town, then answer one question about how things stand at "
+    "its end."
+)
+
+# Each rule is the English of something that the certifier assumes, which its comment names.
+_RULES = (
+    "How the town works",
+    # Positions in the history.
+    "- The observations (O1, O2, ...) describe the start. The events (E1, E2, ...) follow in time "
+    "order.",
+    # The laws of `over`.
+    "- Lamps, lanterns and beacons hang at different heights, and never move. If one is above a "
+    "second, and the second is above a third, then the first is above the third.",
+    # Nothing withdraws a `subset` or a `disjoint`.
+    "- People can belong to several groups. What is said of whole groups (all of one are in "
+    "another; two share no member) holds for good.",
+    # A `link` states both directions; the laws of `connected` and `separated`.
+    "- Passages between places run both ways. A route is a chain of open passages. Two places "
+    "that are cut off from each other are never joined by any route.",
+    # `in_force`.
+    "- A record that is struck out or withdrawn, or a passage that closes, no longer counts, and "
+    "nor does anything that rested only on it. That never proves the opposite. The same fact may "
+    "be stated again later.",
+    # What is not proved true is not thereby false.
+    "- The records are not complete: there may be passages, memberships and orderings that are "
+    "never mentioned.",
+    # `move` and `follow` write a place, and state no fact.
+    "- People move without using passages, so a move proves no route. Going to where someone is "
+    "happens once: it does not mean following them afterwards.",
+    # `toggle`, and the fault of a negative count.
+    "- Each lamp, lantern or beacon is either lit or dark, and flipping it changes it to the other "
+    "state. Nobody ever has fewer than zero coins.",
+    # `was` and `is`.
+    "- Where someone is, how many coins they have and whether a light is lit stay as they are "
+    "until a statement changes them. A statement that copies a value or tests a condition uses "
+    "the value of that moment, and has no later effect.",
+)
+_WHAT_TO_CITE = (
+    "Prove your answer by citing the ids of the statements that it rests on.",
+    # `step`.
+    "- For heights, memberships and routes, cite a whole chain of statements that are still in "
+    "force. If a fact was stated again after being withdrawn, cite the later statement. You need "
+    "not cite withdrawals.",
+    # `reads` and `slice`.
+    "- For a person's place, a number of coins or a light's state, cite the last statement that "
+    "set or changed it, then in the same way the statements behind each value that this statement "
+    "used, back to values that were stated outright. A gift does not use the other person's "
+    "coins. Cite a conditional statement, and the statements behind its condition, whether or not "
+    "the condition held.",
+    # The laws of `reaches` and `cut_off`.
+    "- For a route between two people, cite the statements behind both places, and the chain "
+    "between those places.",
+    '- A "false" needs a proof just as a "true" does. Cite only what is needed: a proof fails if '
+    "more than half of its ids are unnecessary, or if one does not exist.",
+)
+_REPLY_FORMAT = (
+    "Reply with one JSON object and nothing else, in this form:",
+    '{"answer": "<label>", "proof": ["<id>", "<id>"]}',
+)
 
 
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(
-        re.sub(
-            r"<([a-z]+)(\d)>", lambda slot: _SLOTS[slot[1]].format(f"a{slot[2]}_{slot[1]}"), pattern
-        )
+def prompt(
+    observations: list[str], events: list[str], question: str, *, offers_unknown: bool
+) -> str:
+    labels = "Use the label true if the history proves a yes, and false if it proves a no."
+    if offers_unknown:
+        labels += " If it proves neither, use the label unknown and an empty proof."
+    paragraphs = (
+        [_INTRODUCTION],
+        _RULES,
+        ["Observations", *observations],
+        ["Events", *events],
+        ["Question", question],
+        _WHAT_TO_CITE,
+        [*_REPLY_FORMAT, labels],
     )
-
-
-_SENTENCE_PATTERNS = [(op, _compiled(rf"{pattern}\.")) for op, pattern in _SENTENCES]
-_QUESTION_PATTERNS = [(op, _compiled(rf"At the end, {pattern}\?")) for op, pattern in _QUESTIONS]
-
-
-def read_sentence(text: str) -> Read | None:
-    return _read(text, _SENTENCE_PATTERNS)
-
-
-def read_question(text: str) -> Read | None:
-    return _read(text, _QUESTION_PATTERNS)
-
-
-def _read(text: str, patterns: list[tuple[str, re.Pattern[str]]]) -> Read | None:
-    for op, pattern in patterns:
-        if match := pattern.fullmatch(text):
-            return op.lstrip("-"), _arguments(match.groupdict(), -1 if op[0] == "-" else 1)
-    return None
-
-
-def _arguments(slots: Mapping[str, str], sign: int) -> list[Any]:
-    return [
-        sign * int(word[:18])
-        if slot.endswith("coins")
-        else word in ("lit", "alight")
-        if slot.endswith("state")
-        else word
-        for slot, word in sorted(slots.items())
-    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs)
