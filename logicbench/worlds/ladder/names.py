@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from logicbench.core.streams import Stream, pick, shuffled
+from logicbench.worlds.names import distinct_numbers
 from logicbench.worlds.vocabulary import PERSON, PLACE, THING
 
 SHORT_HEADS = """Dav Des Far Fil Gad Gem Hol Hun Jon Kas Kod Los Lud Mor Nov Num Pel Rom Sam Ser Sid
@@ -45,7 +46,7 @@ def _short_words(random: Stream) -> Iterator[str]:
 
 
 def _long_words(random: Stream) -> Iterator[str]:
-    for number in _distinct_numbers(random, len(LONG_HEADS) * len(LONG_MIDDLES) * len(LONG_TAILS)):
+    for number in distinct_numbers(random, len(LONG_HEADS) * len(LONG_MIDDLES) * len(LONG_TAILS)):
         number, head = divmod(number, len(LONG_HEADS))
         tail, middle = divmod(number, len(LONG_MIDDLES))
         yield LONG_HEADS[head] + LONG_MIDDLES[middle] + LONG_TAILS[tail]
@@ -59,11 +60,3 @@ def draw_names(random: Stream, sorts: Mapping[str, str], style: Style) -> dict[s
     """A symbol's name does not depend on the symbols after it."""
     words = style.words(random)
     return {symbol: next(words) + pick(random, NOUNS[sort]) for symbol, sort in sorts.items()}
-
-
-def _distinct_numbers(random: Stream, total: int) -> Iterator[int]:
-    moved: dict[int, int] = {}
-    for position in range(total):
-        chosen = position + int(random() * (total - position))
-        yield moved.get(chosen, chosen)
-        moved[chosen] = moved.get(position, position)

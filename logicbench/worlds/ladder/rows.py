@@ -16,7 +16,7 @@ from logicbench.worlds.ladder.prompt import assemble
 from logicbench.worlds.ladder.tokens import line_costs
 from logicbench.worlds.ladder.wording import WORDING
 from logicbench.worlds.ladder.world import World
-from logicbench.worlds.rows import _as_json as statements_json
+from logicbench.worlds.rows import statement_ids, statements_json
 
 CONFIG = "world-ladder"
 
@@ -69,7 +69,7 @@ def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
     times = [time for time, _, _ in made]
     order = sorted(range(len(made)), key=times.__getitem__)
     statements = [made[position] for position in order]
-    ids = [f"O{n + 1}" for n in range(opening)] + [f"E{n + 1}" for n in range(len(made) - opening)]
+    ids = statement_ids(opening, len(made) - opening)
     lines = [f"[{id_}] {sentences[position]}" for id_, position in zip(ids, order, strict=True)]
     question = english.question(world.query, names, WORDING)
     prompt = assemble(family.outline(cell.depth), lines[:opening], lines[opening:], question)
