@@ -38,6 +38,9 @@ _NO_RIDGE = 1e-8
 _REFITS = 2
 # However steep the curve, weights fade no faster than for one that loses this much in a rung.
 _SHARPEST_FOCUS = 1.0
+# With more rows on a rung than this, weights fade faster, so that bias shrinks with the interval.
+_USUAL_ROWS = 8
+_MOST_ZOOM = 3.0
 # A curve that the rows cannot tell from a flat one must fall this far to have a horizon.
 _CLEAR_FALL = 0.4
 
@@ -180,11 +183,14 @@ def _fit(data: Sequence[Observation]) -> _Fit:
     With equal weights, those far rungs drag the horizon down.
     """
     gap = (data[-1].x - data[0].x) / (len(data) - 1)
+    rows_per_rung = sum(point.weight for point in data) / len(data)
+    zoom = min((rows_per_rung / _USUAL_ROWS) ** (1 / 3), _MOST_ZOOM)
     curve = fit(data, _RIDGE * gap**2)
     for _ in range(_REFITS):
         middle = _middle(curve, data)
         gap = next(b.x - a.x for a, b in pairwise(data) if middle <= b.x)
-        focus = _focus(data, middle, min(max(curve.slope, 0.0), _SHARPEST_FOCUS / gap))
+        steepness = min(max(curve.slope, 0.0), _SHARPEST_FOCUS / gap)
+        focus = _focus(data, middle, zoom * steepness)
         weighted = [Observation(x, share, rows * focus[x]) for x, share, rows in data]
         curve = fit(weighted, _RIDGE * gap**2)
     curve = _centred_on_a_step(curve, data)

@@ -80,7 +80,7 @@ class Horizon(Case):
         high = horizon(rows([20] * 8 + [17, 13, 8]))
         self.assertRegex(describe_horizon(high), r"^\d{3} \(\d{3} to above 1,024\)$")
         low = horizon(rows([12, 7, 3] + [0] * 8))
-        self.assertRegex(describe_horizon(low), r"^1\.\d \(below 1 to \d\.\d\)$")
+        self.assertRegex(describe_horizon(low), r"^1\.\d \(below 1 to 2(\.\d)?\)$")
         self.assertEqual([high["horizon_high"], low["horizon_low"], low["horizon_80"]], [None] * 3)
 
     def test_a_clean_step_lies_between_its_two_rungs(self):
@@ -122,12 +122,12 @@ class Horizon(Case):
 
     def test_the_interval_covers_the_truth_at_the_default_count(self):
         for name, ladder, widest in [
-            ("logistic", OVERALL, 2.5),
+            ("logistic", OVERALL, 2.6),
             ("logistic", SIZES, 3.5),
-            ("logistic", ONE_FAMILY, 13),
-            ("constant error", OVERALL, 2.5),
+            ("logistic", ONE_FAMILY, 8),
+            ("constant error", OVERALL, 2.6),
             ("constant error", SIZES, 3.5),
-            ("constant error", ONE_FAMILY, 13),
+            ("constant error", ONE_FAMILY, 8),
         ]:
             with self.subTest(name, ladder=ladder):
                 result = coverage(ladder, SCENARIOS[name], trials=500)
