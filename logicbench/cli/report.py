@@ -4,9 +4,7 @@ import argparse
 from pathlib import Path
 
 from logicbench.core.errors import InputError
-from logicbench.core.files import write_whole
-from logicbench.report import render
-from logicbench.scoring.results import Results
+from logicbench.report import write_report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,5 +21,5 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(
             f"the report is an HTML page, and would overwrite data at {arguments.out}; end its name in .html"
         )
-    write_whole(arguments.out, [render([Results.open(folder) for folder in arguments.folders])])
+    write_report(arguments.folders, arguments.out)
     print(f"wrote {arguments.out}")

@@ -82,9 +82,7 @@ class Page(Case):
         return failure
 
     def test_a_reply_with_a_script_is_text_and_nothing_is_fetched(self):
-        self.assertEqual(
-            self.opened().locator(".reply").inner_text(), HOSTILE.replace("\ud800", "\\ud800")
-        )
+        self.assertEqual(self.opened().locator(".reply").inner_text(), HOSTILE)
         self.assertIsNone(self.page.evaluate("window.ran"))
         self.assertEqual(self.events, [(self.here / "report.html").as_uri()])
         self.assertIn("worlds <b>", self.page.locator("#overview").inner_text())
@@ -93,10 +91,10 @@ class Page(Case):
         count = self.page.locator("#count")
         self.assertEqual(
             (count.inner_text(), self.page.locator("details:visible").count()),
-            ("showing 50 of 1014", 50),
+            ("showing 50 of 1,014", 50),
         )
         self.page.click("#more")
-        self.assertEqual(count.inner_text(), "showing 250 of 1014")
+        self.assertEqual(count.inner_text(), "showing 250 of 1,014")
         self.page.select_option("[name=group]", "order")
         self.assertEqual(
             count.inner_text(),
@@ -110,7 +108,8 @@ class Page(Case):
         failure, row = self.opened(1), self.worlds[1]
         self.assertIn(row["question"], failure.inner_text())
         self.assertIn(
-            f"[{row['proof'][0]}] {failure.locator('li.missed span').inner_text()}\n", row["prompt"]
+            f"[{row['proof'][0]}] {failure.locator('li.missed .sentence').inner_text()}\n",
+            row["prompt"],
         )
         self.assertIn("no such statement", failure.locator("li.extra").inner_text())
 

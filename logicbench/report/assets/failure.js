@@ -1,0 +1,242 @@
+// Draws one failure. Text enters the page only as text nodes, so none of it can become markup.
+"use strict";
+
+const listing = JSON.parse(document.getElementById("listing").textContent);
+const SHORT_TEXT = 200;
+
+const thousands = (n) => n.toLocaleString("en");
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+// The keyboard's place moves to `target`, as the button that had it is going away.
+function moveFocusTo(target) {
+  if (!target.hasAttribute("tabindex")) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
+function button(label, action) {
+  const made = element("button", "unfold", label);
+  made.addEventListener("click", action);
+  return made;
+}
+
+// A text is a string, or {start, omitted, end} if the page had no room for all of it.
+function plain(text) {
+  return typeof text === "object" ? `${text.start}\n${text.end}` : (text ?? "");
+}
+
+function isShort(text) {
+  return typeof text === "string" && text.length <= SHORT_TEXT && !text.includes("\n");
+}
+
+function textBlock(failure, text, className) {
+  const block = element("pre", className);
+  const holder = element("div", "", block);
+  block.tabIndex = 0;
+  const showEnds = (start, gap, end) => block.append(start, element("span", "gap", gap), end);
+  if (typeof text === "object") {
+    const where = `line ${thousands(failure.line)} of results.jsonl`;
+    showEnds(text.start, `${thousands(text.omitted)} characters are only in ${where}`, text.end);
+  } else if (text.length > 2 * listing.excerpt) {
+    const half = listing.excerpt / 2;
+    const hidden = `${thousands(text.length - 2 * half)} characters are folded`;
+    showEnds(text.slice(0, half), hidden, text.slice(-half));
+    const unfold = button(`Show all ${thousands(text.length)} characters`, () => {
+      block.textContent = text;
+      moveFocusTo(block);
+      unfold.remove();
+    });
+    holder.append(unfold);
+  } else {
+    block.textContent = text;
+  }
+  return holder;
+}
+
+function stepItem([number, id, sentence, note, differs], mark) {
+  const words = element("span", "sentence", sentence ?? "(no such statement)");
+  return element(
+    "li",
+    differs ? mark : "",
+    element("small", "number", thousands(number)),
+    element("b", "", id),
+    element("div", "", words, note && element("em", "note", note)),
+  );
+}
+
+// A column's steps in order, with a button for each run of folded ones.
+function stepList(failure, column, mark) {
+  const list = element("ul", "proof");
+  let folded = [];
+  let next = 1;
+
+  function endFold() {
+    if (!folded.length) return;
+    const steps = folded;
+    const label = steps.length === 1 ? "Show 1 step" : `Show ${thousands(steps.length)} steps`;
+    const fold = element("li", "fold");
+    const unfold = () => {
+      const items = steps.map((step) => stepItem(step, mark));
+      fold.replaceWith(...items);
+      moveFocusTo(items[0]);
+    };
+    fold.append(button(label, unfold));
+    list.append(fold);
+    folded = [];
+  }
+
+  for (const step of column.steps) {
+    const [number, , , , , isFolded] = step;
+    if (number > next) {
+      endFold();
+      const range = `Steps ${thousands(next)} to ${thousands(number - 1)}`;
+      const where = `line ${thousands(failure.line)} of results.jsonl`;
+      list.append(element("li", "gap", `${range} are only in ${where}`));
+    }
+    next = number + 1;
+    if (isFolded) {
+      folded.push(step);
+    } else {
+      endFold();
+      list.append(stepItem(step, mark));
+    }
+  }
+  return list;
+}
+
+function part(heading, ...content) {
+  return element("div", "part", element("h3", "", heading), ...content);
+}
+
+function proofPart(failure, column, { heading, mark, meaning, ifEmpty }) {
+  if (!column.total) return part(heading, element("p", "quiet", ifEmpty));
+  const made = part(heading, stepList(failure, column, mark));
+  if (column.differing) {
+    const from = column.differing > 1 ? ", from step " : ", at step ";
+    const words = `${thousands(column.differing)} ${meaning}${from}${thousands(column.first)}`;
+    made.firstChild.append(" ", element("span", `key ${mark}`, words));
+  }
+  return made;
+}
+
+function andMore(failure) {
+  return failure.more && element("p", "quiet", `… and ${thousands(failure.more)} more`);
+}
+
+function proofs(failure) {
+  const parts = [];
+  if (failure.gold) {
+    const words = {
+      heading: "Gold proof",
+      mark: "missed",
+      meaning: "not cited",
+      ifEmpty: "There is none: the expected answer needs no proof.",
+    };
+    parts.push(proofPart(failure, failure.gold, words));
+  }
+  if (failure.cited) {
+    const words = {
+      heading: "Cited",
+      mark: "extra",
+      meaning: "not in the gold proof",
+      ifEmpty: "The reply cites nothing.",
+    };
+    const cited = proofPart(failure, failure.cited, words);
+    if (failure.more) cited.append(andMore(failure));
+    if (failure.withdrawals) {
+      const heading = "What withdraws the cited facts";
+      cited.append(element("div", "withdrawals", proofPart(failure, failure.withdrawals, { heading })));
+    }
+    parts.push(cited);
+  }
+  return parts;
+}
+
+function violations(failure) {
+  const items = failure.violations.map((violation) => element("li", "", violation));
+  return part("Rules broken", element("ul", "violations", ...items), !failure.cited && andMore(failure));
+}
+
+function verdict(failure) {
+  const facts = element("dl", "verdict");
+  function add(term, className, text) {
+    const value = typeof text === "string" && text.length <= 2 * SHORT_TEXT ? text : textBlock(failure, text);
+    facts.append(element("dt", "", term), element("dd", className, value));
+  }
+  if (isShort(failure.question)) add("Question", "question", failure.question);
+  add("Model answered", "answered", failure.answered ?? "no answer");
+  add("Expected", "expected", failure.expected ?? "");
+  add("Why it fails", "reason", failure.reason);
+  return facts;
+}
+
+function failureBody(failure) {
+  const { run, solved_by: solvers } = failure.facets;
+  const about = [
+    "sample" in failure && `sample ${failure.sample}`,
+    listing.folders > 1 && `in ${run}`,
+    solvers.length && `solved by ${solvers.join(", ")}`,
+  ];
+  const permalink = element("a", "permalink", failure.id);
+  permalink.href = "#" + new URLSearchParams({ open: failure.key });
+  permalink.title = "A link to this failure";
+
+  const parts = [
+    ...proofs(failure),
+    failure.question && !isShort(failure.question) && part("Problem", textBlock(failure, failure.question)),
+    failure.violations && violations(failure),
+    ...(failure.sections ?? []).map(([heading, text]) => part(heading, textBlock(failure, text ?? ""))),
+  ];
+  const outdated = "An earlier release scored this folder. Score it again to see withdrawals and values.";
+  const reply = failure.reply ? textBlock(failure, failure.reply, "reply") : element("p", "quiet", "There is no text.");
+  return element(
+    "div",
+    "body",
+    element("p", "quiet", permalink, ...about.map((words) => words && `, ${words}`)),
+    verdict(failure),
+    element("div", "parts", ...parts),
+    failure.outdated && element("p", "quiet", outdated),
+    failure.reasoning && part("Reasoning", textBlock(failure, failure.reasoning, "reasoning")),
+    part("Reply", reply),
+  );
+}
+
+function failureSummary(failure) {
+  const gist = isShort(failure.question) ? failure.question : `${failure.id}: ${failure.reason}`;
+  const source = [
+    listing.folders > 1 && failure.facets.run,
+    "sample" in failure && `sample ${failure.sample}`,
+  ];
+  return element(
+    "summary",
+    "",
+    element("span", "kind", failure.facets.kind),
+    element("span", "place", failure.place),
+    element("span", "gist", gist),
+    element("span", "quiet source", source.filter(Boolean).join(", ")),
+  );
+}
+
+// What a search looks in: the row and the reply, and none of the page's own words.
+function searchableText(failure) {
+  const columns = [failure.gold, failure.cited, failure.withdrawals];
+  const steps = columns.flatMap((column) => column?.steps ?? []);
+  const texts = [
+    failure.id,
+    failure.question,
+    failure.answered,
+    failure.expected,
+    failure.reason,
+    failure.reply,
+    failure.reasoning,
+    ...(failure.violations ?? []),
+    ...(failure.sections ?? []).map(([, text]) => text ?? ""),
+    ...steps.map(([, id, sentence, note]) => `${id} ${sentence ?? ""} ${note ?? ""}`),
+  ];
+  return texts.map(plain).join("\n").toLowerCase();
+}

@@ -1,0 +1,108 @@
+"""Puts the page together from its templates, its style and its script."""
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from logicbench.core.errors import require
+from logicbench.core.files import write_whole
+from logicbench.report.curves import NARROW, WIDE, Chart, charted_together
+from logicbench.report.folders import read_folders
+from logicbench.report.grids import heatmap, rung_grids
+from logicbench.report.listing import link, listing, menus
+from logicbench.report.pairs import mismatched, paired
+from logicbench.scoring.horizon import describe_horizon, describe_ratio
+from logicbench.scoring.results import Results
+
+if TYPE_CHECKING:
+    import jinja2
+
+_SCRIPTS = ("failure.js", "list.js")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def write_report(folders: Sequence[Path], out: Path) -> None:
+    """Writes the page for these results folders. An earlier page stays until this one is whole."""
+    write_whole(out, [render([Results.open(folder) for folder in folders])])
+
+
+def render(folders: Sequence[Results]) -> str:
+    """The whole page, for these results folders."""
+    environment = _environment()
+    read = read_folders(folders)
+    script = "\n".join(_asset(name) for name in _SCRIPTS)
+    html = environment.get_template("page.html").render(
+        folders=read,
+        charts=[(Chart(some, WIDE), Chart(some, NARROW)) for some in charted_together(read)],
+        pairs=paired(read),
+        mismatches=mismatched(read),
+        heatmap=heatmap(read),
+        rates=list(dict.fromkeys(rate for folder in read for rate in folder.rates)),
+        menus=menus(read),
+        listing=_for_a_script_element(listing(read)),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        style=_asset("page.css"),
+    )
+    return _encoded(html).decode()
+
+
+def _environment() -> "jinja2.Environment":
+    require("jinja2")
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(link=link, rung_grids=rung_grids)
+    environment.filters.update(
+        horizon=describe_horizon,
+        ratio=describe_ratio,
+        percent=lambda share: f"{100 * share:.1f}",
+        points=lambda difference: f"{100 * difference:+.1f}".replace("-", "\N{MINUS SIGN}"),
+        thousands=_thousands,
+        p_value=_p_value,
+        svg_address=_svg_address,
+    )
+    return environment
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("assets", name).read_text("utf-8")
+
+
+def _for_a_script_element(data: object) -> str:
+    """With no "<" in it, no reply can end the element."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return text.replace("<", "\\u003c")
+
+
+def _encoded(text: str) -> bytes:
+    """A reply may hold half a surrogate pair. Its escape is also how JSON spells it."""
+    return text.encode(errors="backslashreplace")
+
+
+def _svg_address(svg: str) -> str:
+    content = _encoded(_NOT_IN_XML.sub("", svg).strip() + "\n")
+    return "data:image/svg+xml;base64," + base64.b64encode(content).decode()
+
+
+def _thousands(value: int | str) -> str:
+    """A count, or a group's value, which may be a word."""
+    return f"{int(value):,}" if str(value).isdecimal() else str(value)
+
+
+def _p_value(p: float) -> str:
+    if p < 1e-6:
+        return "p < 0.000001"
+    if p < 1e-4:
+        return f"p = {p:.6f}"
+    return f"p = {p:.2g}"

@@ -1,0 +1,74 @@
+"""Sets the gold proof beside the cited one, and folds each around its first difference."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from logicbench.scoring.kinds.base import Line
+from logicbench.scoring.results import Result
+
+MOST_STEPS = 1200
+"""The steps that the page holds around a difference: enough for any proof of the default ladder."""
+
+_SHORT_PROOF = 16  # shown with no fold
+_AROUND = 4  # steps on each side of the difference
+_AT_EACH_END = 2
+
+
+class Step(NamedTuple):
+    """The page holds these as arrays, which are a third the size of objects."""
+
+    number: int  # from 1
+    id: str
+    sentence: str | None
+    note: str | None
+    differs: bool
+    folded: bool
+
+
+def proof_columns(line: Result, whole: bool) -> dict[str, Any]:
+    """Unless `whole`, the folded steps are left out."""
+    details = line.get("details") or {}
+    notes = details.get("notes") or {}
+    gold, cited = details.get("gold"), details.get("cited")
+    columns = {}
+    if gold is not None:
+        cited_ids = _cited_ids(line, cited or [])
+        # With nothing cited, marking every step would say nothing.
+        missed = {id_ for id_, _ in gold if cited_ids and id_ not in cited_ids}
+        columns["gold"] = _column(gold, missed, notes, whole)
+    if cited is not None:
+        extra = {id_ for id_, _ in cited} - {id_ for id_, _ in gold or []}
+        columns["cited"] = _column(cited, extra if gold is not None else set(), notes, whole)
+    if withdrawals := details.get("withdrawals"):
+        columns["withdrawals"] = _column(withdrawals, set(), notes, whole)
+    return columns
+
+
+def _cited_ids(line: Result, stored: Sequence[Line]) -> set[str]:
+    """An explanation keeps only some of the cited sentences, but the score has every id."""
+    ids = {id_ for id_, _ in stored}
+    for listed in (line.get("proof"), line["answer"]):
+        if isinstance(listed, list):
+            ids.update(map(str, listed))
+    return ids
+
+
+def _column(
+    lines: Sequence[Line], differing: set[str], notes: Mapping[str, str], whole: bool
+) -> dict[str, Any]:
+    total = len(lines)
+    first = next((at for at, (id_, _) in enumerate(lines) if id_ in differing), None)
+    focus = first or 0
+    start = max(0, min(focus - MOST_STEPS // 2, total - MOST_STEPS))
+    steps = []
+    for at, (id_, sentence) in enumerate(lines):
+        at_an_end = at < _AT_EACH_END or at >= total - _AT_EACH_END
+        shown = total <= _SHORT_PROOF or at_an_end or abs(at - focus) <= _AROUND
+        if shown or (whole and start <= at < start + MOST_STEPS):
+            steps.append(Step(at + 1, id_, sentence, notes.get(id_), id_ in differing, not shown))
+    return {
+        "total": total,
+        "differing": len(differing),
+        "first": None if first is None else first + 1,
+        "steps": steps,
+    }
