@@ -5,7 +5,7 @@ from support import TINY, Case, cases, gold, problem, problems, worlds
 
 import logicbench
 from logicbench.scoring.replies import read_label
-from logicbench.scoring.replies.text import LONGEST
+from logicbench.scoring.replies.limits import LONGEST
 from logicbench.scoring.statistics import wilson
 
 TRUE = '{"answer": "true", "proof": ["O1", "E2"]}'

@@ -1,11 +1,24 @@
-"""Reads the answer that a model committed to. docs/scoring.md lists the rules, in the order that they apply."""
+"""Reads the answer that a model committed to. Start at `pipeline.py`, or at docs/replies.md."""
 
 from logicbench.scoring.replies.assignments import read_assignment
-from logicbench.scoring.replies.commitments import Reading
+from logicbench.scoring.replies.conflicts import read_conflict
+from logicbench.scoring.replies.counts import read_count
 from logicbench.scoring.replies.labels import read_label
+from logicbench.scoring.replies.names import read_name
+from logicbench.scoring.replies.pipeline import Reading
 from logicbench.scoring.replies.shape import UNSAT, Shape
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Part of every signature. Raise it whenever some reply would be read differently."""
 
-__all__ = ["READER_VERSION", "UNSAT", "Reading", "Shape", "read_assignment", "read_label"]
+__all__ = [
+    "READER_VERSION",
+    "UNSAT",
+    "Reading",
+    "Shape",
+    "read_assignment",
+    "read_conflict",
+    "read_count",
+    "read_label",
+    "read_name",
+]

@@ -1,6 +1,7 @@
-"""Finds JSON in prose, as models write it: any quotes or none, stray commas, comments, and cut-off ends.
+"""Finds JSON in prose, as models write it: any quotes or none, stray commas, comments, cut-off ends.
 
-Repair libraries guess at what is missing, and keep the last of two conflicting keys. This keeps both in sight.
+Repair libraries guess at what is missing, and keep the last of two conflicting keys. This keeps
+both in sight.
 """
 
 import json
@@ -9,24 +10,31 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from logicbench.scoring.replies.text import Budget, Unreadable
+from logicbench.scoring.replies.limits import Budget, Unreadable
 
 _DEEPEST = 16
+_MOST_BITS = 4096  # Python refuses to write out a much longer integer
 
-_KEYED = r"""\{\s*+(?://[^\n{]{0,200}+\s*+)?[^{}\[\]\n:]{1,200}+:"""
-OBJECTS = re.compile(_KEYED)
-OBJECTS_AND_LISTS = re.compile(rf"""{_KEYED}|\[\s*+(?:\[\s*+)?["'“\w{{]""")
+_OBJECT_START = r"""
+    \{ \s*+
+    (?: //[^\n{]{0,200}+ \s*+ )?  # a comment
+    [^{}\[\]\n:]{1,200}+ :        # a key, which the set {red, green} lacks
+"""
+_LIST_START = r"""\[ \s*+ (?:\[\s*+)? ["'“\w{]"""  # ["camera" or [[1
+OBJECTS = re.compile(_OBJECT_START, re.VERBOSE)
+OBJECTS_AND_LISTS = re.compile(f"{_OBJECT_START} | {_LIST_START}", re.VERBOSE)
 
 # A string with no closing quote ends with its line, so no character is scanned again and again.
 _TOKEN = re.compile(
-    r"""(?:\s++|(?://|\#)[^\n]*+)*+(?:
-        (?P<mark>[{}\[\],:])
-      | "(?P<escaped>(?:[^"\\]++|\\.)*+)"(?=\s*+(?:[,:}\]"/\#`]|\Z))
-      | ['\u2018](?P<single>(?:[^'\u2019\\\n]++|\\.)*+)(?P<closed>['\u2019])?
-      | [“”](?P<smart>[^“”"\n]*+)(?P<shut>[“”"])?
-      | (?P<bare>[^{}\[\],:"\n]++)
+    r"""(?: \s++ | (?://|\#)[^\n]*+ )*+  # space and comments
+    (?:
+        (?P<mark> [{}\[\],:] )
+      | " (?P<escaped> (?:[^"\\]++|\\.)*+ ) " (?=\s*+(?:[,:}\]"/\#`]|\Z))                  # "red"
+      | ['\u2018] (?P<single> (?:[^'\u2019\\\n]++|\\.)*+ ) (?P<single_closed>['\u2019])?  # 'red'
+      | [“”] (?P<curly> [^“”"\n]*+ ) (?P<curly_closed>[“”"])?                             # “red”
+      | (?P<bare> [^{}\[\],:"\n]++ )                                                      # red
     )""",
-    re.X | re.S,
+    re.VERBOSE | re.DOTALL,
 )
 _CONSTANTS = {
     "true": True,
@@ -47,6 +55,12 @@ class Object:
 
     entries: list[tuple[str, Any]] = field(default_factory=list)
 
+    def keys(self) -> list[str]:
+        return [key for key, _ in self.entries]
+
+    def values(self) -> list[Any]:
+        return [value for _, value in self.entries]
+
     def values_at(self, keys: re.Pattern[str]) -> list[Any]:
         return [value for key, value in self.entries if keys.fullmatch(key.strip())]
 
@@ -56,17 +70,45 @@ class Found:
     start: int
     end: int
     value: Any
-    whole: bool
+    whole: bool = True  # False if it breaks off
 
 
-def strict(text: str) -> Any:
-    """The content of `text` if it is exactly one JSON object, else None."""
-    if text.startswith("{") and text.endswith("}"):
-        try:
-            return json.loads(text, object_pairs_hook=Object)
-        except (ValueError, RecursionError):
-            pass
-    return None
+_STRICT = json.JSONDecoder(object_pairs_hook=Object)
+
+
+def strict(text: str) -> Object | None:
+    """The content of `text` if it is exactly one JSON object."""
+    if not (text.startswith("{") and text.endswith("}")):
+        return None
+    try:
+        value: Object = _STRICT.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    return value
+
+
+def last_object(text: str, limit: int) -> Found | None:
+    """The last pair of braces before `limit`, if it is strict JSON with no object inside."""
+    end = text.rfind("}", 0, limit) + 1
+    start = text.rfind("{", 0, end)
+    value = strict(text[start:end]) if start >= 0 else None
+    return Found(start, end, value) if value else None
+
+
+def outermost(value: Any, keys: re.Pattern[str]) -> list[tuple[Object, Any]]:
+    """The values at `keys` on the first level of objects that has any, each after its object."""
+    level = [value]
+    while objects := [item for item in level if isinstance(item, Object)]:
+        given = [
+            (owner, item)
+            for owner in objects
+            for item in owner.values_at(keys)
+            if not isinstance(item, Object)
+        ]
+        if given:
+            return given
+        level = [item for owner in objects for item in owner.values()]
+    return []
 
 
 def from_python(value: object, budget: Budget, depth: int = 0) -> Any:
@@ -75,12 +117,8 @@ def from_python(value: object, budget: Budget, depth: int = 0) -> Any:
         raise Unreadable("it is nested too deeply")
     if isinstance(value, Mapping):
         budget.spend()
-        return Object(
-            [
-                (scalar(key) or "", from_python(item, budget, depth + 1))
-                for key, item in value.items()
-            ]
-        )
+        entries = value.items()
+        return Object([(scalar(k) or "", from_python(v, budget, depth + 1)) for k, v in entries])
     if isinstance(value, list | tuple):
         budget.spend()
         return [from_python(item, budget, depth + 1) for item in value]
@@ -93,21 +131,22 @@ def scalar(value: object) -> str | None:
         return value
     if value is None or value is CUT or isinstance(value, Object | list):
         return None
-    return "a huge number" if isinstance(value, int) and value.bit_length() > 4096 else str(value)
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS:
+        return "a huge number"
+    return str(value)
 
 
 def structures(text: str, starts: re.Pattern[str], budget: Budget) -> Iterator[Found]:
+    """Each object or list that begins where `starts` matches, as far as it can be parsed."""
     position = 0
     while start := starts.search(text, position):
-        parser, holder = _Parser(text, start.start(), budget), Object()
+        parser, holder, whole = _Parser(text, start.start(), budget), Object(), True
         try:
             parser.entry(holder, "", 0)
         except _Broken:
             whole = False
-        else:
-            whole = True
         position = max(parser.position, start.start() + 1)
-        yield Found(start.start(), position, holder.entries[0][1], whole)
+        yield Found(start.start(), position, holder.values()[0], whole)
 
 
 class _Broken(Exception):
@@ -119,16 +158,16 @@ class _Parser:
         self.text, self.position, self.budget = text, position, budget
 
     def entry(self, parent: Object, key: str, depth: int) -> None:
-        """Parse a value into `parent`. An object that breaks off keeps what it had so far."""
+        """Parses a value into `parent`. An object that breaks off keeps what it had so far."""
         parent.entries.append((key, CUT))
         if self.take("{"):
-            parent.entries[-1] = (key, inner := Object())
+            inner = Object()
+            parent.entries[-1] = (key, inner)
             self.fill(inner, depth + 1)
+        elif self.take("["):
+            parent.entries[-1] = (key, self.items(depth + 1))
         else:
-            parent.entries[-1] = (
-                key,
-                self.items(depth + 1) if self.take("[") else self.word(constants=True),
-            )
+            parent.entries[-1] = (key, self.word(constants=True))
 
     def fill(self, target: Object, depth: int) -> None:
         while not self.ends("}", depth):
@@ -141,7 +180,7 @@ class _Parser:
         holder = Object()
         while not self.ends("]", depth):
             self.entry(holder, "", depth)
-        return [value for _, value in holder.entries]
+        return holder.values()
 
     def ends(self, mark: str, depth: int) -> bool:
         if depth > _DEEPEST:
@@ -152,10 +191,11 @@ class _Parser:
 
     def take(self, mark: str) -> bool:
         token = self.peek()
-        if found := token["mark"] == mark:
-            self.budget.spend()
-            self.position = token.end()
-        return found
+        if token["mark"] != mark:
+            return False
+        self.budget.spend()
+        self.position = token.end()
+        return True
 
     def peek(self) -> re.Match[str]:
         if token := _TOKEN.match(self.text, self.position):
@@ -169,13 +209,19 @@ class _Parser:
         self.budget.spend()
         self.position = token.end()
         if token["escaped"] is not None:
-            try:
-                return json.loads(f'"{token["escaped"]}"', strict=False)
-            except ValueError:
-                return token["escaped"]
-        if token["closed"] or token["shut"]:
-            return (token["single"] or token["smart"] or "").replace("\\'", "'")
-        if token["bare"] is None or self.position == len(self.text):
+            return _unescaped(token["escaped"])
+        if token["single_closed"] or token["curly_closed"]:
+            return (token["single"] or token["curly"] or "").replace("\\'", "'")
+        if token["bare"] is None or self.position == len(self.text):  # it may be half a word
             raise _Broken
         word = token["bare"].strip()
         return _CONSTANTS.get(word, word) if constants else word
+
+
+def _unescaped(written: str) -> str:
+    if "\\" not in written:
+        return written
+    try:
+        return str(json.loads(f'"{written}"', strict=False))
+    except ValueError:
+        return written

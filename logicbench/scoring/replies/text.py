@@ -1,52 +1,26 @@
-"""The part of a reply that is meant for the reader, and the limits that keep reading it linear."""
+"""The text of a reply, cleaned for reading."""
 
 import contextlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-LONGEST = 16_000_000
-"""A reply of more characters is unreadable."""
-
-MOST_STEPS = 200_000
-"""So is one with more tags, JSON tokens and answer-like phrases than this, as each costs a step in Python."""
+from logicbench.scoring.replies.chat import lowered, without_chat_format
+from logicbench.scoring.replies.limits import LONGEST, Budget, Unreadable
 
 MASK = "\0"
+"""Stands in prose for each character of the JSON that was read from it."""
 
-_BLOCK = "(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|seed:think)"
-_CLOSES = rf"</{_BLOCK}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
-_OPENS = rf"<{_BLOCK}(?: [^<>]{{0,80}}+)?>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
-_QUICK_TEST = r"(?=[<\[◁][/|trsa])"  # rejects most positions before any alternative is tried
-_CLOSING = re.compile(rf"{_QUICK_TEST}(?:{_CLOSES})", re.I)
-_TAG = re.compile(rf"{_QUICK_TEST}(?:(?P<opens>{_OPENS})|{_CLOSES})", re.I)
-_FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)```", re.S | re.I)
-
-
-class Unreadable(Exception):
-    """Carries the reason why no answer can be read."""
-
-
-class Budget:
-    def __init__(self) -> None:
-        self._left = MOST_STEPS
-
-    def spend(self) -> None:
-        self._left -= 1
-        if self._left < 0:
-            raise Unreadable(
-                f"it holds more than {MOST_STEPS:,} tags, JSON tokens and answer-like phrases"
-            )
-
-    def find(self, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-        for match in pattern.finditer(text):
-            self.spend()
-            yield match
+_FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)```", re.DOTALL | re.IGNORECASE)
+_SENTENCE_BREAK = re.compile(rf"[.!?]\s|[\n{MASK}]")
+_INVISIBLE = "\ufeff\u200b"  # the byte order mark, and the space of no width
 
 
 def checked_text(reply: str) -> str:
     if len(reply) > LONGEST:
         raise Unreadable(f"it is longer than {LONGEST:,} characters")
-    if not (text := reply.strip().strip("\ufeff\u200b").strip()):
+    text = reply.strip().strip(_INVISIBLE).strip()
+    if not text:
         raise Unreadable("it is empty")
     return text
 
@@ -65,18 +39,8 @@ def unfenced(text: str) -> str:
 
 
 def visible(text: str, budget: Budget) -> str:
-    """`text` without its reasoning blocks. Some servers drop the opening tag, and a cut-off block never closes."""
-    pieces, position = list[str](), 0
-    while tag := _TAG.search(text, position):
-        budget.spend()
-        if not tag["opens"]:
-            pieces, position = [], tag.end()
-            continue
-        pieces.append(text[position : tag.start()])
-        closing = _CLOSING.search(text, tag.end())
-        position = closing.end() if closing else len(text)
-    if not (shown := "\n".join([*pieces, text[position:]]).strip()):
-        raise Unreadable("it has nothing outside its reasoning block")
+    """`text` without reasoning or chat tokens, and with one kind of line end and of colon."""
+    shown = without_chat_format(text, budget)
     return shown.replace("\r\n", "\n").replace("\r", "\n").replace("\uff1a", ":").replace(MASK, " ")
 
 
@@ -87,10 +51,29 @@ def visible_or_nothing(reply: str | None) -> str:
         return ""
 
 
-def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """`text` with each span blanked out, so that words inside JSON are not read again as prose."""
-    pieces, position = [], 0
-    for start, end in spans:
-        pieces += [text[position:start], MASK * (end - start)]
-        position = end
-    return "".join([*pieces, text[position:]])
+class Prose:
+    """A reply with its JSON masked, so that the words inside are not read a second time."""
+
+    def __init__(self, text: str, json_spans: Iterable[tuple[int, int]], budget: Budget) -> None:
+        pieces, position = [], 0
+        for start, end in json_spans:
+            pieces += [text[position:start], MASK * (end - start)]
+            position = end
+        self.text = "".join([*pieces, text[position:]])
+        self.lowered = lowered(self.text)
+        self.budget = budget
+
+    def words(self, scanner: re.Pattern[str]) -> Iterable[re.Match[str]]:
+        """The matches that do not begin inside a word, as "label" does in "relabel"."""
+        for match in self.budget.find(scanner, self.lowered):
+            inside = match[0][0].isalpha() and before(self.text, match.start(), 1).isalpha()
+            if not inside:
+                yield match
+
+
+def before(text: str, position: int, most: int) -> str:
+    return text[max(0, position - most) : position]
+
+
+def last_sentence(text: str) -> str:
+    return _SENTENCE_BREAK.split(text)[-1]

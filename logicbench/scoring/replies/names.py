@@ -1,0 +1,73 @@
+"""The name and the proof in a reply to a question such as "Where is Ana?"."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from logicbench.scoring.replies.patterns import CLOSERS, any_of, verbose
+from logicbench.scoring.replies.pipeline import Reading, read
+from logicbench.scoring.replies.shape import folded
+from logicbench.scoring.replies.terms import PHRASE_ENDS, Term, TermForm
+
+_WORD = r"(?:[^\W_]|[\u0300-\u036f]){1,40}+"  # with any accents that are written apart
+_ANY_WORD = re.compile(_WORD)
+_NEXT_WORD = verbose(rf"(?:[ *_~-]|\\[ _]){{0,4}}+ (?P<word>{_WORD})")  # **Toruba** Yard
+_THE = verbose(r"(?:the[ ][*_`]{0,3}+)?")
+_PHRASE_ENDS = verbose(rf"(?:[ ]at[ ]the[ ]end)? {PHRASE_ENDS}")
+_MOST_WORDS = 5
+
+_HEDGING = any_of("or, and, not, either, maybe, perhaps")
+_OWN_WORDS = verbose(rf"(?: (?!{_HEDGING}\b) {_WORD} [ ]? ){{1,3}}+ (?=\.?\Z)")
+# In prose, only capitals tell a name from a remark such as "Answer: see below".
+_OWN_NAME = re.compile(
+    rf"(?:[Tt]he[ ])? [A-Z]{_WORD} (?:[ ]{_WORD})? (?={CLOSERS} \.? {CLOSERS} (?:\n|\Z))",
+    re.VERBOSE,
+)
+_STAYS = any_of("is, is located, ends, ends up, finishes, stays, remains")
+
+
+def read_name(reply: object, names: Sequence[str]) -> Reading:
+    """The answer is one of `names` as spelt there, or the model's own word if it is none of them."""
+    return read(reply, _Names(names), may_reason=True)
+
+
+class _Names(TermForm):
+    sentence = verbose(
+        rf"""(?: (?!no(?:body|[ ]one)) \w{{1,40}}+ [ ]{_STAYS} (?:[ ]now)? [ ] )?  # Ana ends up
+             (?:at|in) [ ]"""
+    )
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+
+    @cached_property
+    def _by_words(self) -> dict[tuple[str, ...], str | None]:
+        """Each name under its words, and under those before its noun. None where two share them."""
+        whole: dict[tuple[str, ...], str | None] = {}
+        short: dict[tuple[str, ...], str | None] = {}
+        for name in dict.fromkeys(self._names):
+            words = tuple(_ANY_WORD.findall(folded(name)))
+            whole[words] = None if words in whole else name
+            short[words[:-1]] = None if words[:-1] in short else name
+        return short | whole
+
+    def term_at(self, text: str, position: int) -> Term | None:
+        article = _THE.match(text, position)
+        end, words, longest = article.end() if article else position, list[str](), None
+        while len(words) < _MOST_WORDS and (word := _NEXT_WORD.match(text, end)):
+            words.append(folded(word["word"]))
+            end = word.end()
+            if name := self._by_words.get(tuple(words)):
+                longest = name, end
+        if longest is None:
+            return None
+        name, end = longest
+        ending = _PHRASE_ENDS.match(text, end)
+        return Term(name, ending.end()) if ending else None
+
+    def own_word_at(self, text: str, position: int, *, in_json: bool) -> Term | None:
+        match = (_OWN_WORDS if in_json else _OWN_NAME).match(text, position)
+        return Term(match[0].strip(), match.end()) if match else None
+
+    def is_as_asked(self, answer: object) -> bool:
+        return isinstance(answer, str)
