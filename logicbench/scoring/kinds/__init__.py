@@ -6,6 +6,7 @@ from logicbench.core.checks import listed, shown, suggestion
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row, describe, optional
 from logicbench.scoring.kinds.base import Kind
+from logicbench.scoring.kinds.constraint_ladder import ExplainKind, SolveKind
 from logicbench.scoring.kinds.problems import ProblemKind
 from logicbench.scoring.kinds.worlds import WorldKind
 
@@ -14,6 +15,8 @@ __all__ = ["KINDS", "Kind", "kind_named", "kind_of"]
 _KINDS = (
     WorldKind(),
     ProblemKind(),
+    SolveKind(),
+    ExplainKind(),
 )
 
 KINDS: dict[str, Kind] = {kind.name: kind for kind in _KINDS}
