@@ -102,7 +102,7 @@ class _Maze:
         for other in others:
             self._add(_Edge(start, other), stays=False)
         # All of those name the start, and the last event must not.
-        self._events.append(self._stated(_Edge(pick(random, candidates), stray), 2 * _TIME_SPAN))
+        self._events.append(self._stated(_Edge(pick(random, candidates), stray), _TIME_SPAN))
         return self._world(start, candidates, answer, {proof})
 
     def braid(self, depth: int) -> World:

@@ -1,45 +1,57 @@
 """The whole model input. It gives only the rules for the statements that its row holds."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from logicbench.worlds.ladder.world import Outline
 
 _OPENING = "Read this history, then answer one question about how things stand at its end."
 
-# Each rule comes with the operators that call for it.
-_RULES = (
-    (
+
+class _Rule(NamedTuple):
+    ops: str  # it is given if the history holds one of these operators
+    text: str
+
+
+_MEANINGS = (
+    _Rule(
         "follow add_if copy",
         "The observations describe the start, and the events follow in time order. "
         "Nothing changes unless an event changes it.",
     ),
-    ("link above", "The events are in time order."),
-    ("follow", "Going to where someone is happens once. It does not mean staying with them."),
-    ("swap", "When two people trade places, each goes to where the other was."),
-    (
+    _Rule("link above", "The events are in time order."),
+    _Rule("follow", "A person who goes to where another is does not follow them afterwards."),
+    _Rule("swap", "When two people trade places, each goes to where the other was."),
+    _Rule(
         "copy",
-        "A person's coins are in their purse. A purse that is set to match another then holds as many coins "
-        "as the other does at that moment. The other purse does not change.",
+        "A person's coins are in their purse. A purse that is set to match another then holds "
+        "as many coins as the other does at that moment. The other purse does not change.",
     ),
-    ("add_if", "Each light (a lamp, lantern or beacon) is either lit or dark."),
-    ("toggle", "Flipping a light turns it from lit to dark, or from dark to lit."),
-    (
+    _Rule("add_if", "Each light (a lamp, lantern or beacon) is either lit or dark."),
+    _Rule("toggle", "Flipping a light turns it from lit to dark, or from dark to lit."),
+    _Rule(
         "match oppose",
-        "A light that is set to match another, or to its opposite, goes by the other's state at that moment. "
-        "The other light does not change.",
+        "A light that is set to match another, or to its opposite, goes by the other's state "
+        "at that moment. The other light does not change.",
     ),
-    ("add_if", 'An "if" is checked once, at its event. If it is false, the event changes nothing.'),
-    ("link", "A passage runs both ways. It is open until it closes, and it may open again later."),
-    (
+    _Rule(
+        "add_if",
+        'An "if" is checked once, at its event. If it is false, the event changes nothing.',
+    ),
+    _Rule(
+        "link", "A passage runs both ways. It is open until it closes, and it may open again later."
+    ),
+    _Rule(
         "link",
-        "A route is one open passage, or a chain of them. Use only passages that the history mentions.",
+        "A route is one open passage, or a chain of them. "
+        "Use only passages that the history mentions.",
     ),
-    (
+    _Rule(
         "above",
-        "Each light (a lamp, lantern or beacon) hangs at its own height. "
-        "If one is above a second, and the second is above a third, then the first is above the third.",
+        "Each light (a lamp, lantern or beacon) hangs at its own height. If one is above a second, "
+        "and the second is above a third, then the first is above the third.",
     ),
-    (
+    _Rule(
         "above",
         "A record is in force until it is withdrawn. Then it says nothing either way, "
         "but the same thing may be recorded again later.",
@@ -48,39 +60,55 @@ _RULES = (
 
 _PROVE = "Prove your answer by citing the ids of the statements that it rests on."
 
+# A slice is told as the steps that find it, as readers stumble on "the values that an event uses".
 _CITING = (
-    (
+    _Rule(
         "follow add_if copy",
-        "Cite the last statement that sets or could change the value asked about. "
-        "Do the same for each earlier value that a cited event uses, back to the observations.",
+        "Trace the answer backwards from the end. Cite each event that could change what you are "
+        "tracing, and each observation that you arrive at.",
     ),
-    ("follow", "Going to where someone is uses only that other person's place."),
-    (
-        "swap",
-        "In a trade of places, a person's new place uses only the other person's earlier place, not their own.",
+    _Rule(
+        "add",
+        "When a purse that you are tracing gains or loses coins, keep tracing that purse.",
     ),
-    ("move", "An event that names a person's new place uses no earlier value."),
-    ("add", "Gaining or losing coins uses that person's earlier number of coins."),
-    (
-        "give",
-        "When coins pass between two people, each one's new number uses only their own earlier number.",
+    _Rule("give", "That includes coins given or received: do not trace the other person."),
+    _Rule(
+        "copy",
+        "When a purse that you are tracing is set to match another, "
+        "trace only the other purse from there back.",
     ),
-    ("copy", "Setting a purse to match another uses only the other purse's number of coins."),
-    ("toggle", "Flipping a light uses its earlier state."),
-    (
-        "match oppose",
-        "Setting a light to match another, or to its opposite, uses only the other's state.",
-    ),
-    (
+    _Rule(
         "add_if",
-        'An "if" event uses both the value that it checks and the value that it could change. '
-        'Cite it, and trace both, even when the "if" is false.',
+        'When an "if" event could change what you are tracing, cite it, even if it is false. '
+        'Keep tracing the same thing, and also trace what the "if" checks.',
     ),
-    (
+    _Rule("toggle", "When a light that you are tracing is flipped, keep tracing that light."),
+    _Rule(
+        "match oppose",
+        "When a light that you are tracing is set to match another, or to its opposite, "
+        "trace only the other light from there back.",
+    ),
+    _Rule(
+        "follow",
+        "When you are tracing a person's place and they go to where another is, "
+        "trace only the other person's place from there back.",
+    ),
+    _Rule(
+        "swap",
+        "When you are tracing a person's place and they trade places with another, "
+        "trace only the other person's place from there back.",
+    ),
+    _Rule(
+        "move",
+        "When you are tracing a person's place and an event says that they are now at a named "
+        "place, or turn up there, cite it and end that trace.",
+    ),
+    _Rule(
         "link",
-        "For each passage on the route, cite the last event that opened it. You need not cite closings.",
+        "For each passage on the route, cite the last event that opened it. "
+        "You need not cite closings.",
     ),
-    (
+    _Rule(
         "above",
         "For each record in the chain from the light asked about down to your answer, "
         "cite the last event that made it. You need not cite withdrawals.",
@@ -99,7 +127,7 @@ _PLACEHOLDERS = {"where": "place", "count": "number", "joined": "place", "under"
 def assemble(
     outline: Outline, observations: Sequence[str], events: Sequence[str], question: str
 ) -> str:
-    parts = [_OPENING, _bullets("Rules", _needed(_RULES, outline))]
+    parts = [_OPENING, _bullets("Rules", _needed(_MEANINGS, outline))]
     if outline.observations:
         parts.append("\n".join(["Observations", *observations]))
     reply = f'{{"answer": "<{_PLACEHOLDERS[outline.query]}>", "proof": ["<id>", "<id>"]}}'
@@ -112,8 +140,8 @@ def assemble(
     return "\n\n".join(parts)
 
 
-def _needed(rules: Sequence[tuple[str, str]], outline: Outline) -> list[str]:
-    return [rule for ops, rule in rules if any(op in outline.events for op in ops.split())]
+def _needed(rules: Sequence[_Rule], outline: Outline) -> list[str]:
+    return [text for ops, text in rules if any(op in outline.events for op in ops.split())]
 
 
 def _bullets(heading: str, lines: Sequence[str]) -> str:

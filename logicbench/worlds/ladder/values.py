@@ -137,7 +137,7 @@ def _conditional_ops(phrases: Sequence[tuple[str, ...]]) -> list[str]:
 def _conditional_cast(ops: Sequence[str]) -> Cast:
     """Only those whom the operators need. With two places, a condition holds half the time."""
     return Cast(
-        people=_EVENTS_PER_ROUND + (3 if "copy" in ops else 1),
+        people=_EVENTS_PER_ROUND + (3 if "copy" in ops else 2),
         lights=_EVENTS_PER_ROUND + (3 if "toggle" in ops else 0),
         places=2 if "toggle_if" in ops else 0,
     )
