@@ -1,1 +1,1 @@
-"""Independent checks. They restate the rules on purpose, and share no reasoning with the generators."""
+"""Independent checks. They restate the rules, so as to share no reasoning with the generators."""

@@ -1,10 +1,16 @@
 """Certifies a constraint problem: its labels, its witness, its columns and its English."""
 
+from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
 from logicbench.assurance.certificate import OTHER_WORDING, Certificate
-from logicbench.assurance.problem_text import AMBIGUOUS_NAME, read_description
+from logicbench.assurance.problem_text import (
+    AMBIGUOUS_NAME,
+    Constraint,
+    Recovered,
+    read_description,
+)
 from logicbench.constraints.fields import number
 from logicbench.constraints.labels import same_value
 from logicbench.constraints.oracle import verify
@@ -13,96 +19,125 @@ from logicbench.constraints.rows import to_spec
 from logicbench.constraints.truth import ground_truth
 from logicbench.core.rows import Row, json_column, need_columns, optional
 
+_FEASIBLE_IN_VARIANT = {"feasible": True, "tight": True, "infeasible": False}
+_KEYS_OF_NAMES = ("a", "b", "var", "value", "selected_value")
+_LIMITS = ("capacity", "min_count", "exact_count")
+_AMBIGUOUS = "a name holds punctuation or a word that the English uses between names"
+
 
 def certify_problem(row: Row, certificate: Certificate) -> None:
     need_columns(row, ("feasible",))
     spec = to_spec(row)
-    truth, stated = ground_truth(spec), optional(row, "optimal_value")
-    certificate.expect("feasible", row["feasible"], truth["feasible"])
-    if stated is None or not same_value(
-        float(number("optimal_value", stated)), truth["optimal_value"]
-    ):
-        certificate.expect("optimal_value", stated, truth["optimal_value"])
-    if row.get("variant") in ("feasible", "tight", "infeasible") and truth["feasible"] == (
-        row["variant"] == "infeasible"
-    ):
-        certificate.faults.append(
-            f"the variant is {row['variant']}, but feasible is {truth['feasible']}"
-        )
+    truth = ground_truth(spec)
+    _check_labels(row, truth, certificate)
+    _check_witness(row, spec, truth, certificate)
+    check_columns(row, spec, certificate)
+    check_english(spec, certificate)
 
+
+def _check_labels(row: Row, truth: Mapping[str, Any], certificate: Certificate) -> None:
+    feasible, optimum = truth["feasible"], truth["optimal_value"]
+    certificate.expect("feasible", row["feasible"], feasible)
+
+    stated = optional(row, "optimal_value")
+    if stated is None or not same_value(float(number("optimal_value", stated)), optimum):
+        certificate.expect("optimal_value", stated, optimum)
+
+    # The other variants, such as `stress`, can have either label.
+    variant = str(row.get("variant"))
+    if _FEASIBLE_IN_VARIANT.get(variant, feasible) != feasible:
+        certificate.faults.append(f"the variant is {variant}, but feasible is {feasible}")
+
+
+def _check_witness(
+    row: Row, spec: Spec, truth: Mapping[str, Any], certificate: Certificate
+) -> None:
     witness = json_column(row, "reference_witness")
-    if witness is not None or truth["feasible"]:
-        verdict = verify(spec, witness)
-        if not verdict.feasible:
-            certificate.faults.append(f"the witness is not a solution: {verdict.violations[0]}")
-        else:
-            certificate.expect("the witness's value", verdict.objective, truth["optimal_value"])
+    if witness is None and not truth["feasible"]:
+        return
+    verdict = verify(spec, witness)
+    if verdict.feasible:
+        certificate.expect("the witness's value", verdict.objective, truth["optimal_value"])
+    else:
+        certificate.faults.append(f"the witness is not a solution: {verdict.violations[0]}")
 
+
+def check_columns(row: Row, spec: Spec, certificate: Certificate) -> None:
+    """Checks those of the columns that follow from the spec which the row has."""
+    objective = spec["objective"]
     derived = {
-        "has_objective": spec["objective"] is not None,
-        "objective_sense": spec["objective"] and spec["objective"]["sense"],
+        "has_objective": objective is not None,
+        "objective_sense": objective["sense"] if objective else None,
         "n_variables": len(spec["variables"]),
         "n_constraints": len(spec["constraints"]),
         "constraint_types": sorted({constraint["type"] for constraint in spec["constraints"]}),
     }
     for column, value in derived.items():
-        certificate.expect(column, row.get(column, value), value)
-    _read_back(spec, certificate)
+        if column in row:
+            certificate.expect(column, optional(row, column), value)
 
 
-def _read_back(spec: Spec, certificate: Certificate) -> None:
+def check_english(spec: Spec, certificate: Certificate) -> None:
+    """Checks that `nl_description` says all that the spec does, and no more."""
     text = str(spec.get("nl_description") or "")
-    found, faults = read_description(text), certificate.faults
-    variables = list(map(str, spec["variables"]))
-    domains = {str(variable): set(map(str, domain)) for variable, domain in spec["domains"].items()}
-    if not found.has_task and 2 * len(found.unread) >= len(
-        [line for line in text.split("\n") if line]
-    ):
+    said = read_description(text)
+    lines = [line for line in text.split("\n") if line]
+    domains = {str(name): set(map(str, values)) for name, values in spec["domains"].items()}
+    names = set(domains).union(*domains.values())
+    if not said.has_task and 2 * len(said.unread) >= len(lines):
         certificate.skipped = OTHER_WORDING
-        return
-    if any(AMBIGUOUS_NAME.search(name) for name in set(variables).union(*domains.values())):
-        certificate.skipped = (
-            "a name holds punctuation or a word that the English uses between names"
-        )
-        return
+    elif any(AMBIGUOUS_NAME.search(name) for name in names):
+        certificate.skipped = _AMBIGUOUS
+    else:
+        certificate.faults += _differences(said, spec, domains)
 
-    faults += [f"the English says more than the spec: {line[:100]!r}" for line in found.unread[:1]]
-    if not found.has_task:
-        faults.append("the English does not state the task")
-    said_domains = {variable: set(found.values) for variable in found.variables}
-    said_domains |= {variable: set(values) for variable, values in found.narrowed.items()}
-    if (
-        found.variables != variables
-        or said_domains != domains
-        or set(found.values) != set().union(*domains.values())
-    ):
-        faults.append("the English gives other variables or values than the spec")
-    for index, (constraint, said) in enumerate(zip_longest(spec["constraints"], found.constraints)):
-        if constraint is None or said != _spelt_out(constraint, variables):
-            faults.append(f"constraints[{index}] is {constraint}, but the English says {said}")
-            break
-    objective = spec["objective"] or {"sense": None, "weights": {}}
+
+def _differences(said: Recovered, spec: Spec, domains: dict[str, set[str]]) -> Iterator[str]:
+    if said.unread:
+        yield f"the English says more than the spec: {said.unread[0][:100]!r}"
+    if not said.has_task:
+        yield "the English does not state the task"
+
+    variables = [str(variable) for variable in spec["variables"]]
+    if said.variables != variables or not _has_domains(said, domains):
+        yield "the English gives other variables or values than the spec"
+
+    pairs = zip_longest(spec["constraints"], said.constraints)
+    for index, (constraint, in_english) in enumerate(pairs):
+        if constraint is None or in_english != _spelt_out(constraint, variables):
+            yield f"constraints[{index}] is {constraint}, but the English says {in_english}"
+            break  # after a missing rule, every later one would differ too
+
+    if not _has_objective(said, spec["objective"]):
+        yield "the English gives another objective than the spec"
+
+
+def _has_domains(said: Recovered, domains: dict[str, set[str]]) -> bool:
+    said_domains = {variable: set(said.values) for variable in said.variables}
+    said_domains |= {variable: set(values) for variable, values in said.narrowed.items()}
+    return said_domains == domains and set(said.values) == set().union(*domains.values())
+
+
+def _has_objective(said: Recovered, objective: Mapping[str, Any] | None) -> bool:
+    if objective is None:
+        return said.sense is None and not said.gains and not said.goal_is_closed
     gains = {
-        (str(v), str(value)): n
-        for v, weights in objective["weights"].items()
-        for value, n in weights.items()
-        if n
+        (str(variable), str(value)): weight
+        for variable, weights in objective["weights"].items()
+        for value, weight in weights.items()
+        if weight != 0  # the English leaves these out
     }
-    if (found.sense, found.gains, found.goal_is_closed) != (
-        objective["sense"],
-        gains,
-        bool(objective["sense"]),
-    ):
-        faults.append("the English gives another objective than the spec")
+    return said.sense == objective["sense"] and said.gains == gains and said.goal_is_closed
 
 
-def _spelt_out(constraint: Spec, variables: list[str]) -> dict[str, Any]:
+def _spelt_out(constraint: Spec, variables: list[str]) -> Constraint:
     """The constraint with every name as a string, and with `vars` even where that means all."""
     result = {
-        key: str(v) if key in ("a", "b", "var", "value", "selected_value") else v
-        for key, v in constraint.items()
+        key: str(value) if key in _KEYS_OF_NAMES else value for key, value in constraint.items()
     }
-    if constraint["type"] in ("capacity", "min_count", "exact_count", "all_different"):
-        everyone = [] if constraint["type"] == "all_different" else variables
-        result["vars"] = list(map(str, constraint.get("vars") or everyone))
+    scope = [str(variable) for variable in constraint.get("vars") or []]
+    if constraint["type"] == "all_different":
+        result["vars"] = scope
+    elif constraint["type"] in _LIMITS:
+        result["vars"] = scope or variables
     return result
