@@ -1,55 +1,98 @@
-"""Whether the statements that a reply cites prove its label."""
+"""Whether the statements that a reply cites prove its answer, and if not, what is wrong."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from logicbench.core.checks import listed
+from logicbench.worlds.history import Facts
+from logicbench.worlds.ir import Statement
 from logicbench.worlds.proofs import only, prove
 from logicbench.worlds.queries import QUERIES, owners
 from logicbench.worlds.reading import Record
 from logicbench.worlds.slices import slice_of
 
 
-def proof_fault(record: Record, label: str, cited: Sequence[str]) -> str | None:
-    """Why `cited` does not prove `label`, in words, or None if it does."""
-    ids = dict.fromkeys(cited)
-    if not ids:
-        return "no proof is cited"
-    if invented := [id_ for id_ in ids if id_ not in record.by_id]:
-        return f"the proof cites ids that do not exist: {listed([ascii(id_[:20]) for id_ in invented])}"
+class Fault(NamedTuple):
+    kind: str  # a few fixed words
+    reason: str
 
-    history, statements = record.history, {record.by_id[id_] for id_ in ids}
-    # Slices come from the whole history, so an overwritten value is never accepted in place of the current one.
+
+class Review(NamedTuple):
+    """What some cited ids amount to."""
+
+    fault: Fault | None  # None if they are a valid proof
+    missing: list[str]  # of the gold proof, in its order; none if some whole proof is cited
+    withdrawn: list[str]
+    first_missed_step: int | None  # from 1
+
+
+def review(record: Record, label: str, cited: Sequence[str]) -> Review:
+    """Judges `cited` as a proof of `label`, which is the right answer as `prove` gives it."""
+    ids = list(dict.fromkeys(cited))
+    history, statements = record.history, record.statements(ids)
+    # Slices come from the whole history, so an overwritten value never passes for the current one.
     found = prove(history, record.query, only(history.in_force, statements))
+    withdrawn = record.ids(_withdrawn(record, statements))
+
     if found.label == label and found.statements <= statements:
-        if 2 * len(found.statements) >= len(ids):
-            return None
-        return f"the proof is padded: it cites {len(ids)} ids, and needs only {len(found.statements)} of them"
+        fault = _unusable(record, ids) or _padding(len(found.steps), len(ids))
+        return Review(fault, [], withdrawn, None)
 
     gold = prove(history, record.query)
     if gold.label != label:
-        return f"the row is damaged: its answer is {label}, but its statements give {gold.label}"
-    missing = record.ids(gold.statements - statements)
-    faults = [f"the proof is incomplete: adding {listed(missing)} would complete it"]
-    in_force = {
-        source
-        for pairs in history.in_force.values()
-        for sources in pairs.values()
-        for source in sources
-    }
-    stated = {
-        source
-        for pairs in history.ever.values()
-        for sources in pairs.values()
-        for source in sources
-    }
-    if withdrawn := record.ids((statements & stated) - in_force):
-        faults.append(f"it cites facts that were withdrawn: {listed(withdrawn)}")
-    if cell := QUERIES[record.query.op].cell:
-        asked = owners(record.query)
-        current = {
-            statement for owner in asked for statement in slice_of(history.cells[cell][owner])
-        }
-        written = {value[1] for owner, value in history.logs[cell] if owner in asked}
-        if stale := record.ids((statements & written) - current):
-            faults.append(f"it cites values that were overwritten: {listed(stale)}")
-    return "; ".join(faults)
+        reason = f"the row is damaged: its answer is {label}, but its statements give {gold.label}"
+        return Review(Fault("damaged row", reason), [], withdrawn, None)
+    gold_ids = record.ids_in_order(gold.steps)
+    missing = [id_ for id_ in gold_ids if record.by_id[id_] not in statements]
+    fault = _unusable(record, ids) or _gap(missing, withdrawn, overwritten(record, statements))
+    first_missed_step = gold_ids.index(missing[0]) + 1 if missing else None
+    return Review(fault, missing, withdrawn, first_missed_step)
+
+
+def proof_fault(record: Record, label: str, cited: Sequence[str]) -> str | None:
+    """Why `cited` does not prove `label`, in words, or None if it does."""
+    fault = review(record, label, cited).fault
+    return fault.reason if fault else None
+
+
+def overwritten(record: Record, cited: set[Statement]) -> list[str]:
+    """The cited statements that wrote an asked value, but have no bearing on how it ends."""
+    cell, asked = QUERIES[record.query.op].cell, owners(record.query)
+    if cell is None:
+        return []
+    history = record.history
+    stale = {statement for owner, (_, statement, _) in history.logs[cell] if owner in asked}
+    for owner in history.cells[cell].keys() & asked:
+        stale -= slice_of(history.cells[cell][owner])
+    return record.ids(stale & cited)
+
+
+def _withdrawn(record: Record, cited: set[Statement]) -> set[Statement]:
+    def sources(facts: Facts) -> set[Statement]:
+        return {source for pairs in facts.values() for said in pairs.values() for source in said}
+
+    return (cited & sources(record.history.ever)) - sources(record.history.in_force)
+
+
+def _unusable(record: Record, ids: Sequence[str]) -> Fault | None:
+    if not ids:
+        return Fault("no proof", "no proof is cited")
+    if invented := [ascii(id_[:20]) for id_ in ids if id_ not in record.by_id]:
+        return Fault("invented id", f"the proof cites ids that do not exist: {listed(invented)}")
+    return None
+
+
+def _padding(needed: int, cited: int) -> Fault | None:
+    if 2 * needed >= cited:
+        return None
+    reason = f"the proof is padded: it cites {cited} ids, and needs only {needed} of them"
+    return Fault("padded proof", reason)
+
+
+def _gap(missing: list[str], withdrawn: list[str], stale: list[str]) -> Fault:
+    reasons = [f"the proof is incomplete: adding {listed(missing)} would complete it"]
+    if withdrawn:
+        reasons.append(f"it cites facts that were withdrawn: {listed(withdrawn)}")
+    if stale:
+        reasons.append(f"it cites values that were overwritten: {listed(stale)}")
+    return Fault("withdrawn fact" if withdrawn else "incomplete proof", "; ".join(reasons))

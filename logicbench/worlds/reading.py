@@ -18,12 +18,25 @@ class Record(NamedTuple):
     """All that a reader is told."""
 
     by_id: dict[str, Statement]
+    all_ids: list[str]
     history: History
     query: Query
 
+    def statements(self, ids: Iterable[str]) -> set[Statement]:
+        """Ids that do not exist are passed over."""
+        return {self.by_id[id_] for id_ in ids if id_ in self.by_id}
+
+    def id_of(self, statement: Statement) -> str:
+        time, _, _ = statement
+        first_time, _, _ = self.history.statements[0]
+        return self.all_ids[time - first_time]
+
     def ids(self, statements: Iterable[Statement]) -> list[str]:
-        wanted = set(statements)
-        return [id_ for id_, statement in self.by_id.items() if statement in wanted]
+        """In the order of the history, each once."""
+        return self.ids_in_order(sorted(set(statements)))
+
+    def ids_in_order(self, statements: Iterable[Statement]) -> list[str]:
+        return [self.id_of(statement) for statement in statements]
 
 
 def read_record(row: Row, newest_version: int = GENERATOR_VERSION) -> Record:
@@ -31,6 +44,15 @@ def read_record(row: Row, newest_version: int = GENERATOR_VERSION) -> Record:
     need_columns(row, ("statements", "query"))
     with collector_paused():
         return _record(row, newest_version)
+
+
+def read_names(row: Row) -> dict[str, str]:
+    """The name of each symbol."""
+    need_columns(row, ("names",))
+    names = json_column(row, "names")
+    if not isinstance(names, Mapping) or not all(isinstance(name, str) for name in names.values()):
+        raise InputError(f"{describe(row)}: names must give a name for each symbol, as JSON")
+    return dict(names)
 
 
 def _record(row: Row, newest_version: int) -> Record:
@@ -47,7 +69,7 @@ def _record(row: Row, newest_version: int) -> Record:
         arity = QUERIES[op].arity
         if len(query["args"]) != arity:
             raise InputError(f"the query {op} takes {arity} arguments; got {query['args']}")
-        return Record(by_id, replay(by_id.values()), Query(op, tuple(query["args"])))
+        return Record(by_id, list(by_id), replay(by_id.values()), Query(op, tuple(query["args"])))
     except InputError as error:
         raise InputError(f"{describe(row)}: {error}") from None
     except (KeyError, TypeError, ValueError, AttributeError) as error:

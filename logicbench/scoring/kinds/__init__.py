@@ -8,12 +8,14 @@ from logicbench.core.rows import Row, describe, optional
 from logicbench.scoring.kinds.base import Kind
 from logicbench.scoring.kinds.constraint_ladder import ExplainKind, SolveKind
 from logicbench.scoring.kinds.problems import ProblemKind
+from logicbench.scoring.kinds.world_ladder import WorldLadderKind
 from logicbench.scoring.kinds.worlds import WorldKind
 
 __all__ = ["KINDS", "Kind", "kind_named", "kind_of"]
 
 _KINDS = (
     WorldKind(),
+    WorldLadderKind(),
     ProblemKind(),
     SolveKind(),
     ExplainKind(),

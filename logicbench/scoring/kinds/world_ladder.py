@@ -1,0 +1,78 @@
+"""The rows of `world-ladder`: an open question about a world, with a name or a count and a proof."""
+
+import json
+import re
+
+from logicbench.core.checks import shown
+from logicbench.core.errors import InputError
+from logicbench.core.rows import Row, describe, need_columns
+from logicbench.scoring.kinds.proved import PROOF_ACCURACY, Key, ProvedKind
+from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE
+from logicbench.scoring.replies import Reading, read_count, read_name
+from logicbench.worlds import ladder
+from logicbench.worlds.queries import QUERIES
+from logicbench.worlds.reading import Record, read_names, read_record
+
+_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
+
+
+class WorldLadderKind(ProvedKind):
+    name = "world_ladder"
+    marks = {"benchmark": "world-ladder"}
+    graded_columns = ("answer", "statements", "query", "names", "generator_version")
+    groups = ("family", "depth", "context")
+    rung = "depth"
+    # A larger context only adds to the same world, so `context` is not among these.
+    puzzle_columns = ("family", "depth", "seed", "split", "index")
+    rates = (SOLVED, ACCURACY, PROOF_ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
+    compared = (SOLVED, ACCURACY)
+    sizes = {"tokens_per_prompt": "tokens"}
+
+    def key(self, row: Row) -> Key:
+        need_columns(row, ("answer", "statements", "query", "names"))
+        record, answer = read_record(row, ladder.VERSION), self.target(row)
+        if QUERIES[record.query.op].claim is None:
+            raise InputError(
+                f"{describe(row)}: world-ladder never asks the query {record.query.op}"
+            )
+        if _asks_a_count(record):
+            if not _INTEGER.fullmatch(answer):
+                raise InputError(f"{describe(row)}: answer must be an integer; got {shown(answer)}")
+            return Key(record, answer, answer)
+        symbols = _possible_answers(row, record)
+        if answer not in symbols:
+            raise InputError(
+                f"{describe(row)}: answer must be the name of a place or a light in names; "
+                f"got {shown(answer)}"
+            )
+        return Key(record, answer, symbols[answer], tuple(symbols))
+
+    def read(self, key: Key, reply: object) -> Reading:
+        return read_count(reply) if _asks_a_count(key.record) else read_name(reply, key.choices)
+
+    def target(self, row: Row) -> str:
+        need_columns(row, ("answer",))
+        # Spreadsheets and pandas turn a column of counts into integers or floats.
+        return str(row["answer"]).removesuffix(".0")
+
+    def solution(self, row: Row) -> str:
+        need_columns(row, ("answer", "proof"))
+        return json.dumps({"answer": self.target(row), "proof": list(row["proof"])})
+
+
+def _asks_a_count(record: Record) -> bool:
+    return QUERIES[record.query.op].cell == "count"
+
+
+def _possible_answers(row: Row, record: Record) -> dict[str, str]:
+    """The symbol of each name of the asked sort.
+
+    The subject and other people are left out, so that "Toruba Yard (Ana)" is one answer, not two.
+    """
+    people = record.history.cells["place"]
+    subject = record.query.args[0]
+    return {
+        name: symbol
+        for symbol, name in read_names(row).items()
+        if symbol != subject and symbol not in people
+    }
