@@ -13,7 +13,10 @@ _BRIEF.maxstring = _BRIEF.maxother = 80
 
 def shown(value: object) -> str:
     """`value` on one short line, for a message."""
-    return " ".join(_BRIEF.repr(value).splitlines())
+    try:
+        return " ".join(_BRIEF.repr(value).splitlines())
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a number too long to print"
 
 
 def listed(names: Collection[str], most: int = 12) -> str:

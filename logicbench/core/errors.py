@@ -5,8 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
+def printable(text: str) -> str:
+    """Text from a file or a model, made unable to command the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
 class LogicbenchError(Exception):
     """The base of every error that is not a bug."""
+
+    def __str__(self) -> str:
+        # Messages quote names and paths from users' files, which may hold escape codes.
+        return printable(super().__str__())
 
 
 class InputError(LogicbenchError, ValueError):
