@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from logicbench.assurance.audit.clues import Clues
-from logicbench.assurance.audit.problem_clues import problem_clues
-from logicbench.assurance.audit.world_clues import world_clues
+from logicbench.assurance.audit.evidence import Evidence
+from logicbench.assurance.audit.problem_clues import examine_problem
+from logicbench.assurance.audit.world_clues import examine_world
 from logicbench.assurance.certificate import Certificate
 from logicbench.assurance.problems import certify_problem
 from logicbench.assurance.worlds import certify_world
@@ -16,12 +16,12 @@ from logicbench.scoring.kinds import kind_of
 
 class Counterpart(NamedTuple):
     certify: Callable[[Row, Certificate], None]
-    clues: Callable[[Row], Clues]
+    examine: Callable[[Row], Evidence]  # for the audit
 
 
 COUNTERPARTS = {
-    "logic_skeleton": Counterpart(certify_world, world_clues),
-    "minimal_core": Counterpart(certify_problem, problem_clues),
+    "logic_skeleton": Counterpart(certify_world, examine_world),
+    "minimal_core": Counterpart(certify_problem, examine_problem),
 }
 
 

@@ -1,15 +1,18 @@
-"""Try to guess the labels without reasoning, and print each guesser's accuracy. Exits 1 if one succeeds."""
+"""Try to earn points without reasoning, and print how each method does. Exits 1 on a leak."""
 
 import argparse
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 
-from logicbench.assurance.audit import BAND, audit, sampling
+from logicbench.assurance.audit import Finding, audit, choosers, labels, sampling
 from logicbench.cli import options
 from logicbench.cli.rows import add_config_or_file, config_or_file
-from logicbench.cli.tables import printable, table
-from logicbench.core.errors import InputError, require
+from logicbench.cli.tables import table
+from logicbench.core.errors import InputError, printable, require
 from logicbench.core.records import read_records
+
+_LABEL_TASKS = {task.name: task for task in labels.TASKS}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,36 +21,116 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--workers", type=int, metavar="N", help="processes that generate rows (default: 1)"
     )
-    count = f"rows for each family or domain (default: {sampling.DEFAULT_COUNT}); as many of the next seed are fitted on"
+    count = (
+        f"rows for each family, domain or cell (default: {sampling.DEFAULT_COUNT}, and fewer on a "
+        "ladder); as many of the next seed are fitted on"
+    )
     options.add_generation_flags(parser, count=count)
 
 
 def run(arguments: argparse.Namespace) -> int:
     require("sklearn", extra="audit")
-    if isinstance(origin := config_or_file(arguments), str):
-        samples = sampling.generated(
-            origin, options.generation_parameters(arguments), arguments.workers
-        )
+    origin = config_or_file(arguments)
+    if isinstance(origin, str):
+        parameters = options.generation_parameters(arguments)
+        samples = sampling.generated(origin, parameters, arguments.workers)
     else:
-        samples = sampling.halved(read_records(origin))
-    findings = [finding for sample in samples for finding in audit(*sample)]
+        samples = iter([sampling.halved(read_records(origin))])
+    findings = [finding for sample in samples for finding in audit(sample)]
     if not findings:
         raise InputError(
-            "too few rows to audit: a family or domain needs about 30 with each of two labels"
+            "too few rows to audit: a family or domain needs about 30 with each of two labels, "
+            "and a cell of a ladder about 50"
         )
-    leaks = sum(finding.leaks for finding in findings)
     if arguments.json:
         print(json.dumps([asdict(finding) for finding in findings]))
-        return 1 if leaks else 0
+    else:
+        print("\n\n".join(_paragraphs(findings)))
+    return 1 if any(finding.leaks for finding in findings) else 0
 
+
+def _paragraphs(findings: list[Finding]) -> Iterator[str]:
+    of_labels, of_answers, of_methods = [], [], []
+    for finding in findings:
+        if finding.task in _LABEL_TASKS:
+            of_labels.append(finding)
+        elif finding.task == choosers.TASK:
+            of_answers.append(finding)
+        else:
+            of_methods.append(finding)
+    if of_labels:
+        yield from _on_labels(of_labels)
+    if of_answers:
+        yield _table(of_answers, "guesser")
+        yield _verdict(of_answers, f"guessers beat chance by {100 * choosers.MARGIN:g} points")
+    if of_methods:
+        yield _table(of_methods, "method")
+        yield _verdict(of_methods, "lazy methods reach their limit")
+
+
+def _on_labels(findings: list[Finding]) -> Iterator[str]:
     rows = [["group", "task", "guesser", "n", "accuracy", "95% interval", ""]]
-    for f in findings:
-        figures = [f"{f.n:,}", f"{f.accuracy:.1%}", f"{f.low:.1%} to {f.high:.1%}"]
-        rows.append([printable(f.group), f.task, f.guesser, *figures, "LEAK" if f.leaks else ""])
-    print(table(rows, left=3))
-    print(
-        f"\n{leaks} of {len(findings)} guessers are outside {BAND[0]:.0%} to {BAND[1]:.0%}, beyond chance."
+    for finding in findings:
+        names = [printable(finding.group), finding.task, finding.guesser]
+        rows.append([*names, *_figures(finding), "LEAK" if finding.leaks else ""])
+    yield table(rows, left=3)
+
+    low, high = labels.BAND
+    leaks = sum(finding.leaks for finding in findings)
+    verdict = (
+        f"{leaks} of {len(findings)} guessers are outside {low:.0%} to {high:.0%}, beyond chance."
     )
-    if any(finding.task != "true or false" for finding in findings):
-        print('Accuracy is balanced over the two labels, except for "true or false".')
-    return 1 if leaks else 0
+    if any(_LABEL_TASKS[finding.task].balanced for finding in findings):
+        verdict += '\nAccuracy is balanced over the two labels, except for "true or false".'
+    yield verdict
+
+
+def _table(findings: list[Finding], who: str) -> str:
+    rows = [["group", "task", who, "n", "accuracy", "95% interval", "chance", "limit", ""]]
+    for finding in findings:
+        name = f"{finding.guesser} ({finding.setting})" if finding.setting else finding.guesser
+        rows.append(
+            [
+                _cell(finding),
+                finding.task,
+                name,
+                *_figures(finding),
+                _percent(finding.chance),
+                _percent(finding.limit),
+                "LEAK" if finding.leaks else "",
+            ]
+        )
+    filled = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    return table(list(zip(*filled, strict=True)), left=3)
+
+
+def _verdict(findings: list[Finding], fault: str) -> str:
+    judged = [finding for finding in findings if finding.limit is not None]
+    lines = []
+    if judged:
+        leaks = sum(finding.leaks for finding in judged)
+        lines.append(f"{leaks} of {len(judged)} {fault}, by more than luck.")
+    if len(judged) < len(findings):
+        lines.append(
+            f"{len(findings) - len(judged)} have no limit, as their config makes no promise for "
+            "those rows. They show what it is open to, and never fail the audit."
+        )
+    return "\n".join(lines)
+
+
+def _cell(finding: Finding) -> str:
+    """As in "number 16" or "number 16, context 8,000"."""
+    cell = printable(finding.group)
+    if finding.rung is not None:
+        cell += f" {finding.rung:,}"
+    if finding.context is not None:
+        cell += f", context {finding.context:,}"
+    return cell
+
+
+def _figures(finding: Finding) -> list[str]:
+    return [f"{finding.n:,}", f"{finding.accuracy:.1%}", f"{finding.low:.1%} to {finding.high:.1%}"]
+
+
+def _percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.1%}"

@@ -1,69 +1,50 @@
-"""Tries to guess labels without reasoning. Each guesser is fitted on one set of rows and scored on another."""
+"""Tries to earn points without reasoning.
 
+A guesser is fitted on one set of rows and scored on another. A lazy method learns nothing.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from logicbench.assurance.audit.clues import Clues
-from logicbench.assurance.audit.learners import predict
-from logicbench.scoring.statistics import wilson
+from logicbench.assurance.audit.attempts import attempt_findings
+from logicbench.assurance.audit.choosers import answer_findings
+from logicbench.assurance.audit.evidence import Evidence
+from logicbench.assurance.audit.findings import Finding, Group
+from logicbench.assurance.audit.labels import label_findings
 
-BAND = (0.45, 0.55)
-_FEWEST = 10  # rows of each label, on each side
-
-
-@dataclass(frozen=True)
-class Finding:
-    group: str
-    task: str
-    guesser: str
-    n: int
-    accuracy: float
-    low: float
-    high: float
-    leaks: bool
+__all__ = ["Finding", "Sample", "audit"]
 
 
-def audit(fitting: Sequence[Clues], scoring: Sequence[Clues]) -> Iterator[Finding]:
-    """The findings for each family or domain that has enough rows with each label."""
-    for group in dict.fromkeys(clues.group for clues in scoring):
-        ours = [[clues for clues in side if clues.group == group] for side in (fitting, scoring)]
-        decided = [[clues for clues in side if clues.label != "unknown"] for side in ours]
-        yield from _findings(group, "true or false", "true", *decided, balanced=False)
-        yield from _findings(group, "unknown or not", "unknown", *ours, balanced=True)
-        yield from _findings(group, "feasible or not", "feasible", *ours, balanced=True)
+class Sample(NamedTuple):
+    fitting: Sequence[Evidence]
+    scoring: Sequence[Evidence]
+    audited: Sequence[Evidence]  # what the lazy methods are tried on
 
 
-def _findings(
-    group: str, task: str, label: str, fitting: list[Clues], scoring: list[Clues], *, balanced: bool
-) -> Iterator[Finding]:
-    known, truth = ([clues.label == label for clues in side] for side in (fitting, scoring))
-    if balanced:
-        if min(side.count(answer) for side in (known, truth) for answer in (True, False)) < _FEWEST:
-            return
-    elif min(len(known), len(truth)) < 2 * _FEWEST or not any(
-        c.label in ("true", "false") for c in scoring
-    ):
-        return
-    for guesser in scoring[0].by_guesser:
-        seen, unseen = (
-            [clues.by_guesser[guesser] for clues in side] for side in (fitting, scoring)
+def audit(sample: Sample) -> Iterator[Finding]:
+    """The findings for each group that has enough rows."""
+    all_fitting, all_scoring, all_audited = map(_by_group, sample)
+    for group, audited in all_audited.items():
+        fitting, scoring = all_fitting[group], all_scoring[group]
+        yield from label_findings(
+            group,
+            [evidence.clues for evidence in fitting if evidence.clues],
+            [evidence.clues for evidence in scoring if evidence.clues],
         )
-        accuracy, n = _accuracy(
-            zip(truth, predict(seen, known, unseen, balanced), strict=True), balanced
+        yield from answer_findings(
+            group,
+            [evidence.hunches for evidence in fitting if evidence.hunches],
+            [evidence.hunches for evidence in scoring if evidence.hunches],
+            promised=audited[0].resists_hunches,
         )
-        # A small sample strays outside the band by chance, so a leak must also be beyond doubt.
-        surely_above, surely_below = wilson(accuracy, n, 0.999)
-        leaks = not BAND[0] <= accuracy <= BAND[1] and not surely_above <= 0.5 <= surely_below
-        yield Finding(group, task, guesser, len(truth), accuracy, *wilson(accuracy, n), leaks)
+        yield from attempt_findings(
+            group, [attempt for evidence in audited for attempt in evidence.attempts]
+        )
 
 
-def _accuracy(pairs: Iterable[tuple[bool, bool]], balanced: bool) -> tuple[float, float]:
-    """The accuracy, and the size of an evenly split sample that would be as precise."""
-    hits: tuple[list[bool], list[bool]] = ([], [])
-    for truth, guess in pairs:
-        hits[truth].append(truth == guess)
-    if balanced:
-        return sum(sum(side) / len(side) for side in hits) / 2, 4 / sum(
-            1 / len(side) for side in hits
-        )
-    return sum(map(sum, hits)) / sum(map(len, hits)), sum(map(len, hits))
+def _by_group(side: Iterable[Evidence]) -> dict[Group, list[Evidence]]:
+    groups = defaultdict(list)
+    for evidence in side:
+        groups[evidence.group].append(evidence)
+    return groups

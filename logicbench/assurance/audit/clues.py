@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Key:
-    """One observation. The guess is the label that most often came with it, so a reversed rule is found too."""
+    """One observation. The guess is the commonest label with it, so a reversed rule shows too."""
 
     value: Hashable
 
@@ -30,6 +30,5 @@ Clue = Key | Words | Figures
 
 @dataclass(frozen=True)
 class Clues:
-    group: str
     label: str
     by_guesser: Mapping[str, Clue]

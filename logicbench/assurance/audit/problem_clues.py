@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from statistics import fmean, pstdev
 
 from logicbench.assurance.audit.clues import Clues, Figures, Key, Words
+from logicbench.assurance.audit.evidence import Evidence
+from logicbench.assurance.audit.findings import Group
 from logicbench.constraints.kinds import Counting, NotEqual
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
@@ -13,11 +15,10 @@ from logicbench.core.rows import Row, need_columns
 from logicbench.scoring.kinds.problems import gold_feasible
 
 
-def problem_clues(row: Row) -> Clues:
+def examine_problem(row: Row) -> Evidence:
     need_columns(row, ("domain", "feasible", "nl_description"))
     problem = read_problem(to_spec(row))
-    return Clues(
-        str(row["domain"]),
+    clues = Clues(
         "feasible" if gold_feasible(row) else "infeasible",
         {
             "majority": Key(None),
@@ -26,6 +27,7 @@ def problem_clues(row: Row) -> Clues:
             "boosted trees": Figures(_figures(problem)),
         },
     )
+    return Evidence(Group(str(row["domain"])), clues)
 
 
 def _figures(problem: Problem) -> dict[str, float]:

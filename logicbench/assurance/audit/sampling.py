@@ -1,12 +1,14 @@
 """The two sets of rows that an audit needs: one to fit on, and one to score on."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from logicbench.assurance.audit.clues import Clues
+from logicbench.assurance.audit import Sample
+from logicbench.assurance.audit.evidence import Evidence
 from logicbench.assurance.counterparts import counterpart_of
-from logicbench.configs import GeneratedProblems, Source, Worlds, open_config
+from logicbench.configs import GeneratedProblems, Ladder, Source, Worlds, open_config
+from logicbench.core.checks import integer
 from logicbench.core.errors import naming
 from logicbench.core.parallel import batches, ordered_map
 from logicbench.core.progress import progress
@@ -15,60 +17,77 @@ from logicbench.core.rows import Row
 from logicbench.core.streams import shuffled, stream
 from logicbench.worlds.parameters import OPEN_FAMILIES
 
-Sample = tuple[list[Clues], list[Clues]]
-
 DEFAULT_COUNT = 2000
 
+# A ladder has many cells, and its highest rungs would take hours at that count.
+_LADDER_DEFAULTS: Mapping[str, Mapping[str, Any]] = {
+    "world-ladder": {"count": 1000, "depth": (8, 32)},
+    "constraint-ladder": {"count": 200},
+}
 
-def clues_in(row: Row) -> Clues:
-    return counterpart_of(row).clues(row)
+RowMaker = Callable[[int], Row]
+
+
+def examine(row: Row) -> Evidence:
+    return counterpart_of(row).examine(row)
 
 
 def generated(name: str, parameters: Mapping[str, Any], workers: int | None) -> Iterator[Sample]:
-    """For each family or domain in turn, `count` rows from the next seed and `count` from the given one."""
-    source = open_config(name, parameters)
-    if isinstance(source, Worlds):
-        unknown = source.parameters.unknown_fraction
-        groups: list[dict[str, Any]] = [
-            {"families": [family], "unknown_fraction": unknown * (family in OPEN_FAMILIES)}
-            for family in source.parameters.families
-        ]
-    elif isinstance(source, GeneratedProblems):
-        groups = [
-            {"domains": [domain]} for domain in source.parameters.domains if domain != "knapsack"
-        ]
-    else:
-        yield from halved((name, row) for row in source.rows())
+    """For each family, domain or cell, `count` rows of the given seed and as many of the next."""
+    given = {**_LADDER_DEFAULTS.get(name, {}), **parameters}
+    source = open_config(name, given)
+    if "seed" not in source.parameter_names:
+        yield halved((name, row) for row in source.rows())
         return
-    seeds = ((source.parameters.seed + 1) % 2**63, source.parameters.seed)
-    for group in groups:
-        given = {"count": DEFAULT_COUNT, **parameters, **group}
-        fitting, scoring = (
-            _clues(open_config(name, given | {"seed": seed}), workers) for seed in seeds
-        )
-        yield fitting, scoring
+    count = integer("count", given.get("count", DEFAULT_COUNT), 1)
+    given["count"] = count
+    next_seed = {"seed": (source.identity()["seed"] + 1) % 2**63}
+    for ours, others in zip(_groups(name, given), _groups(name, given | next_seed), strict=True):
+        scoring = _examined(ours, count, workers)
+        fitting = _examined(others, count, workers) if scoring[0].needs_fitting else []
+        yield Sample(fitting, scoring, audited=scoring)
 
 
-def halved(records: Iterable[Located]) -> Iterator[Sample]:
+def halved(records: Iterable[Located]) -> Sample:
     """Stored rows, dealt at random into two halves."""
-    clues = []
+    examined = []
     for where, row in records:
         with naming(where):
-            clues.append(clues_in(row))
-    dealt = shuffled(stream("audit"), clues)
-    yield dealt[::2], dealt[1::2]
+            examined.append(examine(row))
+    dealt = shuffled(stream("audit"), examined)
+    return Sample(dealt[::2], dealt[1::2], audited=examined)
 
 
-def _clues(source: Source, workers: int | None) -> list[Clues]:
-    clues = []
-    with progress("rows", source.count) as advance:
+def _groups(name: str, given: Mapping[str, Any]) -> list[RowMaker]:
+    """For each group of rows that is judged alone, what makes its row with a given index."""
+    source = open_config(name, given)
+    if isinstance(source, Ladder):
+        return [partial(source.row_in, cell) for cell in source.cells]
+    return [open_config(name, {**given, **group}).row for group in _narrowings(source)]
+
+
+def _narrowings(source: Source) -> Iterator[dict[str, Any]]:
+    """The parameters that narrow `source` to each of its families or domains."""
+    if isinstance(source, Worlds):
+        for family in source.parameters.families:
+            unknown = source.parameters.unknown_fraction if family in OPEN_FAMILIES else 0.0
+            yield {"families": [family], "unknown_fraction": unknown}
+    elif isinstance(source, GeneratedProblems):
+        for domain in source.parameters.domains:
+            if domain != "knapsack":  # which always has a solution, so there is no label to guess
+                yield {"domains": [domain]}
+
+
+def _examined(make_row: RowMaker, count: int, workers: int | None) -> list[Evidence]:
+    examined = []
+    with progress("rows", count) as advance:
         for batch in ordered_map(
-            partial(_clues_at, source), batches(range(source.count or 0), 50), workers
+            partial(_examine_at, make_row), batches(range(count), 50), workers
         ):
-            clues += batch
+            examined += batch
             advance(len(batch))
-    return clues
+    return examined
 
 
-def _clues_at(source: Source, indexes: list[int]) -> list[Clues]:
-    return [clues_in(source.row(index)) for index in indexes]
+def _examine_at(make_row: RowMaker, indexes: list[int]) -> list[Evidence]:
+    return [examine(make_row(index)) for index in indexes]

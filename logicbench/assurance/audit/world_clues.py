@@ -7,6 +7,9 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from logicbench.assurance.audit.clues import Clue, Clues, Figures, Key, Words
+from logicbench.assurance.audit.evidence import Evidence
+from logicbench.assurance.audit.findings import Group
+from logicbench.assurance.audit.lazy_provers import LazyProvers
 from logicbench.core.rows import Row, json_column, need_columns
 from logicbench.scoring.kinds.worlds import gold_label
 from logicbench.worlds.history import replay
@@ -24,7 +27,7 @@ _CHANGES = {
 }
 
 
-def world_clues(row: Row) -> Clues:
+def examine_world(row: Row) -> Evidence:
     need_columns(row, ("prompt", "question", "answer", "family", "statements", "query", "names"))
     record = read_record(row)
     said, op, asked = (
@@ -53,7 +56,12 @@ def world_clues(row: Row) -> Clues:
         by_guesser["blind replay"] = Key(
             (op, *(_blind_replay(said, op, asked, fires) for fires in (False, True)))
         )
-    return Clues(str(row["family"]), gold_label(row), by_guesser)
+    return Evidence(
+        Group(str(row["family"])),
+        Clues(gold_label(row), by_guesser),
+        # These rows are released and cannot change, so a lazy proof is a known limit and no leak.
+        attempts=LazyProvers(record).attempts(limit=None),
+    )
 
 
 def _words(text: str) -> Counter[str]:

@@ -1,0 +1,52 @@
+"""What an audit keeps of a `world-ladder` row."""
+
+from collections.abc import Mapping
+
+from logicbench.assurance.audit.chain_hunches import chain_hunches
+from logicbench.assurance.audit.evidence import Evidence
+from logicbench.assurance.audit.findings import Group
+from logicbench.assurance.audit.hunches import Hunches
+from logicbench.assurance.audit.lazy_provers import LazyProvers
+from logicbench.assurance.audit.value_hunches import count_hunches, place_hunches
+from logicbench.core.checks import shown
+from logicbench.core.errors import InputError
+from logicbench.core.rows import Row, describe, json_column, need_columns, optional
+from logicbench.worlds.ladder import VERSION
+from logicbench.worlds.proofs import prove
+from logicbench.worlds.queries import QUERIES
+from logicbench.worlds.reading import Record, read_record
+
+PROMISED_FROM_DEPTH = 8
+"""Below this a proof is a large part of its history, so laziness is bound to pay at times."""
+
+PROOF_LIMIT = 0.05
+
+
+def examine_ladder_world(row: Row) -> Evidence:
+    need_columns(row, ("answer", "family", "depth", "statements", "query", "names"))
+    record, names = read_record(row, VERSION), json_column(row, "names")
+    answer = prove(record.history, record.query).label
+    if str(row["answer"]) != names.get(answer, answer):
+        raise InputError(
+            f"{describe(row)}: its statements do not give its answer, {shown(row['answer'])}; "
+            "run logicbench certify"
+        )
+    depth, context = int(row["depth"]), optional(row, "context")
+    promised = depth >= PROMISED_FROM_DEPTH
+    return Evidence(
+        Group(str(row["family"]), depth, None if context is None else int(context)),
+        hunches=_hunches(record, answer, names, conditional=row["family"] == "conditional"),
+        attempts=LazyProvers(record).attempts(PROOF_LIMIT if promised else None),
+        resists_hunches=promised,
+    )
+
+
+def _hunches(
+    record: Record, answer: str, names: Mapping[str, str], *, conditional: bool
+) -> Hunches:
+    form = QUERIES[record.query.op]
+    if form.walk:
+        return chain_hunches(record, answer, names)
+    if form.cell == "place":
+        return place_hunches(record, answer, names)
+    return count_hunches(record, int(answer), conditional=conditional)
