@@ -1,32 +1,31 @@
 """A spec as an answer set program over `assign(Var, Value)`."""
 
-from logicbench.constraints.problem import Objective, Problem, Spec, read_problem
+from collections.abc import Iterator
+
+from logicbench.constraints.cautions import read_users_problem
+from logicbench.constraints.problem import Objective, Problem, Spec
 from logicbench.constraints.terms import assign, quoted, whole_numbers
 
 
 def spec_to_asp(spec: Spec, with_objective: bool = True) -> str:
-    """The program whose answer sets are the spec's solutions. Names are quoted, and weights scaled to integers."""
-    return program_for(read_problem(spec), with_objective)
+    """The program whose answer sets are the solutions, with quoted names and whole weights."""
+    return "\n".join([*rules_for(read_users_problem(spec), with_objective), ""])
 
 
-def program_for(problem: Problem, with_objective: bool = True) -> str:
-    goal = [minimize(problem.objective)] if with_objective and problem.objective else []
-    return "\n".join([*choices(problem), *prohibitions(problem), *goal, "#show assign/2.", ""])
+def rules_for(problem: Problem, with_objective: bool = True) -> Iterator[str]:
+    """Each rule uses only atoms that those before it define, so they can be grounded in turn."""
+    yield from choices(problem)
+    for constraint in problem.constraints:
+        for body in constraint.forbids(problem.domains):
+            yield f":- {body}."
+    if with_objective and problem.objective:
+        yield minimize(problem.objective)
+    yield "#show assign/2."
 
 
-def choices(problem: Problem) -> list[str]:
-    return [
-        f"1 {{ {'; '.join(assign(variable, value) for value in domain)} }} 1."
-        for variable, domain in problem.domains.items()
-    ]
-
-
-def prohibitions(problem: Problem) -> list[str]:
-    return [
-        f":- {body}."
-        for constraint in problem.constraints
-        for body in constraint.forbids(problem.domains)
-    ]
+def choices(problem: Problem) -> Iterator[str]:
+    for variable, domain in problem.domains.items():
+        yield f"1 {{ {'; '.join(assign(variable, value) for value in domain)} }} 1."
 
 
 def minimize(objective: Objective) -> str:

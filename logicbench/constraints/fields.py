@@ -2,8 +2,9 @@
 
 import numbers
 import re
+import sys
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -16,12 +17,17 @@ Domains = Mapping[str, tuple[str, ...]]
 # clingo ends a string at NUL, and neither it nor Arrow can hold half a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
+# Python refuses to print an integer of over 4,300 digits, and every number must go into text.
+_TOO_LONG = 10**4000
+
 
 def name(what: str, value: object) -> str:
     """A variable or a value as the string by which it is compared."""
     if not isinstance(value, str | numbers.Real):
         raise InputError(f"{what} must be a string or a number; got {shown(value)}")
-    if _UNSTORABLE.search(text := str(value)):
+    _check_length(what, value)
+    text = str(value)
+    if _UNSTORABLE.search(text):
         raise InputError(
             f"{what} must be text with no NUL and no lone surrogate; got {shown(value)}"
         )
@@ -31,13 +37,29 @@ def name(what: str, value: object) -> str:
 def names(what: str, values: object) -> tuple[str, ...]:
     if not isinstance(values, list | tuple):
         raise InputError(f"{what} must be a list; got {shown(values)}")
-    result = tuple(map(str, values)) if set(map(type, values)) <= {str, int} else None
-    if result is None or _UNSTORABLE.search("".join(result)):
+    result = _plain_names(values)
+    if result is None:
         result = tuple(name(f"each entry of {what}", value) for value in values)
     if len(set(result)) < len(result):
         [(repeated, _)] = Counter(result).most_common(1)
         raise InputError(f"{what} lists {shown(repeated)} more than once; list each once")
     return result
+
+
+def _plain_names(values: Sequence[object]) -> tuple[str, ...] | None:
+    """Checks a list of strings and integers at once, for speed. None if it needs a closer look."""
+    if not set(map(type, values)) <= {str, int}:
+        return None
+    try:
+        result = tuple(map(str, values))
+    except ValueError:
+        return None
+    return None if _UNSTORABLE.search("".join(result)) else result
+
+
+def _check_length(what: str, value: object) -> None:
+    if isinstance(value, int) and abs(value) >= _TOO_LONG:
+        raise InputError(f"{what} must have at most 4,000 digits")
 
 
 def mapping(what: str, value: object) -> Mapping[str, Any]:
@@ -49,30 +71,41 @@ def mapping(what: str, value: object) -> Mapping[str, Any]:
 
 def number(what: str, value: object) -> Fraction:
     """The number as written in decimal, so that 0.1 + 0.2 is exactly 0.3."""
-    if (
-        isinstance(value, numbers.Real)
-        and not isinstance(value, bool)
-        and str(value) not in ("nan", "inf", "-inf")
-    ):
-        return Fraction(str(value))
-    raise InputError(f"{what} must be a finite number; got {shown(value)}")
+    _check_length(what, value)
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if not is_number or str(value) in ("nan", "inf", "-inf"):
+        raise InputError(f"{what} must be a finite number; got {shown(value)}")
+    return Fraction(str(value))
+
+
+def as_float(what: str, value: Fraction) -> float:
+    if abs(value) > sys.float_info.max:
+        raise InputError(
+            f"{what} must be within ±{sys.float_info.max:.1e}, the range of a floating-point number"
+        )
+    return float(value)
 
 
 def count(what: str, value: object, most: int | None = None) -> int:
-    return integer(
-        what, int(value) if isinstance(value, float) and value.is_integer() else value, 0, most
-    )
+    _check_length(what, value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return integer(what, value, 0, most)
 
 
 def plain(value: Fraction) -> int | float:
-    return int(value) if value.denominator == 1 else float(value)
+    """The number as it is put in English."""
+    if value.denominator == 1 or abs(value) > sys.float_info.max:
+        return round(value)
+    return float(value)
 
 
 def declared(value: object, domains: Domains) -> str:
     variable = value if type(value) is str else name("a variable", value)
     if variable not in domains:
         raise InputError(
-            f"undeclared variable {shown(value)}{suggestion(variable, domains)}; declared: {listed(domains)}"
+            f"undeclared variable {shown(value)}{suggestion(variable, domains)}; "
+            f"declared: {listed(domains)}"
         )
     return variable
 
@@ -99,9 +132,10 @@ class Fields:
         )
 
     def variables_or_all(self) -> tuple[str, ...]:
-        return (
-            tuple(self.domains) if self.written.get("vars") in (None, [], ()) else self.variables()
-        )
+        """As in the published format, an empty `vars` means the same as none."""
+        if self.written.get("vars") in (None, [], ()):
+            return tuple(self.domains)
+        return self.variables()
 
     def value(self, key: str) -> str:
         # A value that no variable can take is a slip, and would silently void the constraint.

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from logicbench.constraints.english import describe
+from logicbench.constraints.cautions import doubts, warn
+from logicbench.constraints.english import ambiguous_names, describe
 from logicbench.constraints.fields import count, name
 from logicbench.constraints.labels import check_stated, labelled
 from logicbench.constraints.problem import Spec, read_problem
-from logicbench.core.checks import shown
+from logicbench.core.checks import listed, shown
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import parse_json, write_whole
 
@@ -27,22 +28,19 @@ def problem_files(folder: object) -> list[Path]:
             f"problems must be a folder of *.json problem files, and {root} is not a folder"
         )
     for place in (root / "raw/benchmark/problems", root / "benchmark/problems", root):
-        if files := [
-            path
-            for path in place.glob("*")
-            if path.suffix.lower() == ".json" and path.name[0] != "."
-        ]:
+        visible = (path for path in place.glob("*") if not path.name.startswith("."))
+        if files := [path for path in visible if path.suffix.lower() == ".json"]:
             return sorted(files, key=lambda path: path.stem)
     raise InputError(f"{root} holds no *.json problem files")
 
 
 def read_folder(folder: object, *, solve: bool) -> list[dict[str, Any]]:
-    """The checked specs in `folder`. With `solve`, clingo confirms their labels and fills in missing ones."""
+    """The checked specs in `folder`. With `solve`, clingo confirms or fills in their labels."""
     specs: dict[Path, dict[str, Any]] = {}
     files_by_id: dict[str, Path] = {}
     for path in problem_files(folder):
         with naming(path):
-            spec = specs[path] = _completed(parse_json(path.read_bytes()), path.stem)
+            spec = specs[path] = _completed(parse_json(path.read_bytes()), path)
             if files_by_id.setdefault(spec["id"], path) != path:
                 raise InputError(
                     f"its id {spec['id']!r} is also that of {files_by_id[spec['id']].name}"
@@ -67,16 +65,26 @@ def write_folder(folder: Path, specs: Iterable[Spec]) -> int:
     return len(texts)
 
 
-def _completed(spec: Any, stem: str) -> dict[str, Any]:
+def _completed(spec: Any, path: Path) -> dict[str, Any]:
+    """`spec` with the keys that a file may leave out, apart from its labels."""
     problem = read_problem(spec)
     stated = {key: value for key, value in spec.items() if value is not None}
     for key in ("id", "domain", "variant", "nl_description"):
         if key in stated:
             stated[key] = name(key, stated[key])
     domain = stated.get("domain", "custom")
+
+    cautions = list(doubts(spec, enumerate(spec["constraints"])))
+    if not stated.get("nl_description"):
+        stated["nl_description"] = describe(problem, domain)
+        if ambiguous := ambiguous_names(problem):
+            cautions.append(
+                f"these names make the English ambiguous: {listed(list(map(shown, ambiguous)))}. "
+                "Rename them, or write the English yourself in nl_description"
+            )
+    warn(f"{path}: {caution}" for caution in cautions)
     return stated | {
-        "id": stated.get("id") or stem,
+        "id": stated.get("id") or path.stem,
         "domain": domain,
         "size": count("size", stated.get("size", len(problem.domains)), 2**63 - 1),
-        "nl_description": stated.get("nl_description") or describe(problem, domain),
     }

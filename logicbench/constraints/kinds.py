@@ -31,7 +31,7 @@ class Constraint(ABC):
         """What is wrong, or None if the constraint holds. Every variable in scope has a value."""
 
     @abstractmethod
-    def forbids(self, domains: Domains) -> list[str]:
+    def forbids(self, domains: Domains) -> Iterable[str]:
         """ASP rule bodies, one of which is true exactly when the constraint is broken."""
 
     @abstractmethod
@@ -41,10 +41,15 @@ class Constraint(ABC):
 @dataclass(frozen=True)
 class Pair(Constraint):
     keys = ("a", "b")
+    broken_when: ClassVar[str]  # an ASP rule body, over the terms {a} and {b}
 
     @classmethod
     def read(cls, fields: Fields) -> Self:
         return cls((fields.variable("a"), fields.variable("b")))
+
+    def forbids(self, domains: Domains) -> list[str]:
+        a, b = map(quoted, self.scope)
+        return [self.broken_when.format(a=a, b=b)]
 
     @abstractmethod
     def demand(self, words: Wording) -> str: ...
@@ -55,12 +60,13 @@ class Pair(Constraint):
 
 class NotEqual(Pair):
     type = "not_equal"
+    broken_when = "assign({a},V), assign({b},V)"
 
     @staticmethod
     def all_but_the_plainly_kept(
         written: Iterable[Any], values: Assignment
     ) -> Iterator[tuple[int, object]]:
-        """Each written constraint after its index, except a well-formed one of this kind that `values` satisfy."""
+        """Each written constraint after its index, unless it is a sound `not_equal` that holds."""
         for index, entry in enumerate(written):
             try:
                 if (
@@ -70,18 +76,14 @@ class NotEqual(Pair):
                 ):
                     continue
             except (LookupError, TypeError):
-                pass
+                pass  # reading it will say what is wrong
             yield index, entry
 
     def violation(self, values: Assignment) -> str | None:
         a, b = self.scope
-        return (
-            f"{a} and {b} must differ, but both are {values[a]}" if values[a] == values[b] else None
-        )
-
-    def forbids(self, domains: Domains) -> list[str]:
-        a, b = map(quoted, self.scope)
-        return [f"assign({a},V), assign({b},V)"]
+        if values[a] != values[b]:
+            return None
+        return f"{a} and {b} must differ, but both are {values[a]}"
 
     def demand(self, words: Wording) -> str:
         return words.differ
@@ -89,18 +91,13 @@ class NotEqual(Pair):
 
 class Equal(Pair):
     type = "equal"
+    broken_when = "assign({a},V), not assign({b},V)"
 
     def violation(self, values: Assignment) -> str | None:
         a, b = self.scope
-        return (
-            f"{a} and {b} must be the same, but are {values[a]} and {values[b]}"
-            if values[a] != values[b]
-            else None
-        )
-
-    def forbids(self, domains: Domains) -> list[str]:
-        a, b = map(quoted, self.scope)
-        return [f"assign({a},V), not assign({b},V)"]
+        if values[a] == values[b]:
+            return None
+        return f"{a} and {b} must be the same, but are {values[a]} and {values[b]}"
 
     def demand(self, words: Wording) -> str:
         return words.agree
@@ -115,20 +112,16 @@ class AllDifferent(Constraint):
         return cls(fields.variables())
 
     def violation(self, values: Assignment) -> str | None:
-        repeated = [
-            value
-            for value, n in Counter(values[variable] for variable in self.scope).items()
-            if n > 1
-        ]
-        return (
-            f"{', '.join(self.scope)} must all differ, but repeat {', '.join(repeated)}"
-            if repeated
-            else None
-        )
+        takers = Counter(values[variable] for variable in self.scope)
+        repeated = [value for value, n in takers.items() if n > 1]
+        if not repeated:
+            return None
+        return f"{', '.join(self.scope)} must all differ, but repeat {', '.join(repeated)}"
 
-    def forbids(self, domains: Domains) -> list[str]:
+    def forbids(self, domains: Domains) -> Iterator[str]:
+        # These bodies can run to megabytes, so each is written only when it is wanted.
         values = dict.fromkeys(value for variable in self.scope for value in domains[variable])
-        return [f"{count_of(self.scope, value)} > 1" for value in values]
+        return (f"{count_of(self.scope, value)} > 1" for value in values)
 
     def english(self, words: Wording, domains: Domains) -> str:
         return f"These {words.variables} must all {words.differ}: {', '.join(self.scope)}."
@@ -147,32 +140,31 @@ class Counting(Constraint):
 
     @classmethod
     def read(cls, fields: Fields) -> Self:
-        return cls(fields.variables_or_all(), fields.value("value"), fields.count(cls.keys[1]))
+        _, limit_key, _ = cls.keys
+        return cls(fields.variables_or_all(), fields.value("value"), fields.count(limit_key))
 
     def bounds(self) -> tuple[int, int]:
         """The fewest and the most variables that may take the value."""
-        allows_fewer, allows_more = (
-            type(self).holds(self.limit + step, self.limit) for step in (-1, 1)
-        )
-        return 0 if allows_fewer else self.limit, len(self.scope) if allows_more else self.limit
+        holds = type(self).holds
+        least = 0 if holds(self.limit - 1, self.limit) else self.limit
+        most = len(self.scope) if holds(self.limit + 1, self.limit) else self.limit
+        return least, most
 
     def violation(self, values: Assignment) -> str | None:
         n = sum(values[variable] == self.value for variable in self.scope)
         if type(self).holds(n, self.limit):
             return None
-        return f"{self.quantity} {self.limit} of {', '.join(self.scope)} {self.modal} be {self.value}, not {n}"
+        who = ", ".join(self.scope)
+        return f"{self.quantity} {self.limit} of {who} {self.modal} be {self.value}, not {n}"
 
     def forbids(self, domains: Domains) -> list[str]:
         # All limits past the number of variables mean the same, and the smallest cannot overflow.
-        return [
-            f"{count_of(self.scope, self.value)} {self.broken_when} {min(self.limit, len(self.scope) + 1)}"
-        ]
+        limit = min(self.limit, len(self.scope) + 1)
+        return [f"{count_of(self.scope, self.value)} {self.broken_when} {limit}"]
 
     def english(self, words: Wording, domains: Domains) -> str:
-        start, demand = (
-            f"{self.quantity.capitalize()} {self.limit} of",
-            f"{self.modal} {words.take} {self.value}",
-        )
+        start = f"{self.quantity.capitalize()} {self.limit} of"
+        demand = f"{self.modal} {words.take} {self.value}"
         if self.scope == tuple(domains):
             return f"{start} all the {words.variables} {demand}."
         return f"{start} these {words.variables} {demand}: {', '.join(self.scope)}."
@@ -228,7 +220,7 @@ class WeightedCapacity(Constraint):
     def forbids(self, domains: Domains) -> list[str]:
         weights, factor = whole_numbers("the weights of a weighted_capacity", self.weights)
         bound = math.floor(self.bound * factor)
-        # A bound outside the reachable totals decides the matter alone, and may not fit in 32 bits.
+        # A bound outside the reachable totals decides alone, and may not fit in 32 bits.
         if bound >= sum(weight for weight in weights if weight > 0):
             return []
         if bound < sum(weight for weight in weights if weight < 0):
@@ -244,8 +236,8 @@ class WeightedCapacity(Constraint):
             f"{v} weighs {plain(w)}" for v, w in zip(self.scope, self.weights, strict=True)
         )
         return (
-            f"Of these {words.variables}, the ones that are {self.value} may weigh at most {plain(self.bound)} "
-            f"in total: {weights}."
+            f"Of these {words.variables}, the ones that are {self.value} "
+            f"may weigh at most {plain(self.bound)} in total: {weights}."
         )
 
 
@@ -258,40 +250,43 @@ class Single(Constraint):
     def read(cls, fields: Fields) -> Self:
         return cls((fields.variable("var"),), fields.value("value"))
 
+    @property
+    def variable(self) -> str:
+        return self.scope[0]
+
 
 class Forbidden(Single):
     type = "forbidden"
 
     def violation(self, values: Assignment) -> str | None:
-        return (
-            f"{self.scope[0]} must not be {self.value}"
-            if values[self.scope[0]] == self.value
-            else None
-        )
+        if values[self.variable] != self.value:
+            return None
+        return f"{self.variable} must not be {self.value}"
 
     def forbids(self, domains: Domains) -> list[str]:
-        return [assign(self.scope[0], self.value)]
+        return [assign(self.variable, self.value)]
 
     def english(self, words: Wording, domains: Domains) -> str:
-        return f"{self.scope[0]} must not {words.take} {self.value}."
+        return f"{self.variable} must not {words.take} {self.value}."
 
 
 class Required(Single):
     type = "required"
 
     def violation(self, values: Assignment) -> str | None:
-        taken = values[self.scope[0]]
-        return f"{self.scope[0]} must be {self.value}, not {taken}" if taken != self.value else None
+        taken = values[self.variable]
+        return f"{self.variable} must be {self.value}, not {taken}" if taken != self.value else None
 
     def forbids(self, domains: Domains) -> list[str]:
-        return [f"not {assign(self.scope[0], self.value)}"]
+        return [f"not {assign(self.variable, self.value)}"]
 
     def english(self, words: Wording, domains: Domains) -> str:
-        return f"{self.scope[0]} must {words.take} {self.value}."
+        return f"{self.variable} must {words.take} {self.value}."
 
 
 def count_of(variables: tuple[str, ...], value: str) -> str:
-    return f"#count {{ {'; '.join(f'{quoted(variable)} : {assign(variable, value)}' for variable in variables)} }}"
+    terms = (f"{quoted(variable)} : {assign(variable, value)}" for variable in variables)
+    return f"#count {{ {'; '.join(terms)} }}"
 
 
 _ALL = (

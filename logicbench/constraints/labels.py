@@ -1,13 +1,14 @@
 """Putting labels on a spec, and checking the ones that it came with."""
 
 import math
-import warnings
 from typing import Any
 
-from logicbench.constraints.fields import mapping, number
-from logicbench.constraints.oracle import verify
-from logicbench.constraints.problem import Spec
-from logicbench.constraints.truth import ground_truth
+from logicbench.constraints.cautions import warn
+from logicbench.constraints.fields import as_float, mapping, number
+from logicbench.constraints.oracle import check
+from logicbench.constraints.problem import Spec, read_problem
+from logicbench.constraints.solver import Deadline
+from logicbench.constraints.truth import solve
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError, SolverTimeout
 
@@ -15,35 +16,28 @@ WITNESS = "_reference_witness"
 
 
 def is_labelled(spec: Spec) -> bool:
-    return spec.get("feasible") is False or (
-        spec.get("feasible") is True
-        and spec.get(WITNESS) is not None
-        and (spec.get("objective") is None or spec.get("optimal_value") is not None)
-    )
+    if spec.get("feasible") is not True:
+        return spec.get("feasible") is False
+    lacks_optimum = spec.get("objective") is not None and spec.get("optimal_value") is None
+    return spec.get(WITNESS) is not None and not lacks_optimum
 
 
 def labelled(spec: Spec, time_limit: float | None = 60) -> dict[str, Any]:
     """`spec` with its labels as clingo finds them. A stated label that disagrees is an error."""
     check_stated(spec)
     try:
-        truth = ground_truth(spec, time_limit)
+        truth = solve(read_problem(spec), Deadline(time_limit), canonical=False)
     except SolverTimeout:
         if not is_labelled(spec):
             raise
-        warnings.warn(
-            f"{spec['id']}: clingo ran out of time, so its stated labels are not confirmed",
-            stacklevel=2,
-        )
+        warn([f"{spec['id']}: clingo ran out of time, so its stated labels are not confirmed"])
         return dict(spec)
     if spec.get("feasible") not in (None, truth["feasible"]):
         raise InputError(f"feasible is {spec['feasible']}, but clingo finds {truth['feasible']}")
-    if spec.get("optimal_value") is not None and not same_value(
-        spec["optimal_value"], truth["optimal_value"]
-    ):
-        raise InputError(
-            f"optimal_value is {spec['optimal_value']}, but clingo finds {truth['optimal_value']}"
-        )
-    result = {**spec, "feasible": truth["feasible"], "optimal_value": truth["optimal_value"]}
+    stated, optimum = spec.get("optimal_value"), truth["optimal_value"]
+    if stated is not None and not is_stored_form(stated, optimum):
+        raise InputError(f"optimal_value is {stated}, but clingo finds {optimum}")
+    result = {**spec, "feasible": truth["feasible"], "optimal_value": optimum}
     result[WITNESS] = spec.get(WITNESS) or truth["witness"]
     check_stated(result)
     return result
@@ -51,28 +45,41 @@ def labelled(spec: Spec, time_limit: float | None = 60) -> dict[str, Any]:
 
 def check_stated(spec: Spec) -> None:
     """Check, with the oracle alone, that whichever labels `spec` states fit together."""
-    feasible, optimum, variant = (
-        spec.get("feasible"),
-        spec.get("optimal_value"),
-        spec.get("variant"),
-    )
+    feasible, optimum = spec.get("feasible"), spec.get("optimal_value")
+    variant = spec.get("variant")
     if not isinstance(feasible, bool | None):
         raise InputError(f"feasible must be true, false or null; got {shown(feasible)}")
     if optimum is not None:
-        number("optimal_value", optimum)
+        read_optimum(optimum)
     if variant in ("feasible", "tight", "infeasible") and feasible is (variant == "infeasible"):
         raise InputError(
             f"the variant is {variant!r}, but the problem has {'a' if feasible else 'no'} solution"
         )
     if spec.get(WITNESS) is None:
         return
-    verdict = verify(spec, mapping(WITNESS, spec[WITNESS]))
+    verdict = check(read_problem(spec), mapping(WITNESS, spec[WITNESS]))
     if not verdict.feasible:
         raise InputError(f"{WITNESS} is not a solution: {verdict.violations[0]}")
     if feasible is False:
         raise InputError(f"feasible is False, but {WITNESS} is a solution")
-    if optimum is not None and not same_value(optimum, verdict.objective):
+    if optimum is not None and not is_stored_form(optimum, verdict.objective):
         raise InputError(f"optimal_value is {optimum}, but {WITNESS} reaches {verdict.objective}")
+
+
+def read_optimum(value: object) -> float:
+    return as_float("optimal_value", number("optimal_value", value))
+
+
+def is_stored_form(stated: float, exact: float | None) -> bool:
+    """Whether `stated` is `exact`, or what is left of it after `Dataset.to_json` or pandas.
+
+    They keep ten decimal places, so 2/3 becomes 0.6666666667; of a huge number, ten digits.
+    """
+    if exact is None:
+        return False
+    if abs(exact) >= 1e16:
+        return same_value(stated, exact) or same_value(stated, float(f"{exact:.10g}"))
+    return math.isclose(stated, exact, rel_tol=1e-14, abs_tol=0.51e-10)
 
 
 def same_value(stated: float, exact: float | None) -> bool:

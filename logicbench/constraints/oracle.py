@@ -1,9 +1,11 @@
 """Checks an assignment against a spec, in plain Python, with no solver."""
 
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from logicbench.constraints.cautions import doubts, read_users_problem, warn
 from logicbench.constraints.fields import Domains
 from logicbench.constraints.kinds import NotEqual
 from logicbench.constraints.problem import (
@@ -11,7 +13,6 @@ from logicbench.constraints.problem import (
     Spec,
     read_constraints,
     read_outline,
-    read_problem,
 )
 from logicbench.core.checks import listed, shown
 from logicbench.core.errors import InputError
@@ -29,18 +30,23 @@ class Verification:
 
 
 def verify(spec: Spec, assignment: Mapping[Any, Any] | None) -> Verification:
-    """Check `assignment` against `spec`. None claims that there is no solution, and verifies as `{}` does."""
+    """Check `assignment` against `spec`. None claims that there is no solution, and verifies as `{}`."""
     domains, objective = read_outline(spec)
     values, violations = _valid_values(domains, assignment)
-    # Reading a constraint takes ten times as long as checking it, so those that are plainly kept are not read.
-    rest = read_constraints(NotEqual.all_but_the_plainly_kept(spec["constraints"], values), domains)
-    return _verdict(Problem(domains, rest, objective), values, violations, len(spec["constraints"]))
+    # Reading a constraint takes ten times as long as checking it, so the plainly kept are not read.
+    unsettled = list(NotEqual.all_but_the_plainly_kept(spec["constraints"], values))
+    rest = Problem(domains, read_constraints(unsettled, domains), objective)
+    warn(doubts(spec, unsettled))
+    return _verdict(rest, values, violations, len(spec["constraints"]))
 
 
 def objective_value(spec: Spec, assignment: Mapping[Any, Any] | None) -> float | None:
     """The objective's value for `assignment`, valid or not, or None if the spec has no objective."""
-    objective = read_problem(spec).objective
-    return None if objective is None else float(objective.value(as_strings(assignment)))
+    problem = read_users_problem(spec)
+    if problem.objective is None:
+        return None
+    valid, _ = _valid_values(problem.domains, assignment)
+    return float(problem.objective.value(as_strings(assignment) | valid))
 
 
 def check(problem: Problem, assignment: Mapping[Any, Any] | None) -> Verification:
@@ -50,25 +56,40 @@ def check(problem: Problem, assignment: Mapping[Any, Any] | None) -> Verificatio
 def _valid_values(
     domains: Domains, assignment: Mapping[Any, Any] | None
 ) -> tuple[dict[str, str], list[str]]:
+    """The variables that have a value of their domain, and in words what is wrong with the others."""
     given = as_strings(assignment)
+    if not given.keys() <= domains.keys():
+        respelt = {_as_declared(variable, domains): value for variable, value in given.items()}
+        given = respelt | given
     values, violations = {}, []
     for variable, domain in domains.items():
-        if (value := given.get(variable)) is None:
+        value = given.get(variable)
+        if value is None:
             violations.append(f"{variable} has no value")
-        elif value in domain:
+        elif value in domain or (value := _as_declared(value, domain)) in domain:
             values[variable] = value
         else:
             violations.append(f"{variable} is {shown(value)}, which is not one of {listed(domain)}")
     return values, violations
 
 
+def _as_declared(written: str, declared: Collection[str]) -> str:
+    """The one declared name that is the same text, however its accents are encoded; else `written`."""
+    if written.isascii() or written in declared:
+        return written
+    composed = unicodedata.normalize("NFC", written)
+    same = [name for name in declared if unicodedata.normalize("NFC", name) == composed]
+    return same[0] if len(same) == 1 else written
+
+
 def _verdict(
     problem: Problem, values: dict[str, str], violations: list[str], total: int
 ) -> Verification:
     """Of `total` constraints, those that `problem` leaves out are known to be satisfied."""
-    complete, satisfied = not violations, total - len(problem.constraints)
+    complete = not violations
+    satisfied = total - len(problem.constraints)
     for constraint in problem.constraints:
-        # A constraint over a variable with no valid value is not satisfied, so an empty answer earns nothing.
+        # A constraint over a variable with no valid value fails, so an empty answer earns nothing.
         if complete or (values and all(variable in values for variable in constraint.scope)):
             if violation := constraint.violation(values):
                 violations.append(violation)
@@ -76,14 +97,15 @@ def _verdict(
                 satisfied += 1
 
     feasible = not violations
+    objective = None
+    if feasible and problem.objective:
+        objective = float(problem.objective.value(values))
     return Verification(
         feasible=feasible,
         hard_satisfied=satisfied,
         hard_total=total,
         csr=satisfied / total if total else float(feasible),
-        objective=float(problem.objective.value(values))
-        if feasible and problem.objective
-        else None,
+        objective=objective,
         fully_assigned=complete,
         violations=violations,
     )

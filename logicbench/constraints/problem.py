@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from logicbench.constraints.fields import Domains, Fields, declared, mapping, names, number
+from logicbench.constraints.fields import (
+    Domains,
+    Fields,
+    as_float,
+    declared,
+    mapping,
+    names,
+    number,
+)
 from logicbench.constraints.kinds import KINDS, Assignment, Constraint
 from logicbench.core.checks import one_of, shown, suggestion
 from logicbench.core.errors import InputError
@@ -13,17 +21,10 @@ from logicbench.core.errors import InputError
 Spec = Mapping[str, Any]
 
 _NEEDED = ("variables", "domains", "constraints")
-_KNOWN = {
-    *_NEEDED,
-    "id",
-    "domain",
-    "size",
-    "variant",
-    "nl_description",
-    "feasible",
-    "optimal_value",
-    "has_objective",
-}
+_DESCRIPTIVE = """id domain size variant nl_description feasible optimal_value has_objective
+objective_sense n_variables n_constraints constraint_types reference_witness file""".split()
+SPEC_KEYS = frozenset([*_NEEDED, "objective", *_DESCRIPTIVE])
+"""The keys that a spec may have: its own, and the other columns of its row."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def read_outline(spec: Spec) -> tuple[Domains, Objective | None]:
         raise InputError(f"constraints must be a list; got {shown(spec['constraints'])}")
     if "objective" not in spec:
         for key in spec:
-            if key not in _KNOWN and (hint := suggestion(key, ["objective"])):
+            if key not in SPEC_KEYS and (hint := suggestion(key, ["objective"])):
                 raise InputError(f"unknown key {shown(key)}{hint}")
     domains, objective = _read_domains(spec), spec.get("objective")
     return domains, None if objective is None else _read_objective(objective, domains)
@@ -82,22 +83,25 @@ def _read_domains(spec: Spec) -> Domains:
     written = spec["domains"]
     if type(written) is not dict or tuple(written) != variables:
         written = mapping("domains", written)
-    domains, domain, previous, types = {}, tuple[str, ...](), None, None
+    domains: dict[str, tuple[str, ...]] = {}
+    domain: tuple[str, ...] = ()
+    previous, previous_types = None, None
     for variable in variables:
         values = written.get(variable, ())
-        # Most variables repeat the domain before them. As 1 == 1.0 == True, numbers must also match in type.
-        if (
-            not domain
-            or type(values) is not list
-            or values != previous
-            or (types and list(map(type, values)) != types)
-        ):
-            domain, previous = names(f"the domain of {variable}", values), values
-            types = None if domain == tuple(values) else list(map(type, values))
+        # Most variables repeat the domain before them, which need not be read again.
+        repeats = type(values) is list and values == previous
+        if repeats and previous_types:
+            # As 1 == 1.0 == True, numbers must also match in type.
+            repeats = list(map(type, values)) == previous_types
+        if not repeats:
+            domain = names(f"the domain of {variable}", values)
             if not domain:
                 raise InputError(
-                    f"the variable {shown(variable)} has no values; give it a non-empty list in domains"
+                    f"the variable {shown(variable)} has no values; "
+                    "give it a non-empty list in domains"
                 )
+            all_text = domain == tuple(values)
+            previous, previous_types = values, None if all_text else list(map(type, values))
         domains[variable] = domain
     if len(written) > len(domains):
         for variable in written:
@@ -141,4 +145,7 @@ def _read_objective(written: object, domains: Domains) -> Objective:
                 value in domain for domain in domains.values()
             ):
                 one_of(f"value in {what}:", value, domains[variable])
+    # An optimum is reported and stored as a float, so every total must fit in one.
+    largest = (max(map(abs, by_value.values()), default=0) for by_value in weights.values())
+    as_float("the total of the objective's weights", sum(largest, Fraction()))
     return Objective(sense, weights)

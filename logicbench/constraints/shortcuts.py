@@ -1,75 +1,99 @@
-"""ASP rules that spare clingo the pigeonhole arguments which it cannot make in reasonable time."""
+"""ASP rules that spare clingo the pigeonhole arguments which it cannot make in time."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from logicbench.constraints.kinds import AllDifferent, Counting, Equal, NotEqual, count_of
 from logicbench.constraints.problem import Problem
+from logicbench.constraints.solver import Deadline
 from logicbench.constraints.terms import assign, quoted
 
 _MOST_TERMS = 100_000  # past this, the implied rules would take longer to ground than they save
 _CLIQUE_STARTS = 64
+_FEW_CANDIDATES = 64
 _SMALLEST_HARD_CLIQUE = 6
+_NO_SOLUTION = ":- #true."
 
 Scope = tuple[str, ...]
-Bounds = Mapping[str, tuple[int, int]]
-"""For each value, the fewest and the most variables of a scope that can take it."""
+
+
+class Bounds(NamedTuple):
+    """How many variables of a scope can take one value."""
+
+    least: int
+    most: int
 
 
 def implied(problem: Problem, cliques: list[Scope]) -> list[str]:
     """Rules that every solution keeps, so adding them changes no answer."""
     if _supply_falls_short(problem):
-        return [":- #true."]
-    rules, terms = list[str](), 0
-    for number, (scope, bounds) in enumerate(_bounded_scopes(problem, cliques)):
-        least, most = (sum(pair[side] for pair in bounds.values()) for side in (0, 1))
+        return [_NO_SOLUTION]
+    rules: list[str] = []
+    terms = 0
+    for number, (scope, by_value) in enumerate(_bounded_scopes(problem, cliques)):
+        least = sum(bounds.least for bounds in by_value.values())
+        most = sum(bounds.most for bounds in by_value.values())
         if not least <= len(scope) <= most:
-            return [":- #true."]
-        if (
-            len(scope) >= _SMALLEST_HARD_CLIQUE
-            and (terms := terms + most * len(scope)) <= _MOST_TERMS
-        ):
-            # Each variable takes one value, so the seats that are taken add up to the number of variables.
-            for value, (_, seats) in bounds.items():
-                rules.append(
-                    f"seat({number},{quoted(value)},K) :- K = 1..{seats}, {count_of(scope, value)} >= K."
-                )
-            rules.append(f":- #count {{ V,K : seat({number},V,K) }} != {len(scope)}.")
+            return [_NO_SOLUTION]
+        if len(scope) >= _SMALLEST_HARD_CLIQUE:
+            terms += most * len(scope)
+            if terms <= _MOST_TERMS:
+                rules += _seat_count(number, scope, by_value)
     return rules
 
 
+def _seat_count(number: int, scope: Scope, by_value: Mapping[str, Bounds]) -> Iterator[str]:
+    """Each variable takes one value, so the seats that are taken add up to the size of the scope."""
+    for value, bounds in by_value.items():
+        seat = f"seat({number},{quoted(value)},K)"
+        yield f"{seat} :- K = 1..{bounds.most}, {count_of(scope, value)} >= K."
+    yield f":- #count {{ V,K : seat({number},V,K) }} != {len(scope)}."
+
+
 def pinned(problem: Problem, cliques: list[Scope]) -> list[str]:
-    """Atoms that some solution has, if there is any: where values are interchangeable, a clique can take the first."""
+    """Atoms that some solution has, if any: a clique can take the first of interchangeable values."""
     if not cliques or not _interchangeable(problem):
         return []
-    return list(map(assign, cliques[0], next(iter(problem.domains.values()))))
+    values = next(iter(problem.domains.values()))
+    return list(map(assign, cliques[0], values))
 
 
-def greedy_cliques(problem: Problem) -> list[Scope]:
+def greedy_cliques(problem: Problem, deadline: Deadline) -> list[Scope]:
     """Some sets of variables that must all differ, largest first."""
     differs: dict[str, set[str]] = defaultdict(set)
     for constraint in problem.constraints:
-        if (
-            isinstance(constraint, NotEqual | AllDifferent)
-            and len(constraint.scope) ** 2 <= _MOST_TERMS
-        ):
-            for variable in constraint.scope:
-                differs[variable].update(other for other in constraint.scope if other != variable)
-    found = set()
-    for start in sorted(differs, key=lambda variable: -len(differs[variable]))[:_CLIQUE_STARTS]:
-        clique, candidates = [start], differs[start]
-        while candidates:
-            # Counting shared neighbours finds larger cliques, but costs too much among many candidates.
-            among = candidates if len(candidates) <= 64 else None
-            _, chosen = max(
-                (len(differs[v] & among if among else differs[v]), v) for v in candidates
-            )
-            clique.append(chosen)
-            candidates = candidates & differs[chosen]
-        found.add(tuple(sorted(clique)))
-    return sorted(
-        found, key=lambda clique: (-len(clique), -sum(len(differs[v]) for v in clique), clique)
-    )
+        scope = constraint.scope
+        if isinstance(constraint, NotEqual | AllDifferent) and len(scope) ** 2 <= _MOST_TERMS:
+            deadline.check()
+            for variable in scope:
+                differs[variable].update(other for other in scope if other != variable)
+
+    busiest_first = sorted(differs, key=lambda variable: -len(differs[variable]))
+    found: set[Scope] = set()
+    for start in busiest_first[:_CLIQUE_STARTS]:
+        deadline.check()
+        # If `start` and all its neighbours are a known clique, growing from it finds that again.
+        if tuple(sorted({start, *differs[start]})) not in found:
+            found.add(_grow_clique(start, differs))
+
+    def promise(clique: Scope) -> tuple[int, int, Scope]:
+        return -len(clique), -sum(len(differs[variable]) for variable in clique), clique
+
+    return sorted(found, key=promise)
+
+
+def _grow_clique(start: str, differs: Mapping[str, set[str]]) -> Scope:
+    clique, candidates = [start], differs[start]
+    while candidates:
+        # Counting shared neighbours finds larger cliques, but costs too much among many candidates.
+        if len(candidates) <= _FEW_CANDIDATES:
+            _, chosen = max((len(differs[other] & candidates), other) for other in candidates)
+        else:
+            _, chosen = max((len(differs[other]), other) for other in candidates)
+        clique.append(chosen)
+        candidates = candidates & differs[chosen]
+    return tuple(sorted(clique))
 
 
 def _interchangeable(problem: Problem) -> bool:
@@ -88,11 +112,15 @@ def _interchangeable(problem: Problem) -> bool:
     return len(set(map(frozenset, limits.values()))) == 1
 
 
-def _bounded_scopes(problem: Problem, cliques: list[Scope]) -> Iterator[tuple[Scope, Bounds]]:
+def _bounded_scopes(
+    problem: Problem, cliques: list[Scope]
+) -> Iterator[tuple[Scope, Mapping[str, Bounds]]]:
     """Sets of variables that differ, or whose counts of two or more values are limited."""
     distinct = [c.scope for c in problem.constraints if isinstance(c, AllDifferent)] + cliques
     for scope in dict.fromkeys(tuple(sorted(scope)) for scope in distinct):
-        yield scope, {value: (0, 1) for variable in scope for value in problem.domains[variable]}
+        domains = dict.fromkeys(problem.domains[variable] for variable in scope)
+        yield scope, {value: Bounds(0, 1) for domain in domains for value in domain}
+
     counted: dict[Scope, list[Counting]] = defaultdict(list)
     for constraint in problem.constraints:
         if isinstance(constraint, Counting):
@@ -100,34 +128,39 @@ def _bounded_scopes(problem: Problem, cliques: list[Scope]) -> Iterator[tuple[Sc
     for scope, constraints in counted.items():
         if len(constraints) > 1:
             takers = Counter(value for variable in scope for value in problem.domains[variable])
-            bounds = {value: (0, n) for value, n in takers.items()}
+            by_value = {value: Bounds(0, n) for value, n in takers.items()}
             for constraint in constraints:
-                (least, most), (low, high) = (
-                    bounds.get(constraint.value, (0, 0)),
-                    constraint.bounds(),
+                so_far = by_value.get(constraint.value, Bounds(0, 0))
+                least, most = constraint.bounds()
+                by_value[constraint.value] = Bounds(
+                    max(so_far.least, least), min(so_far.most, most)
                 )
-                bounds[constraint.value] = max(least, low), min(most, high)
-            yield scope, bounds
+            yield scope, by_value
 
 
 def _supply_falls_short(problem: Problem) -> bool:
-    """Whether separate demands for a value, such as a rota's days, exceed all that its limits allow."""
+    """Whether separate demands for a value, such as a rota's days, exceed what its limits allow."""
     by_value: dict[str, list[Counting]] = defaultdict(list)
     for constraint in problem.constraints:
         if isinstance(constraint, Counting):
             by_value[constraint.value].append(constraint)
     for value, constraints in by_value.items():
-        wanted, demand, others = set[str](), 0, []
+        # Demands add up only while no two of them share a variable.
+        wanted: set[str] = set()
+        demand, limits = 0, []
         for constraint in constraints:
-            if constraint.bounds()[0] and wanted.isdisjoint(constraint.scope):
+            least, _ = constraint.bounds()
+            if least and wanted.isdisjoint(constraint.scope):
                 wanted.update(constraint.scope)
-                demand += constraint.bounds()[0]
+                demand += least
             else:
-                others.append(constraint)
-        able, supply = {variable for variable in wanted if value in problem.domains[variable]}, 0
-        for constraint in others:
-            supply += min(constraint.bounds()[1], len(able.intersection(constraint.scope)))
-            able.difference_update(constraint.scope)
-        if demand > supply + len(able):
+                limits.append(constraint)
+        unlimited = {variable for variable in wanted if value in problem.domains[variable]}
+        supply = 0
+        for constraint in limits:
+            _, most = constraint.bounds()
+            supply += min(most, len(unlimited.intersection(constraint.scope)))
+            unlimited.difference_update(constraint.scope)
+        if demand > supply + len(unlimited):
             return True
     return False

@@ -3,14 +3,26 @@
 import math
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError, SolverTimeout, require
 
 _QUICK = 200  # conflicts
+_PART = 50_000  # characters of a program that are grounded between two looks at the clock
+
+_STRAY_CHARACTER = re.compile(
+    r"""
+      "(?:[^"\\\n]|\\["\\n])*+"   # skips a string: "Zoë"
+    | %\*.*?\*%                   # skips a block comment: %* é *%
+    | %[^\n]*                     # skips a line comment: % é
+    | ([^\0-\x7f])                # anywhere else: café(1).
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 class Deadline:
@@ -36,7 +48,7 @@ class Deadline:
 
 
 @dataclass
-class Outcome:
+class SolverResult:
     """`sat` is None if nothing was decided, and `optimal` is true only of a proved optimum."""
 
     sat: bool | None = None
@@ -49,22 +61,33 @@ class Outcome:
 class Solver:
     """A grounded program that can be solved many times."""
 
-    def __init__(self, program: str, deadline: Deadline) -> None:
+    def __init__(self, program: str | Iterable[str], deadline: Deadline) -> None:
+        """Grounding cannot be interrupted, so only a program given rule by rule keeps the deadline.
+
+        Each of those rules may use only atoms that the rules before it define.
+        """
         require("clingo")
         import clingo
 
         messages: list[str] = []
         self.deadline = deadline
-        self.outcome = Outcome()
+        self.result = SolverResult()
         self._atom = cache(clingo.parse_term)
         self._control = clingo.Control(
             ["--warn=none"], logger=lambda _, message: messages.append(message)
         )
+        settings = self._control.configuration.solve
+        assert isinstance(settings, clingo.Configuration)
+        self._settings = settings
+        parts = [program] if isinstance(program, str) else _in_parts(program, deadline)
         try:
-            self._control.add("base", [], program)
-            self._control.ground([("base", [])])
+            for number, part in enumerate(parts):
+                name = f"part{number}" if number else "base"
+                self._control.add(name, [], part)
+                self._control.ground([(name, [])])
         except RuntimeError as error:
-            raise InputError(" ".join(" ".join(messages or [str(error)]).split())) from None
+            complaint = " ".join(messages or [str(error)])
+            raise InputError(" ".join(complaint.split())) from None
 
     def solve(
         self,
@@ -72,64 +95,88 @@ class Solver:
         *,
         cost: Sequence[int] = (),
         conflicts: int | None = None,
-    ) -> Outcome:
-        """Find the best model in which the `assuming` atoms hold or, given `cost`, any that costs no more.
+    ) -> SolverResult:
+        """Find the best model with the `assuming` atoms or, given `cost`, any that costs no more.
 
         The search gives up, with nothing decided, after `conflicts` conflicts.
         """
         import clingo
 
-        outcome = self.outcome = Outcome()
+        result = self.result = SolverResult()
 
         def keep(model: clingo.Model) -> None:
-            outcome.sat, outcome.symbols, outcome.cost = (
-                True,
-                list(map(str, model.symbols(shown=True))),
-                model.cost,
-            )
+            result.sat = True
+            result.symbols = list(map(str, model.symbols(shown=True)))
+            result.cost = model.cost
 
-        settings = self._control.configuration.solve
-        assert isinstance(settings, clingo.Configuration)
-        settings.opt_mode = ",".join(["enum", *map(str, cost)]) if cost else "opt"
-        settings.models = "1" if cost else "-1"
+        self._settings.opt_mode = ",".join(["enum", *map(str, cost)]) if cost else "opt"
+        self._settings.models = "1" if cost else "-1"
         self.deadline.check()
         assumptions = [(self._atom(atom), True) for atom in assuming]
         # Most searches are over at once, and starting a thread would take longer than they do.
-        settings.solve_limit = str(min(conflicts or _QUICK, _QUICK))
-        result = self._control.solve(assumptions, on_model=keep)
-        if not (result.exhausted or (result.satisfiable and (cost or not outcome.cost))):
-            settings.solve_limit = str(conflicts or "umax")
+        self._settings.solve_limit = str(min(conflicts or _QUICK, _QUICK))
+        found = self._control.solve(assumptions, on_model=keep)
+        optimising = bool(result.cost) and not cost
+        if not (found.exhausted or (found.satisfiable and not optimising)):
+            self._settings.solve_limit = str(conflicts or "umax")
             with self._control.solve(assumptions, on_model=keep, async_=True) as search:
                 while not search.wait(0.05):  # short waits let Ctrl-C through
                     self.deadline.check()
-                result = search.get()
-        outcome.sat, outcome.optimal = (
-            result.satisfiable,
-            bool(outcome.cost) and result.exhausted and not cost,
-        )
-        return outcome
+                found = search.get()
+        result.sat = found.satisfiable
+        result.optimal = bool(result.cost) and found.exhausted and not cost
+        return result
+
+    def literals(self, predicate: str) -> dict[int, int]:
+        """For each atom `predicate(N)`, the number by which `refute` knows it."""
+        atoms = self._control.symbolic_atoms.by_signature(predicate, 1)
+        return {atom.symbol.arguments[0].number: atom.literal for atom in atoms}
+
+    def refute(self, literals: Sequence[int], conflicts: int) -> "Refutation":
+        """Try to show that no model has all of `literals`. It reads no model, so it is quick."""
+        self.deadline.check()
+        self._settings.solve_limit = str(conflicts)
+        culprits: list[int] = []
+        found = self._control.solve(literals, on_core=culprits.extend)
+        return Refutation(found.satisfiable, culprits)
 
 
-def run_clingo(program: str, time_limit: float | None = None) -> Outcome:
-    """Solve a program that you trust. Errors and time-outs are reported in `error`; grounding has no limit."""
+class Refutation(NamedTuple):
+    sat: bool | None  # None if the search gave up
+    culprits: list[int]  # where there is no model, some of the literals that cannot hold together
+
+
+def _in_parts(rules: Iterable[str], deadline: Deadline) -> Iterator[str]:
+    part: list[str] = []
+    size = 0
+    for rule in rules:
+        part.append(rule)
+        size += len(rule)
+        if size >= _PART:
+            yield "\n".join(part)
+            deadline.check()
+            part, size = [], 0
+    yield "\n".join(part)
+
+
+def run_clingo(program: str, time_limit: float | None = None) -> SolverResult:
+    """Solve a program that you trust. Errors and time-outs go in `error`; grounding has no limit."""
     deadline = Deadline(time_limit)
     try:
         check_characters(program)
         solver = Solver(program, deadline)
     except InputError as error:
-        return Outcome(error=str(error))
+        return SolverResult(error=str(error))
     try:
         return solver.solve()
     except SolverTimeout as error:
-        solver.outcome.error = str(error)
-        return solver.outcome
+        solver.result.error = str(error)
+        return solver.result
 
 
 def check_characters(program: str) -> None:
-    """clingo aborts the process if its complaint quotes half of a non-ASCII character, so find those first."""
-    for found in re.finditer(
-        r'"(?:[^"\\\n]|\\["\\n])*+"|%\*.*?\*%|%[^\n]*|([^\0-\x7f])', program, re.S
-    ):
+    """clingo aborts the process if its complaint quotes half of a non-ASCII character."""
+    for found in _STRAY_CHARACTER.finditer(program):
         if found[1]:
             line = program.count("\n", 0, found.start()) + 1
             raise InputError(

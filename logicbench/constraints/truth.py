@@ -1,15 +1,17 @@
 """The ground truth of a spec: whether it has a solution, its optimum, and a canonical witness."""
 
+from itertools import chain
 from typing import TypedDict
 
 from logicbench.constraints import knapsack, shortcuts
-from logicbench.constraints.encoding import program_for
+from logicbench.constraints.cautions import read_users_problem
+from logicbench.constraints.encoding import rules_for
 from logicbench.constraints.oracle import check
-from logicbench.constraints.problem import Problem, Spec, read_problem
-from logicbench.constraints.solver import Deadline, Outcome, Solver
+from logicbench.constraints.problem import Problem, Spec
+from logicbench.constraints.solver import Deadline, Solver, SolverResult
 from logicbench.constraints.terms import assign
 
-# Finding the first solution can be far harder than finding one. This much effort is spent on each step towards it.
+# Finding the first solution can be far harder than finding one. Each step towards it gets this many.
 _CONFLICTS = 10_000
 
 
@@ -22,7 +24,7 @@ class GroundTruth(TypedDict):
 def ground_truth(spec: Spec, time_limit: float | None = 60) -> GroundTruth:
     """Solve `spec` exactly. Raises `TimeoutError` if that takes more than `time_limit` seconds."""
     deadline = Deadline(time_limit)
-    return solve(read_problem(spec), deadline, canonical=False)
+    return solve(read_users_problem(spec), deadline, canonical=False)
 
 
 def solve(problem: Problem, deadline: Deadline, *, canonical: bool) -> GroundTruth:
@@ -31,11 +33,9 @@ def solve(problem: Problem, deadline: Deadline, *, canonical: bool) -> GroundTru
         witness = knapsack.best_packing(problem, deadline)
     except knapsack.Unsuitable:
         solver, best = _search(problem, deadline)
-        witness = (
-            _first_solution(problem, solver, best, None if canonical else _CONFLICTS)
-            if best.sat
-            else None
-        )
+        witness = None
+        if best.sat:
+            witness = _first_solution(problem, solver, best, None if canonical else _CONFLICTS)
     if witness is None:
         return {"feasible": False, "optimal_value": None, "witness": None}
     verdict = check(problem, witness)
@@ -45,34 +45,37 @@ def solve(problem: Problem, deadline: Deadline, *, canonical: bool) -> GroundTru
 
 
 def is_feasible(problem: Problem, deadline: Deadline) -> bool:
-    return bool(_search(Problem(problem.domains, problem.constraints, None), deadline)[1].sat)
+    _, found = _search(Problem(problem.domains, problem.constraints, None), deadline)
+    return bool(found.sat)
 
 
-def _search(problem: Problem, deadline: Deadline) -> tuple[Solver, Outcome]:
-    cliques = shortcuts.greedy_cliques(problem)
-    solver = Solver(
-        "\n".join([program_for(problem), *shortcuts.implied(problem, cliques)]), deadline
-    )
+def _search(problem: Problem, deadline: Deadline) -> tuple[Solver, SolverResult]:
+    cliques = shortcuts.greedy_cliques(problem, deadline)
+    solver = Solver(chain(rules_for(problem), shortcuts.implied(problem, cliques)), deadline)
     return solver, solver.solve(shortcuts.pinned(problem, cliques))
 
 
 def _first_solution(
-    problem: Problem, solver: Solver, best: Outcome, conflicts: int | None
+    problem: Problem, solver: Solver, best: SolverResult, conflicts: int | None
 ) -> dict[str, str]:
     """The optimal solution that comes first in the order of the variables and their domains.
 
-    If a step takes more than `conflicts`, or half the time is gone, the solution at hand is kept: it is as good.
+    If a step takes more than `conflicts`, or half the time is gone, the solution at hand is kept.
+    It is just as good.
     """
-    model, fixed, witness, searching = set(best.symbols), list[str](), {}, True
+    model = set(best.symbols)
+    fixed: list[str] = []
+    witness = {}
+    searching = True
     for variable, domain in problem.domains.items():
         for value in domain:
             atom = assign(variable, value)
             if atom not in model and searching:
                 found = solver.solve([*fixed, atom], cost=best.cost, conflicts=conflicts)
-                model = set(found.symbols) if found.sat else model
-                searching = conflicts is None or (
-                    found.sat is not None and not solver.deadline.half_spent()
-                )
+                if found.sat:
+                    model = set(found.symbols)
+                if conflicts is not None:
+                    searching = found.sat is not None and not solver.deadline.half_spent()
             if atom in model:
                 fixed.append(atom)
                 witness[variable] = value
