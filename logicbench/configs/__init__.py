@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from logicbench.configs.bands import GeneratedProblems, LongWorlds, MediumWorlds, Problems, Worlds
-from logicbench.configs.ladders import Ladder
+from logicbench.configs.ladders import ConstraintLadder, ExplainLadder, Ladder, WorldLadder
 from logicbench.configs.source import ENDLESS, Source
 from logicbench.core.checks import one_of, shown
 from logicbench.core.errors import InputError
@@ -12,13 +12,17 @@ from logicbench.core.errors import InputError
 __all__ = [
     "CONFIGS",
     "ENDLESS",
+    "ConstraintLadder",
+    "ExplainLadder",
     "GeneratedProblems",
     "Ladder",
     "LongWorlds",
     "MediumWorlds",
     "Problems",
     "Source",
+    "WorldLadder",
     "Worlds",
+    "config_named",
     "generate_worlds",
     "open_config",
 ]
@@ -29,14 +33,21 @@ _CONFIGS = (
     MediumWorlds,
     LongWorlds,
     GeneratedProblems,
+    WorldLadder,
+    ConstraintLadder,
+    ExplainLadder,
 )
 
 CONFIGS: Mapping[str, type[Source]] = {config.name: config for config in _CONFIGS}
 
 
+def config_named(name: object) -> type[Source]:
+    return CONFIGS[one_of("config", name, CONFIGS)]
+
+
 def open_config(name: object, parameters: Mapping[str, Any]) -> Source:
     """Every config takes `split`, though on some it can only be "train"."""
-    config, given = CONFIGS[one_of("config", name, CONFIGS)], dict(parameters)
+    config, given = config_named(name), dict(parameters)
     if len(config.splits) == 1 and (split := given.pop("split", config.split)) != config.split:
         raise InputError(
             f"unknown split {shown(split)}; accepted: {config.split}, as only the ladders have separate splits"

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from logicbench.core.ladders import TRAIN
 from logicbench.scoring.kinds import Kind
@@ -38,6 +38,10 @@ class Source(ABC):
         """The position of the one row that could have this id. A generated id ends in seed, index and hash."""
         found = re.fullmatch(rf".*-{self.identity()['seed']}-([0-9]{{1,19}})-[0-9a-f]+", id_)
         return int(found[1]) if found and int(found[1]) < (self.count or ENDLESS) else None
+
+    def in_split(self, split: str) -> Self:
+        """The same parameters in another of `splits`."""
+        return self
 
     def prepare(self) -> None:  # noqa: B027
         """Do the work that all rows share, before they are dealt out to processes."""

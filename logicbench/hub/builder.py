@@ -5,15 +5,16 @@ import hashlib
 import inspect
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import datasets
 
-from logicbench.configs import CONFIGS, ENDLESS, open_config
+from logicbench.configs import CONFIGS, ENDLESS, config_named, open_config
 from logicbench.core.errors import InputError, LogicbenchError
+from logicbench.core.ladders import TRAIN
 from logicbench.core.source import code_hash
 from logicbench.core.version import __version__
 
@@ -36,9 +37,11 @@ class Logicbench(datasets.GeneratorBasedBuilder):
     BUILDER_CONFIG_CLASS = Config
     BUILDER_CONFIGS = [Config(name=name, version=datasets.Version("1.0.0")) for name in CONFIGS]
     DEFAULT_CONFIG_NAME = "default"
-    DEFAULT_WRITER_BATCH_SIZE = 100  # a world's row holds some 60 kB
 
-    def __init__(self, *, config_name: str | None = None, **given: Any) -> None:
+    def __init__(
+        self, *, config_name: str | None = None, only_splits: Sequence[str] = (), **given: Any
+    ) -> None:
+        """`datasets` tells a builder nothing of the split, so without `only_splits` it makes all."""
         # The parameters are taken out here because `datasets` would drop each None, and check none.
         for name in ("config_id", "data_files", "data_dir"):
             if given.pop(name, None) is not None:
@@ -48,10 +51,14 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         options = {name: given.pop(name) for name in list(given) if name in _BUILDER_OPTIONS}
         options.pop("info", None)  # a dataset card describes its static rows, not these
         given.pop("trust_remote_code", None)
-        self.source = open_config(
-            self.DEFAULT_CONFIG_NAME if config_name is None else config_name, given
-        )
-        identity = json.dumps([self.source.identity(), code_hash()])
+        name = self.DEFAULT_CONFIG_NAME if config_name is None else config_name
+        if given.get("count", 0) is None and not only_splits:
+            only_splits = [TRAIN]  # no other can be endless
+        self.splits = list(only_splits or config_named(name).splits)
+        self.source = open_config(name, given | {"split": self.splits[0]})
+        if options.get("writer_batch_size") is None:
+            options["writer_batch_size"] = self.source.rows_in_memory
+        identity = json.dumps([self.source.identity(), self.splits, code_hash()])
         super().__init__(
             **options | {"dataset_name": "logicbench"},
             config_name=self.source.name,
@@ -88,12 +95,18 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         spans = [
             range(count * shard // shards, count * (shard + 1) // shards) for shard in range(shards)
         ]
-        return [datasets.SplitGenerator(name=datasets.Split.TRAIN, gen_kwargs={"spans": spans})]
+        return [
+            datasets.SplitGenerator(name=split, gen_kwargs={"split": split, "spans": spans})
+            for split in self.splits
+        ]
 
-    def _generate_examples(self, spans: list[range]) -> Iterator[tuple[int, dict[str, Any]]]:
+    def _generate_examples(
+        self, split: str, spans: list[range]
+    ) -> Iterator[tuple[int, dict[str, Any]]]:
+        source = self.source.in_split(split)
         for span in spans:
             for index in span:
-                yield index, self.source.row(index)
+                yield index, source.row(index)
 
 
 @contextmanager

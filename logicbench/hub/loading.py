@@ -1,9 +1,11 @@
 """The public ways to load a dataset or a metric. The heavy imports wait until one is called."""
 
 import os
+import re
+from collections.abc import Sequence
 from typing import Any
 
-from logicbench.configs import CONFIGS
+from logicbench.configs import CONFIGS, config_named
 from logicbench.core.checks import integer, one_of, shown
 from logicbench.core.errors import InputError, require
 from logicbench.scoring.kinds import KINDS
@@ -18,14 +20,16 @@ def load_dataset(
     cache_dir: str | os.PathLike[str] | None = None,
     **parameters: Any,
 ) -> Any:
-    """Load a config as `datasets.load_dataset` would: a `Dataset` with `split="train"`, else a `DatasetDict`.
+    """Load a config as `datasets.load_dataset` would: a `Dataset` if `split` names one, else a `DatasetDict`.
 
-    `default` takes `problems`, a folder of problem files. `logic-skeleton` takes `seed`, `count`, `length`,
-    `entity_count`, `simulation_steps`, `families` and `unknown_fraction`. `generated-constraints` takes `seed`,
-    `count`, `size`, `domains` and `infeasible_fraction`.
+    The ladders have the splits `test`, `validation` and `train`, and take `seed` and `count`. `world-ladder`
+    also takes `depth`, `context` and `families`, and `constraint-ladder` takes `task`, `size` and `domains`.
+
+    The other configs have only `train`. `default` takes `problems`, a folder of problem files. `logic-skeleton`
+    takes `seed`, `count`, `length`, `entity_count`, `simulation_steps`, `families` and `unknown_fraction`.
+    `generated-constraints` takes `seed`, `count`, `size`, `domains` and `infeasible_fraction`.
     """
-    if isinstance(split, str) and not split.startswith(("train", "all")):
-        one_of("split", split, ["train"])
+    splits = _splits_in(split, config_named(name).splits)
     if num_proc is not None:
         num_proc = integer("num_proc", num_proc, 1)
         if streaming:
@@ -34,12 +38,25 @@ def load_dataset(
     from logicbench.hub.builder import Logicbench
 
     builder = Logicbench(
-        config_name=name, cache_dir=cache_dir and os.fspath(cache_dir), **parameters
+        config_name=name,
+        cache_dir=cache_dir and os.fspath(cache_dir),
+        only_splits=splits,
+        **parameters,
     )
     if streaming:
         return builder.as_streaming_dataset(split=split)
     builder.download_and_prepare(num_proc=num_proc)
     return builder.as_dataset(split=split)
+
+
+def _splits_in(split: object, accepted: Sequence[str]) -> list[str]:
+    """Those that a request such as "test[:10]+validation" needs, or none if it may need all."""
+    if not isinstance(split, str) or split.startswith("all"):
+        return []
+    named = [
+        one_of("split", re.split(r"[\[(]", part)[0].strip(), accepted) for part in split.split("+")
+    ]
+    return [name for name in accepted if name in named]
 
 
 def register(*names: str | os.PathLike[str]) -> None:

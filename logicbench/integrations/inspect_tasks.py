@@ -1,4 +1,4 @@
-"""Inspect tasks, such as `inspect eval logicbench/logic_skeleton -T seed=7`."""
+"""Inspect tasks, such as `inspect eval logicbench/world_ladder -T depth=4,16`."""
 
 import math
 from typing import Any
@@ -17,6 +17,18 @@ from logicbench.scoring.responses import REFUSED, TRUNCATED, Output
 
 # Inspect's own words for why a reply ended early.
 _CAUSES = {"max_tokens": TRUNCATED, "model_length": TRUNCATED, "content_filter": REFUSED}
+
+
+@task
+def world_ladder(**parameters: Any) -> Task:
+    """Takes seed, count, split, depth, context and families."""
+    return _task("world-ladder", parameters)
+
+
+@task
+def constraint_ladder(**parameters: Any) -> Task:
+    """Takes seed, count, split, task, size and domains."""
+    return _task("constraint-ladder", parameters)
 
 
 @task
