@@ -41,6 +41,7 @@ needs_outside = unittest.skipUnless(
 )
 
 TINY = {"entity_count": 32, "simulation_steps": 200}
+LADDERS = ("world-ladder", "constraint-ladder", "constraint-ladder-explain")
 
 
 class Case(unittest.TestCase):
@@ -132,7 +133,16 @@ def worlds():
     return list(logicbench.generate_worlds(seed=7, count=48, unknown_fraction=0.3))
 
 
+@cache
+def ladder(name, **parameters):
+    from logicbench.configs import open_config
+
+    return list(open_config(name, parameters).rows())
+
+
 def gold(row):
+    if row.get("conflict"):
+        return json.dumps({"conflict": row["conflict"]})
     if "domains" in row:
         return row["reference_witness"] or "unsatisfiable"
     return json.dumps({"answer": row["answer"], "proof": row["proof"]})

@@ -44,9 +44,8 @@ def run(arguments: argparse.Namespace) -> None:
         print(note)
     if arguments.dry_run:
         print("\n".join(f"{len(files[name]):>11,}  {name}" for name in sorted(files)))
-        print(
-            f"Would upload {size} to {arguments.repo_id}{', as private' * arguments.private}. Nothing was sent."
-        )
+        privately = ", as private" if arguments.private else ""
+        print(f"Would upload {size} to {arguments.repo_id}{privately}. Nothing was sent.")
     else:
         repo_id = upload.upload(arguments.repo_id, files, private=arguments.private)
         name = snapshot.name if snapshot else "default"

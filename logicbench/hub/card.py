@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from logicbench.core.errors import InputError
+from logicbench.core.ladders import TRAIN
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
 _TABLE = re.compile(
     r"(?<=<!-- configs: written by build_hf.py -->\n).*?(?=<!-- end of configs -->)", re.S
 )
+_LABELS = ("true", "false", "unknown", "feasible", "infeasible")
 
 PUBLISHED_CARD = """\
 # The Minimal-Core Benchmark, with logicbench
@@ -20,7 +22,8 @@ The `default` config holds problems of the Minimal-Core Benchmark, by Dipankar S
 (`skelfresearch/minimal-core-benchmark`, arXiv 2608.14771). They are not logicbench's own, and scores on the two sets
 are not comparable. Their licence and citation are in [`raw/`](raw), and logicbench's licence is in [LICENSE](LICENSE).
 
-The other configs are fictional worlds that logicbench generated: the model answers a question and cites a proof.
+logicbench generated the other configs: fictional worlds, in which the model answers a question and cites a proof, and
+a ladder of constraint problems.
 
 <!-- configs: written by build_hf.py -->
 <!-- end of configs -->
@@ -36,6 +39,8 @@ class StaticConfig:
     columns: Mapping[str, str]
     parameters: Mapping[str, Any] = field(default_factory=dict)
     file: str | None = None
+    split: str = TRAIN
+    rungs: str | None = None  # of a ladder, such as "depth 1 to 1,024"
     totals: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -44,11 +49,11 @@ class StaticConfig:
 
     def counting(self, rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         for row in rows:
-            label = row.get("answer") or ("feasible" if row["feasible"] else "infeasible")
-            self.totals.update(
-                {"rows": 1, label: 1}
-                | {name: n for name, n in row.items() if name.startswith("n_")}
-            )
+            self.totals["rows"] += 1
+            if not self.rungs:
+                label = row.get("answer") or ("feasible" if row["feasible"] else "infeasible")
+                self.totals[label] += 1
+                self.totals.update({name: n for name, n in row.items() if name.startswith("n_")})
             yield row
 
 
@@ -59,12 +64,14 @@ def write_card(readme: str, configs: Sequence[StaticConfig], licence: str | None
         raise InputError(
             "README.md has lost the two comments between which build_hf.py writes the table of configs"
         )
-    header = "| Static config | Rows | Labels | Size | Parameters |\n|---|---|---|---|---|\n"
-    body = _TABLE.sub(lambda _: header + "".join(map(_line, configs)), body)
-    stated = re.search(r"^license: (.+)$", readme, re.M)
-    return (
-        f"---\n{_front_matter(configs, licence or (stated[1] if stated else 'mit'))}\n---\n\n{body}"
+    header = (
+        "| Static config | Rows | Split | Labels | Size | Parameters |\n|---|---|---|---|---|---|\n"
     )
+    body = _TABLE.sub(lambda _: header + "".join(map(_line, configs)), body)
+    if licence is None:
+        stated = re.search(r"^license: (.+)$", readme, re.M)
+        licence = stated[1] if stated else "mit"
+    return f"---\n{_front_matter(configs, licence)}\n---\n\n{body}"
 
 
 def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
@@ -73,32 +80,30 @@ def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
         f"license: {licence}",
         "language: [en]",
         "task_categories: [question-answering]",
+        "tags: [reasoning, logic, constraint-satisfaction, synthetic]",
+        "configs:",
     ]
-    lines += ["tags: [reasoning, logic, constraint-satisfaction, synthetic]", "configs:"]
-    lines += [
-        f"- {{config_name: {c.name}, data_files: [{{split: train, path: {c.path}}}]}}"
-        for c in configs
-    ]
-    # JSON carries no types, so those of its columns are spelt out.
-    for config in (config for config in configs if config.path.endswith(".jsonl")):
-        lines += ["dataset_info:", f"- config_name: {config.name}", "  features:"]
-        lines += [
-            f"  - {{name: {name}, {'sequence: string' if kind == 'list' else f'dtype: {kind}'}}}"
-            for name, kind in config.columns.items()
-        ]
+    for config in configs:
+        data_file = f"{{split: {config.split}, path: {config.path}}}"
+        lines.append(f"- {{config_name: {config.name}, data_files: [{data_file}]}}")
+    for config in configs:
+        if config.path.endswith(".jsonl"):  # JSON carries no types, so they are spelt out
+            lines += ["dataset_info:", f"- config_name: {config.name}", "  features:"]
+            for name, kind in config.columns.items():
+                typed = "sequence: string" if kind == "list" else f"dtype: {kind}"
+                lines.append(f"  - {{name: {name}, {typed}}}")
     return "\n".join(lines)
 
 
 def _line(config: StaticConfig) -> str:
     totals = config.totals
-    labels = ", ".join(
-        f"{totals[name]:,} {name}"
-        for name in ("true", "false", "unknown", "feasible", "infeasible")
-        if totals[name]
-    )
-    if "n_events" in totals:
+    labels = ", ".join(f"{totals[label]:,} {label}" for label in _LABELS if totals[label])
+    if config.rungs:
+        labels, size = "open answers", config.rungs
+    elif "n_events" in totals:
         size = f"{totals['n_events'] / totals['rows']:,.0f} events on average"
     else:
         size = f"{totals['n_variables']:,} variables, {totals['n_constraints']:,} constraints"
     parameters = ", ".join(f"`{name}={value!r}`" for name, value in config.parameters.items())
-    return f"| `{config.name}` | {totals['rows']:,} | {labels} | {size} | {parameters} |\n"
+    cells = [f"`{config.name}`", f"{totals['rows']:,}", config.split, labels, size, parameters]
+    return f"| {' | '.join(cells)} |\n"

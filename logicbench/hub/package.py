@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from logicbench.configs import LongWorlds, MediumWorlds, Problems, Source, Worlds
+from logicbench.configs import CONFIGS, GeneratedProblems, Ladder, Problems, Source, Worlds
 from logicbench.constraints.default_set import BUNDLE
 from logicbench.constraints.folder import problem_files, read_folder
 from logicbench.constraints.labels import is_labelled
@@ -37,21 +37,7 @@ _BESIDE_THE_LIBRARY = (
     "raw",
     "tasks",
 )
-_SHIPPED = (
-    ".py",
-    ".md",
-    ".png",
-    ".json",
-    ".ipynb",
-    ".lp",
-    ".yaml",
-    ".html",
-    ".css",
-    ".js",
-    ".typed",
-    ".cff",
-    ".txt",
-)
+_SHIPPED = ".cff .css .html .ipynb .jinja .js .json .lp .md .png .py .svg .txt .typed .yaml".split()
 _INSTANCES = "data/instances.jsonl"
 _PROBLEMS = "raw/benchmark/problems/"
 _BUNDLE = f"logicbench/{BUNDLE.relative_to(BUNDLE.parents[1]).as_posix()}"
@@ -96,15 +82,14 @@ def assemble(source: Path, snapshot: Source | None = None) -> Package:
     """`snapshot` is added as a static config, in place of any of its name."""
     package, ours = Package(), _is_ours(source)
     project = source if ours else PROJECT
-    package.files = dict(_files(project, _BESIDE_THE_LIBRARY)) | dict(
-        _files(LIBRARY.parent if project == PROJECT else project, ["logicbench"])
-    )
+    package.files.update(_files(project, _BESIDE_THE_LIBRARY))
+    package.files.update(_files(LIBRARY.parent if project == PROJECT else project, ["logicbench"]))
     specs = _specs(source)
     readme = (source / "README.md").read_text("utf-8") if ours else PUBLISHED_CARD
     licence = None if ours else _carry_over(source, specs, package)
-    snapshots = {
-        config.name: config for config in [*_snapshots(), *([snapshot] if snapshot else [])]
-    }
+    snapshots = {config.name: config for config in _snapshots()}
+    if snapshot:
+        snapshots[snapshot.name] = snapshot
     configs = _add_data(package, specs, snapshots.values())
     package.files["README.md"] = write_card(readme, configs, licence).encode()
     return package
@@ -161,7 +146,24 @@ def _specs(source: Path) -> list[dict[str, Any]]:
 
 
 def _snapshots() -> list[Source]:
-    return [config({}) for config in (Worlds, MediumWorlds, LongWorlds)]
+    return [
+        config({}) for config in CONFIGS.values() if config not in (Problems, GeneratedProblems)
+    ]
+
+
+def _static_config(source: Source) -> StaticConfig:
+    # The length is what tells the configs of worlds apart, so it is stated even at its default.
+    defaults = (Worlds if isinstance(source, Worlds) else type(source))({}).identity()
+    stated = {
+        name: value
+        for name, value in source.identity().items()
+        if name in ("seed", "length", "task") or value != defaults[name]
+    }
+    config = StaticConfig(source.name, source.columns, stated, split=source.split)
+    if isinstance(source, Ladder):
+        rungs = [cell.rung for cell in source.cells]
+        config.rungs = f"{source.rung_name} {min(rungs):,} to {max(rungs):,}"
+    return config
 
 
 def _add_data(
@@ -177,14 +179,7 @@ def _add_data(
     tables: list[tuple[StaticConfig, Iterable[dict[str, Any]]]] = [
         (StaticConfig(Problems.name, Problems.columns), problems)
     ]
-    for source in snapshots:
-        defaults = (Worlds if isinstance(source, Worlds) else type(source))({}).identity()
-        stated = {
-            n: v
-            for n, v in source.identity().items()
-            if n in ("seed", "length") or v != defaults[n]
-        }
-        tables.append((StaticConfig(source.name, source.columns, stated), source.rows()))
+    tables += [(_static_config(source), source.rows()) for source in snapshots]
     if not parquet:
         package.notes.append("skipped the Parquet files, as pyarrow is not installed")
         if kept is None or not all((kept / config.path).exists() for config, _ in tables):
@@ -200,12 +195,9 @@ def _add_data(
 def _carry_over(source: Path, specs: Sequence[dict[str, Any]], package: Package) -> str:
     """Put the problems, licence and citation of `source` in place of ours. Returns the licence's name on the Hub."""
     files = package.files
-    for name in [
-        name
-        for name in files
-        if name.startswith(_PROBLEMS) or name in ("raw/LICENSE", "raw/CITATION.cff")
-    ]:
-        del files[name]
+    for name in list(files):
+        if name.startswith(_PROBLEMS) or name in ("raw/LICENSE", "raw/CITATION.cff"):
+            del files[name]
     for path, spec in zip(problem_files(source), specs, strict=True):
         if not re.fullmatch(r"\w[\w.+ -]*", spec["id"]):
             raise InputError(f"{path}: the id {spec['id']!r} cannot be the name of a file")
@@ -228,12 +220,12 @@ def _carry_over(source: Path, specs: Sequence[dict[str, Any]], package: Package)
 
 def _files(root: Path, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     for name in names:
-        for path in [root / name] if (root / name).is_file() else sorted((root / name).rglob("*")):
+        if (root / name).is_file():
+            yield name, (root / name).read_bytes()
+            continue
+        for path in sorted((root / name).rglob("*")):
             parts = path.relative_to(root).parts
-            left_out = any(part.startswith(".") or part == "_project" for part in parts)
-            if (
-                path.is_file()
-                and not left_out
-                and (len(parts) == 1 or path.suffix in _SHIPPED or path.name == "LICENSE")
-            ):
+            is_private = any(part.startswith(".") or part == "_project" for part in parts)
+            is_shipped = path.suffix in _SHIPPED or path.name == "LICENSE"
+            if path.is_file() and is_shipped and not is_private:
                 yield "/".join(parts), path.read_bytes()

@@ -1,8 +1,6 @@
 """Uploads a package to the Hub in one commit."""
 
-import tempfile
 from collections.abc import Mapping
-from pathlib import Path
 
 import huggingface_hub
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
@@ -13,7 +11,7 @@ from logicbench.core.version import __version__
 from logicbench.hub.package import SCRIPTS
 
 # What an earlier push left here would otherwise be loaded along with the new files.
-_REPLACED = ["logicbench/*", "raw/benchmark/problems/*"]
+_REPLACED = ("logicbench/", "raw/benchmark/problems/")
 
 
 def check_repo_id(repo_id: str) -> None:
@@ -40,17 +38,18 @@ def upload(repo_id: str, files: Mapping[str, bytes], *, private: bool) -> str:
     api = huggingface_hub.HfApi()
     try:
         repo_id, existed = _open_repo(api, repo_id, private)
-        with tempfile.TemporaryDirectory() as folder:
-            for name, content in files.items():
-                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                Path(folder, name).write_bytes(content)
-            api.upload_folder(
-                repo_id=repo_id,
-                repo_type="dataset",
-                folder_path=folder,
-                commit_message=f"Upload logicbench {__version__}",
-                delete_patterns=_REPLACED if existed else None,
-            )
+        held = api.list_repo_files(repo_id, repo_type="dataset") if existed else []
+        stale = [name for name in held if name.startswith(_REPLACED) and name not in files]
+        # `upload_folder` would make several commits of this, and leave a mix if one failed.
+        api.create_commit(
+            repo_id=repo_id,
+            repo_type="dataset",
+            operations=[
+                *(huggingface_hub.CommitOperationDelete(name) for name in stale),
+                *(huggingface_hub.CommitOperationAdd(*file) for file in files.items()),
+            ],
+            commit_message=f"Upload logicbench {__version__}",
+        )
     except HfHubHTTPError as error:
         status, said = error.response.status_code, error.server_message or "no message"
         problem = {
@@ -74,10 +73,8 @@ def _open_repo(api: huggingface_hub.HfApi, repo_id: str, private: bool) -> tuple
     try:
         return api.create_repo(repo_id, repo_type="dataset", private=private or None).repo_id, False
     except HfHubHTTPError as error:
-        if error.response.status_code not in (
-            403,
-            409,
-        ):  # one may write to a repo without the right to create it
+        # 409: it exists. 403: one may write to a repo without the right to create it.
+        if error.response.status_code not in (403, 409):
             raise
     repo_id = api.create_repo(
         repo_id, repo_type="dataset", private=private or None, exist_ok=True

@@ -1,18 +1,28 @@
 """Inspect tasks, such as `inspect eval logicbench/world_ladder -T depth=4,16`."""
 
-import math
+from dataclasses import asdict
 from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.scorer import (
+    Metric,
+    SampleScore,
+    Score,
+    Scorer,
+    Target,
+    mean,
+    metric,
+    scorer,
+    stderr,
+)
 from inspect_ai.solver import TaskState, generate
 
 from logicbench.configs import open_config
 from logicbench.core.errors import InputError
+from logicbench.integrations.figures import every_rate, horizon_or_nan
 from logicbench.scoring.grading import score
-from logicbench.scoring.kinds import kind_of
-from logicbench.scoring.outcomes import outcome
+from logicbench.scoring.outcomes import Outcome, outcome
 from logicbench.scoring.responses import REFUSED, TRUNCATED, Output
 
 # Inspect's own words for why a reply ended early.
@@ -65,20 +75,40 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
     return Task(
         MemoryDataset(samples, name=name),
         solver=generate(),
-        scorer=checked(),
+        scorer=checked_on_ladder() if source.kind.rung else checked(),
         version=source.version,
     )
 
 
+@metric(scores="unreduced")  # several epochs are several samples of a row
+def horizon() -> Metric:
+    def fit(samples: list[SampleScore]) -> float:
+        return horizon_or_nan([Outcome(**(sample.score.metadata or {})) for sample in samples])
+
+    return fit
+
+
 @scorer(metrics={"*": [mean(), stderr()]})
 def checked() -> Scorer:
+    return _grader()
+
+
+@scorer(metrics=[{"*": [mean(), stderr()]}, horizon()])
+def checked_on_ladder() -> Scorer:
+    return _grader()
+
+
+def _grader() -> Scorer:
     async def grade(state: TaskState, target: Target) -> Score:
         row, said = state.metadata, state.output
         cause = _CAUSES.get(said.stop_reason) if said.choices else None
         verdict = score(row, Output(said.completion, cause))
-        # Inspect leaves NaN out of a mean.
-        values = {rate.key: math.nan for rate in kind_of(row).rates}
-        values.update(outcome(row, verdict).values)
-        return Score(value=values, answer=str(verdict.answer), explanation=verdict.reason)
+        scored = outcome(row, verdict)
+        return Score(
+            value=every_rate(scored),  # Inspect leaves NaN out of a mean
+            answer=str(verdict.answer),
+            explanation=verdict.reason,
+            metadata=asdict(scored),
+        )
 
     return grade

@@ -12,13 +12,15 @@ TOKEN, READ_TOKEN = "hf_writes1234567890", "hf_reads1234567890"
 
 
 class Hub:
-    def __init__(self, case):
+    def __init__(self, case, xet=False):
+        """With `xet`, the client works as by default. We lack its storage, so no file counts as large."""
+        self.large = () if xet else (".parquet",)
         self.repos, self.private, self.commits, self.blobs = {}, {}, [], {}
         self.server = Server(case, self.respond)
         self.environment = {
             "HF_ENDPOINT": self.server.url,
             "HF_HUB_OFFLINE": "0",
-            "HF_HUB_DISABLE_XET": "1",
+            "HF_HUB_DISABLE_XET": "0" if xet else "1",
             "HF_HUB_DISABLE_PROGRESS_BARS": "1",
             "HF_HOME": str(case.folder()),
             "HF_TOKEN": TOKEN,
@@ -64,7 +66,7 @@ class Hub:
 
     def preupload(self, request, repo, rest):
         modes = [
-            (file["path"], "lfs" if file["path"].endswith(".parquet") else "regular")
+            (file["path"], "lfs" if file["path"].endswith(self.large) else "regular")
             for file in request.body["files"]
         ]
         return Response(

@@ -1,7 +1,7 @@
 import json
 import shutil
 
-from support import OUTSIDE, ROOT, Case, needs_outside, problems, read_lines
+from support import LADDERS, OUTSIDE, ROOT, Case, ladder, needs_outside, problems, read_lines
 
 import datasets
 
@@ -53,6 +53,11 @@ class Package(Case):
                     list(datasets.load_dataset(str(folder), name, split="train")) == rows,
                     "run `python3 build_hf.py . .`",
                 )
+        for name in LADDERS:
+            self.assertLess(len(built[f"data/{name}.parquet"]), 5_000_000)
+            for folder in (ROOT, first):
+                rows = list(datasets.load_dataset(str(folder), name, split="test"))
+                self.assertTrue(rows == ladder(name), "run `python3 build_hf.py . .`")
 
         (first / "data/instances.jsonl").write_text("stale")
         (first / "README.md").write_bytes(built["README.md"].replace(b"| 77 |", b"| 7 |"))

@@ -1,4 +1,4 @@
-from support import TINY, Case, problems, read_lines
+from support import LADDERS, TINY, Case, ladder, problems, read_lines
 
 import logicbench
 from hub.stand_in import READ_TOKEN, TOKEN, Hub
@@ -9,7 +9,13 @@ sys.modules["logicbench"] = None  # any import of it now fails
 import datasets
 for name in datasets.get_dataset_config_names("me/logicbench"):
     with open(f"{name}.jsonl", "w") as out:
-        out.writelines(json.dumps(row) + "\\n" for row in datasets.load_dataset("me/logicbench", name, split="train"))
+        [rows] = datasets.load_dataset("me/logicbench", name).values()
+        out.writelines(json.dumps(row) + "\\n" for row in rows)
+"""
+MANY_FILES = """
+import hf_xet
+from logicbench.hub.upload import upload
+upload("me/logicbench", {f"logicbench/{n}.py": b"%d" % n for n in range(600)}, private=False)
 """
 PLAIN_PUSH = f"""
 import datasets, json, logicbench
@@ -53,10 +59,16 @@ class Push(Case):
             "logic-skeleton": list(logicbench.generate_worlds(seed=7, count=3)),
             "logic-skeleton-medium": list(logicbench.generate_worlds(length="medium")),
             "logic-skeleton-long": list(logicbench.generate_worlds(length="long")),
+            **{name: ladder(name) for name in LADDERS},
         }
         self.assertTrue(
             {path.stem: read_lines(path) for path in folder.glob("*.jsonl")} == expected
         )
+
+    def test_many_files_are_one_commit_with_xet_too(self):
+        hub = Hub(self, xet=True)
+        self.python("-c", MANY_FILES, env=hub.environment)
+        self.assertEqual((len(hub.commits), len(hub.repos["me/logicbench"])), (1, 600))
 
     def test_plain_push_to_hub_and_scoring_what_comes_back(self):
         self.assertEqual(self.python("-c", PLAIN_PUSH, env=self.hub.environment), "77 1.0\n4 1.0\n")

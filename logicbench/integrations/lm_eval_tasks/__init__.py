@@ -1,6 +1,7 @@
 """The functions that the lm-evaluation-harness tasks in this folder name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -9,26 +10,42 @@ from logicbench.core.checks import suggestion
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row
 from logicbench.hub.loading import load_dataset
+from logicbench.integrations.figures import every_rate, horizon_or_nan
 from logicbench.scoring.grading import score
-from logicbench.scoring.outcomes import outcome
+from logicbench.scoring.kinds import kind_of
+from logicbench.scoring.outcomes import Outcome, outcome
+
+_PARAMETERS = {name for config in CONFIGS.values() for name in config.parameter_names}
 
 
-def _load(name: str, /, **metadata: Any) -> Any:
+def _load(name: str, /, **metadata: Any) -> dict[str, Any]:
     """lm-eval mixes the model's arguments into `--metadata`, so only a near miss of ours is taken for a slip."""
-    accepted = CONFIGS[name].parameter_names
-    for key in metadata.keys() - set(accepted):
-        if hint := suggestion(
-            key, [known for known in accepted if abs(len(known) - len(key)) <= 1]
-        ):
+    config = CONFIGS[name]
+    for key in metadata.keys() - _PARAMETERS:
+        as_long = [known for known in config.parameter_names if abs(len(known) - len(key)) <= 1]
+        if hint := suggestion(key, as_long):
             raise InputError(f"unknown parameter {key!r} in --metadata{hint}")
-    return load_dataset(name, **{key: metadata[key] for key in accepted if key in metadata})
+    given = {key: metadata[key] for key in config.parameter_names if key in metadata}
+    # A task's file fixes the name of its split, whichever one the rows come from.
+    rows = load_dataset(name, **{"split": config.splits[0], **given})
+    return {config.splits[0]: rows}
 
 
 load_default = partial(_load, "default")
 load_logic_skeleton = partial(_load, "logic-skeleton")
 load_generated_constraints = partial(_load, "generated-constraints")
+load_world_ladder = partial(_load, "world-ladder")
+load_constraint_ladder = partial(_load, "constraint-ladder")
+load_constraint_ladder_explain = partial(_load, "constraint-ladder-explain")
 
 
-def process_results(doc: Row, results: Sequence[str | None]) -> dict[str, float]:
-    """A row leaves out each rate that it does not count towards."""
-    return dict(outcome(doc, score(doc, results[0])).values)
+def process_results(doc: Row, results: Sequence[str | None]) -> dict[str, Any]:
+    """Every row gives every metric, as lm-eval fails if one of its ranks lacks one."""
+    scored = outcome(doc, score(doc, results[0]))
+    if kind_of(doc).rung:
+        return {**every_rate(scored), "horizon": asdict(scored)}
+    return every_rate(scored)
+
+
+def horizon(items: Sequence[Mapping[str, Any]]) -> float:
+    return horizon_or_nan([Outcome(**item) for item in items])
