@@ -1,4 +1,4 @@
-"""Two reasoning benchmarks with machine-checked labels. Only the names in `__all__` are public."""
+"""Reasoning benchmarks with machine-checked labels. Only the names in `__all__` are public."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -15,9 +15,16 @@ if TYPE_CHECKING:
     from logicbench.scoring.grading import prompt, score, solution
     from logicbench.scoring.rewards import make_reward, reward
     from logicbench.scoring.scores import Score
+    from logicbench.training import register_reasoning_gym
+    from logicbench.training.curriculum import Curriculum
+    from logicbench.training.examples import chat_prompt
+    from logicbench.training.verl import compute_score
 
 __all__ = [
+    "Curriculum",
     "Score",
+    "chat_prompt",
+    "compute_score",
     "describe_core",
     "generate_worlds",
     "ground_truth",
@@ -27,6 +34,7 @@ __all__ = [
     "minimal_core",
     "prompt",
     "register",
+    "register_reasoning_gym",
     "reward",
     "score",
     "solution",
@@ -36,7 +44,10 @@ __all__ = [
 
 # Each name is imported on first use, so that a command pays only for what it runs.
 _HOMES = {
+    "Curriculum": "training.curriculum",
     "Score": "scoring.scores",
+    "chat_prompt": "training.examples",
+    "compute_score": "training.verl",
     "describe_core": "constraints.cores",
     "generate_worlds": "configs",
     "ground_truth": "constraints.truth",
@@ -46,6 +57,7 @@ _HOMES = {
     "minimal_core": "constraints.cores",
     "prompt": "scoring.grading",
     "register": "hub.loading",
+    "register_reasoning_gym": "training",
     "reward": "scoring.rewards",
     "score": "scoring.grading",
     "solution": "scoring.grading",

@@ -12,14 +12,14 @@ from logicbench.core.errors import InputError, LogicbenchError
 from logicbench.core.version import __version__
 
 _COMMANDS = {
-    "generate": "make rows, as JSON lines or Parquet shards",
-    "show": "print one row and its proof",
-    "run": "run a task against model endpoints",
+    "generate": "make rows, or training data",
+    "show": "print one row and its worked solution",
+    "run": "ask a model, and score it: on a ladder, up to its horizon",
     "score": "score a file of replies",
     "compare": "test whether two models differ",
     "report": "write an HTML page of rates and failures",
     "certify": "check labels, proofs and English independently",
-    "audit": "try to guess labels without reasoning",
+    "audit": "try to guess answers and proofs without reasoning",
     "push": "upload the dataset to the Hugging Face Hub",
     "lm-eval-path": "print the folder of the lm-evaluation-harness tasks",
 }
@@ -49,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     if not words or words[0].startswith("-"):
         parser = _Parser(
-            prog="logicbench", description="Two reasoning benchmarks with machine-checked labels."
+            prog="logicbench", description="Reasoning benchmarks with machine-checked labels."
         )
         parser.add_argument("--version", action="version", version=f"logicbench {__version__}")
         commands = parser.add_subparsers(title="commands", metavar="COMMAND")

@@ -1,6 +1,6 @@
-"""Print one JSON line for each row, or write Parquet shards of rows.
+"""Write rows as JSON lines or Parquet shards, or as training data.
 
-A world's JSON line also holds its hidden program, entities, hidden states and fairness checks.
+A logic-skeleton world's JSON line also holds its hidden program, entities, hidden states and fairness checks.
 """
 
 import argparse
@@ -16,8 +16,18 @@ from logicbench.core.files import json_line, write_whole
 from logicbench.core.parallel import ordered_map
 from logicbench.core.progress import counted, progress
 
+_FORMATS = {
+    "jsonl": "one row on each line (the default)",
+    "parquet": "a folder of shards",
+    "messages": "JSON lines of chats for fine-tuning, with worked solutions",
+    "verl": "one Parquet file in verl's layout",
+}
+
+_Maker = Callable[[int], dict[str, Any]]
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", nargs="?", help="such as world-ladder; the same as --name")
     parser.add_argument(
         "--out",
         type=Path,
@@ -25,23 +35,47 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the file to write, or the folder for Parquet shards",
     )
     parser.add_argument(
-        "--format", choices=("jsonl", "parquet"), default="jsonl", help="default: jsonl"
+        "--format",
+        choices=_FORMATS,
+        default="jsonl",
+        help="; ".join(f"{name}: {meaning}" for name, meaning in _FORMATS.items()),
     )
     parser.add_argument(
         "--shard-size", type=int, metavar="N", help="rows in each shard (default: up to 1000)"
     )
     options.add_worker_flags(parser)
-    options.add_generation_flags(parser)
+    split = (
+        "of a ladder: test, validation or train (default: test, but train for messages and verl)"
+    )
+    options.add_generation_flags(parser, split=split)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    name, given = options.config_name(arguments), options.generation_parameters(arguments)
+    if arguments.config is not None and arguments.name not in (None, arguments.config):
+        raise InputError(
+            f"{arguments.config!r} and --name {arguments.name!r} differ; give one config"
+        )
+    name = arguments.config or options.config_name(arguments)
+    given = options.generation_parameters(arguments)
     if arguments.format == "parquet":
         _write_shards(name, given, arguments)
-        return
-    if arguments.shard_size is not None or (arguments.out and arguments.out.suffix == ".parquet"):
+    elif arguments.shard_size is not None:
         raise InputError("for Parquet shards, add --format parquet, and give --out a folder")
-    make, count = _skeletons(name, given)
+    elif arguments.format == "verl":
+        _write_verl(name, given, arguments)
+    elif arguments.format == "messages":
+        _write_messages(name, given, arguments)
+    elif _names_parquet(arguments.out):
+        raise InputError("for Parquet shards, add --format parquet, and give --out a folder")
+    else:
+        _write_lines(*_skeletons(name, given), arguments)
+
+
+def _names_parquet(out: Path | None) -> bool:
+    return out is not None and out.suffix == ".parquet"
+
+
+def _write_lines(make: _Maker, count: int, arguments: argparse.Namespace) -> None:
     lines = ordered_map(partial(_line, make), range(count), arguments.workers, arguments.scheduler)
     if not arguments.out:
         sys.stdout.writelines(lines)
@@ -50,10 +84,13 @@ def run(arguments: argparse.Namespace) -> None:
         write_whole(arguments.out, counted(lines, advance))
 
 
-def _skeletons(name: str, given: dict[str, Any]) -> tuple[Callable[[int], dict[str, Any]], int]:
-    if (
-        name == "logic-skeleton"
-    ):  # importing the other configs would double the time to the first world
+def _line(make: _Maker, position: int) -> str:
+    return json_line(make(position))
+
+
+def _skeletons(name: str, given: dict[str, Any]) -> tuple[_Maker, int]:
+    # Importing the other configs would double the time to the first world.
+    if name == "logic-skeleton" and "split" not in given:
         from logicbench.worlds.parameters import Parameters
         from logicbench.worlds.skeleton import make_skeleton
 
@@ -64,10 +101,6 @@ def _skeletons(name: str, given: dict[str, Any]) -> tuple[Callable[[int], dict[s
     source = open_config(name, given)
     source.prepare()
     return source.skeleton, source.count or 0
-
-
-def _line(make: Callable[[int], dict[str, Any]], index: int) -> str:
-    return json_line(make(index))
 
 
 def _write_shards(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
@@ -83,3 +116,33 @@ def _write_shards(name: str, given: dict[str, Any], arguments: argparse.Namespac
     print(
         f"{arguments.out} holds {source.count:,} rows in {total:,} shards, of which {made:,} were made now"
     )
+
+
+def _write_messages(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
+    from logicbench.training.examples import messages_example, open_for_training
+
+    if _names_parquet(arguments.out):
+        raise InputError(
+            "--format messages writes JSON lines; give --out a name such as train.jsonl"
+        )
+    source = open_for_training(name, given)
+    _write_lines(partial(messages_example, source), source.count or 0, arguments)
+
+
+def _write_verl(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
+    from logicbench.hub.parquet import parquet_pieces
+    from logicbench.training.examples import open_for_training
+    from logicbench.training.verl import COLUMNS, verl_example
+
+    if not _names_parquet(arguments.out):  # verl picks its reader by the suffix
+        raise InputError(
+            "--format verl writes one Parquet file; give --out a name such as train.parquet"
+        )
+    source = open_for_training(name, given)
+    positions = range(source.count or 0)
+    examples = ordered_map(
+        partial(verl_example, source), positions, arguments.workers, arguments.scheduler
+    )
+    with progress("rows", source.count) as advance:
+        pieces = parquet_pieces(counted(examples, advance), COLUMNS, source.rows_in_memory)
+        write_whole(arguments.out, pieces)

@@ -5,7 +5,7 @@ import hashlib
 import inspect
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +17,7 @@ from logicbench.core.errors import InputError, LogicbenchError
 from logicbench.core.ladders import TRAIN
 from logicbench.core.source import code_hash
 from logicbench.core.version import __version__
+from logicbench.hub.parquet import Columns, arrow_schema
 
 _MOST_SHARDS = 256
 _BUILDER_OPTIONS = inspect.signature(datasets.DatasetBuilder.__init__).parameters
@@ -125,12 +126,10 @@ def _tuned_for_workers() -> Iterator[None]:
             gc.unfreeze()
 
 
-def features(columns: Mapping[str, str]) -> datasets.Features:
-    return datasets.Features(
-        {
-            name: datasets.Sequence(datasets.Value("string"))
-            if kind == "list"
-            else datasets.Value(kind)
-            for name, kind in columns.items()
-        }
-    )
+def features(columns: Columns) -> datasets.Features:
+    return datasets.Features.from_arrow_schema(arrow_schema(columns))
+
+
+def live_dataset(rows: Callable[[], Iterator[dict[str, Any]]], columns: Columns) -> Any:
+    """A stream that asks `rows` for each row only when it is read."""
+    return datasets.IterableDataset.from_generator(rows, features=features(columns))

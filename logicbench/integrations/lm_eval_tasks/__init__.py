@@ -39,6 +39,10 @@ load_constraint_ladder = partial(_load, "constraint-ladder")
 load_constraint_ladder_explain = partial(_load, "constraint-ladder-explain")
 
 
+def target(doc: Row) -> str:
+    return kind_of(doc).target(doc)
+
+
 def process_results(doc: Row, results: Sequence[str | None]) -> dict[str, Any]:
     """Every row gives every metric, as lm-eval fails if one of its ranks lacks one."""
     scored = outcome(doc, score(doc, results[0]))
