@@ -9,5 +9,6 @@ metric_list:
   - {metric: solved, aggregation: mean, higher_is_better: true}
   - {metric: accuracy, aggregation: mean, higher_is_better: true}
   - {metric: csr, aggregation: mean, higher_is_better: true}
+  - {metric: false_unsat_rate, aggregation: mean, higher_is_better: false}
   - {metric: unreadable_rate, aggregation: mean, higher_is_better: false}
   - {metric: format_compliance, aggregation: mean, higher_is_better: true}
