@@ -34,7 +34,7 @@ class Score(Scored):
             )
         self.assertRegex(
             expected["signature"],
-            r"reader:1\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$",
+            r"reader:2\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$",
         )
 
     def test_a_missing_id_is_wrong_and_reported(self):

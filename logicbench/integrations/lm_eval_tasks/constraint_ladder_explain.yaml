@@ -8,6 +8,6 @@ metric_list:
     higher_is_better: true
   - {metric: solved, aggregation: mean, higher_is_better: true}
   - {metric: accuracy, aggregation: mean, higher_is_better: true}
-  - {metric: minimal_rate, aggregation: nanmean, higher_is_better: true}
+  - {metric: minimal_rate, aggregation: mean, higher_is_better: true}
   - {metric: unreadable_rate, aggregation: mean, higher_is_better: false}
   - {metric: format_compliance, aggregation: mean, higher_is_better: true}
