@@ -1,4 +1,4 @@
-"""The independent checks of each kind of row. They stand apart from the kinds, to share no reasoning with them."""
+"""The independent checks of each kind of row, kept apart so as to share no reasoning with it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,9 +6,10 @@ from typing import NamedTuple
 from logicbench.assurance.audit.evidence import Evidence
 from logicbench.assurance.audit.problem_clues import examine_problem
 from logicbench.assurance.audit.world_clues import examine_world
+from logicbench.assurance.audit.world_ladder import examine_ladder_world
 from logicbench.assurance.certificate import Certificate
 from logicbench.assurance.problems import certify_problem
-from logicbench.assurance.worlds import certify_world
+from logicbench.assurance.worlds import certify_ladder_world, certify_world
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row
 from logicbench.scoring.kinds import kind_of
@@ -22,6 +23,7 @@ class Counterpart(NamedTuple):
 COUNTERPARTS = {
     "logic_skeleton": Counterpart(certify_world, examine_world),
     "minimal_core": Counterpart(certify_problem, examine_problem),
+    "world_ladder": Counterpart(certify_ladder_world, examine_ladder_world),
 }
 
 

@@ -1,5 +1,6 @@
-"""Certifies worlds. It restates what they mean, and shares no reasoning with generator or grader."""
+"""Certifies worlds. It restates their meaning, and shares no reasoning with generator or grader."""
 
+from logicbench.assurance.worlds.ladder import certify_ladder_world
 from logicbench.assurance.worlds.skeleton import certify_world
 
-__all__ = ["certify_world"]
+__all__ = ["certify_ladder_world", "certify_world"]

@@ -45,7 +45,7 @@ class Derivation:
             encoder.query(query, asked.sorts),
             " ".join(f"cite({at})." for at, id_ in enumerate(self._ids) if id_ in cited),
         )
-        self._symbols = encoder.symbols()
+        self.symbols = encoder.symbols()
         shown = _shown(self._control)
         self._slice = [int(position) for position in _SLICE.findall(shown)]
         self._facts = [
@@ -74,19 +74,26 @@ class Derivation:
         shorter walk does. But it would have to use that statement on both sides of an `apart` or a
         `disjoint`, which only an inconsistent history allows.
         """
-        end = len(self._ids)
-        facts = [fact for fact in self._facts if fact.until == end]
-        facts += [
-            Fact(cell.name, owner.number, value.number, _NO_STATEMENT, end)
+        positions = {fact.since for fact in self.shortest_chain(answer)} - {_NO_STATEMENT}
+        return [self._ids[position] for position in sorted(positions.union(self._slice))]
+
+    def shortest_chain(self, answer: str) -> list[Fact]:
+        """The facts and final values along a shortest walk to an answer that is proved."""
+        values = [
+            Fact(cell.name, owner.number, value.number, _NO_STATEMENT, len(self._ids))
             for cell, owner, value in atoms(self._control, "needs_value", 3)
         ]
         goals = [goal for goal in self._goals() if goal.answer == answer]
-        walk = self._shortest_walks(goals, facts)[answer]
-        positions = {fact.since for fact in walk if fact.since != _NO_STATEMENT}
-        return [self._ids[position] for position in sorted(positions.union(self._slice))]
+        return self._shortest_walks(goals, self.facts_in_force() + values)[answer]
+
+    def facts_in_force(self) -> list[Fact]:
+        return [fact for fact in self._facts if fact.until == len(self._ids)]
+
+    def withdrawn_facts(self) -> list[Fact]:
+        return [fact for fact in self._facts if fact.until < len(self._ids)]
 
     def lengths_ignoring_withdrawals(self) -> dict[str, int]:
-        """The shortest chain of facts to each answer that would be proved if none were withdrawn."""
+        """How long a shortest chain to each answer would be, if no fact were withdrawn."""
         walks = self._shortest_walks(self._goals(), self._facts)
         return {answer: len(walk) for answer, walk in walks.items()}
 
@@ -111,12 +118,12 @@ class Derivation:
 
     def _answer(self, term: Any) -> str:
         if term.match("entity", 1):
-            return str(self._symbols[term.arguments[0].number])
+            return str(self.symbols[term.arguments[0].number])
         return str(term)
 
 
 def _shown(control: Any) -> str:
-    """The shown atoms as one text, which is five times as fast as asking for each one's arguments."""
+    """The shown atoms as one text. That is five times as fast as asking for their arguments."""
     import clingo
 
     # No rule makes a choice, so there is exactly one model, and grounding has already found it.

@@ -39,39 +39,42 @@ class ReadBack:
     def lines_of(self, letter: str) -> list[str]:
         return [f"[{line.id}] {line.sentence}" for line in self._lines if line.id[0] == letter]
 
-    def faults(self, world: StoredWorld, names: Mapping[str, Any], question: str) -> Iterator[str]:
+    def faults(
+        self, world: StoredWorld, names: Mapping[str, Any], question: str, *, retold: bool = False
+    ) -> Iterator[str]:
+        """Of a retold statement, only the id is checked."""
         if len(set(map(str, names.values()))) < len(names):
             yield "two entities have the same name"
-        if fault := self._first_wrong_line(world.statements, names):
+        if fault := self._first_wrong_line(world.statements, names, retold):
             yield fault
         asked = _named(world.query, names)
         if self._grammar.read_question(question) != asked:
-            yield f"the question does not ask {asked}: {question!r}"
+            yield f"the question does not ask {asked}: {_quoted(question)}"
 
-    def _first_wrong_line(self, statements: list[Written], names: Mapping[str, Any]) -> str | None:
+    def _first_wrong_line(
+        self, statements: list[Written], names: Mapping[str, Any], retold: bool
+    ) -> str | None:
         for statement, line in zip_longest(statements, self._lines):
             if statement is None:
                 return f"the English adds {line.id}"
             if line is None or line.id != statement["id"]:
                 return f"the English lacks {statement['id']}"
             meant = _named(statement, names)
-            if line.meaning != meant:
-                return f"the English of {line.id} does not say {meant}: {line.sentence!r}"
+            if line.meaning != meant and not retold:
+                return f"the English of {line.id} does not say {meant}: {_quoted(line.sentence)}"
         return None
 
 
 def first_difference(prompt: str, expected: str) -> str | None:
     """Where a prompt departs from the certifier's own statement of the rules and the format."""
-    if prompt == expected:
-        return None
     pairs = zip_longest(prompt.split("\n"), expected.split("\n"))
-    number, (found, wanted) = next(
-        (n, pair) for n, pair in enumerate(pairs, 1) if len(set(pair)) > 1
-    )
-    return (
-        "the prompt is not just the rules, the history, the question and the reply format: "
-        f"line {number} is {_quoted(found)}, but should be {_quoted(wanted)}"
-    )
+    for number, (found, wanted) in enumerate(pairs, 1):
+        if found != wanted:
+            return (
+                "the prompt is not just the rules, the history, the question and the reply format: "
+                f"line {number} is {_quoted(found)}, but should be {_quoted(wanted)}"
+            )
+    return None
 
 
 def _quoted(line: str | None) -> str:

@@ -1,4 +1,4 @@
-"""A world as its row stores it, and the checks of its history and proof that every config shares."""
+"""A world as its row stores it, and the checks of its history and proof that configs share."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,10 @@ class StoredWorld(NamedTuple):
     query: Written
     proof: list[str]
     n_observations: int
+
+    @property
+    def events(self) -> list[Written]:
+        return self.statements[self.n_observations :]
 
     def ops_of(self, ids: list[str]) -> set[str]:
         wanted = set(ids)
@@ -50,7 +54,7 @@ def check_counts(row: Row, world: StoredWorld, certificate: Certificate) -> None
     counts = {
         "proof_length": len(world.proof),
         "n_observations": world.n_observations,
-        "n_events": len(world.statements) - world.n_observations,
+        "n_events": len(world.events),
     }
     for column, count in counts.items():
         certificate.expect(column, row.get(column, count), count)
