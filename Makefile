@@ -5,7 +5,7 @@ BIN := .venv/bin
 # Installs into the environment of the target that is being made.
 INSTALL = $(if $(shell command -v uv),uv pip install -q -p $(@D)/bin/python,$(@D)/bin/python -m pip install -q)
 
-.PHONY: quickstart test lint live bench
+.PHONY: quickstart test lint live bench train
 
 quickstart: .venv/base
 	$(BIN)/python examples/quickstart.py
@@ -28,12 +28,20 @@ bench: .venv-bench/peers
 	.venv-bench/bin/python -W ignore -m benchmarks.speed $(PARTS)
 	$(if $(PARTS),,.venv-bench/bin/python -m benchmarks.ground_truth $(INSTANCES))
 
-$(BIN)/python .venv-bench/bin/python:
+train: .venv-train/trl
+	.venv-train/bin/python examples/train.py
+
+$(BIN)/python .venv-bench/bin/python .venv-train/bin/python:
 	$(if $(PYTHON),,$(error logicbench needs Python 3.11 or later; install it, or pass PYTHON=/path/to/python))
 	$(PYTHON) -m venv $(@:/bin/python=)
 
 .venv-bench/peers: pyproject.toml benchmarks/requirements.txt | .venv-bench/bin/python
 	$(INSTALL) -e . -r benchmarks/requirements.txt
+	touch $@
+
+# With pip, whose settings may point to a CPU build of torch.
+.venv-train/trl: pyproject.toml examples/requirements-train.txt | .venv-train/bin/python
+	$(@D)/bin/python -m pip install -q -e . -r examples/requirements-train.txt
 	touch $@
 
 .venv/base: pyproject.toml | $(BIN)/python

@@ -1,4 +1,4 @@
-"""Loads both benchmarks, and scores a guesser and the gold answers on each."""
+"""Scores a guesser and the gold answers, then finds the horizon of a simulated reasoner."""
 
 import json
 import random
@@ -6,38 +6,57 @@ from typing import Any
 
 import logicbench
 
+SLIP = 0.03  # the simulated reasoner's chance of losing its way at each step
+COLUMNS = ("accuracy", "proof_accuracy", "csr", "fabrication_rate")
+
 chance = random.Random(0)
 
 
 def guess(row: dict[str, Any]) -> str:
     if "domains" in row:
-        return json.dumps(
-            {name: chance.choice(values) for name, values in json.loads(row["domains"]).items()}
-        )
+        domains = json.loads(row["domains"])
+        return json.dumps({name: chance.choice(values) for name, values in domains.items()})
     return json.dumps({"answer": chance.choice(["true", "false"]), "proof": ["E1"]})
 
 
 def gold(row: dict[str, Any]) -> str:
-    if "domains" in row:
-        return str(row["reference_witness"] or "unsatisfiable")
-    return json.dumps({"answer": row["answer"], "proof": row["proof"]})
+    return logicbench.solution(row)
 
 
-def main() -> None:
-    columns = ("accuracy", "proof_accuracy", "csr", "fabrication_rate")
-    table = [f"{'config':16}{'replies':9}{'n':>4}" + "".join(f"{column:>18}" for column in columns)]
-    for name in ("default", "logic-skeleton"):
-        rows = logicbench.load_dataset(name, split="train")
-        metric = logicbench.load_metric(name)
+def simulated_reasoner(row: dict[str, Any]) -> str:
+    slipped = any(chance.random() < SLIP for _ in range(row["depth"]))
+    return "I lost track." if slipped else gold(row)
+
+
+def score_the_extremes() -> None:
+    print(f"{'config':16}{'replies':9}{'n':>4}" + "".join(f"{name:>18}" for name in COLUMNS))
+    for config in ("default", "logic-skeleton"):
+        rows = logicbench.load_dataset(config, split="train")
+        metric = logicbench.load_metric(config)
         for model in (guess, gold):  # a real model would be sent logicbench.prompt(row)
             result = metric.compute(predictions=[model(row) for row in rows], references=rows)
-            rates = (f"{result[column]:.3f}" if column in result else "-" for column in columns)
-            table.append(
-                f"{name:16}{model.__name__:9}{result['n']:4}"
-                + "".join(f"{rate:>18}" for rate in rates)
-            )
-    print("\n".join(table))
+            rates = [f"{result[name]:.3f}" if name in result else "-" for name in COLUMNS]
+            cells = "".join(f"{rate:>18}" for rate in rates)
+            print(f"{config:16}{model.__name__:9}{result['n']:4}{cells}")
+
+
+def find_a_horizon() -> None:
+    depths = [1, 2, 4, 8, 16, 32, 64, 128]
+    rows = logicbench.load_dataset("world-ladder", depth=depths, split="test")
+    replies = [simulated_reasoner(row) for row in rows]
+    result = logicbench.load_metric("world-ladder").compute(predictions=replies, references=rows)
+    print(
+        f"\nworld-ladder, for a simulated reasoner (no real model) that slips on {SLIP:.0%} of its steps"
+    )
+    print(f"{'depth':>5}{'solved':>8}")
+    for depth, rung in result["by_depth"].items():
+        print(f"{depth:>5}{rung['solved']:8.0%}  {'#' * round(20 * rung['solved'])}".rstrip())
+    print(
+        f"Simulated horizon: it solves chains of {result['horizon']:.0f} steps "
+        f"({result['horizon_low']:.0f} to {result['horizon_high']:.0f})."
+    )
 
 
 if __name__ == "__main__":
-    main()
+    score_the_extremes()
+    find_a_horizon()

@@ -42,6 +42,12 @@ def constraint_ladder(**parameters: Any) -> Task:
 
 
 @task
+def constraint_ladder_explain(**parameters: Any) -> Task:
+    """Takes seed, count, split, size and domains."""
+    return _task("constraint-ladder-explain", parameters)
+
+
+@task
 def logic_skeleton(**parameters: Any) -> Task:
     """Takes seed, count, length, entity_count, simulation_steps, families and unknown_fraction."""
     return _task("logic-skeleton", parameters)

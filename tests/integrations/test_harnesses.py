@@ -1,22 +1,45 @@
 import json
 import zlib
 
-from support import Case, gold, write_lines
+from support import Case, gold, problems, worlds, write_lines
 
 import logicbench
 from logicbench.configs import open_config
 from servers import endpoint
 
-WORLDS = {"seed": 7, "length": "medium", "entity_count": 100, "count": 16, "unknown_fraction": 0.4}
+SHARED = {"seed": 7, "count": 16}
+WORLDS = {"length": "medium", "entity_count": 100, "unknown_fraction": 0.4}
+METADATA = {**SHARED, **WORLDS, "depth": [2, 16], "size": 10}  # lm-eval gives one to all its tasks
 CONFIGS = {
-    "logic_skeleton": WORLDS,
+    "logic_skeleton": SHARED | WORLDS,
     "default": {},
-    "generated_constraints": {"seed": 7, "count": 16},
+    "generated_constraints": SHARED | {"size": 10},
+    "world_ladder": SHARED | {"depth": [2, 16]},
+    "constraint_ladder": SHARED | {"size": 10},
+    "constraint_ladder_explain": SHARED | {"size": 10},
 }
+
+# The library, as the command cannot be told to skip a minute of bootstrapping.
+LM_EVAL = """
+import json, sys
+import lm_eval, lm_eval.tasks
+url, path, tasks, metadata = sys.argv[1:]
+done = lm_eval.simple_evaluate(
+    "local-chat-completions",
+    model_args=f"model=m,base_url={url}/v1/chat/completions,max_length=99999",
+    tasks=tasks.split(","),
+    task_manager=lm_eval.tasks.TaskManager(include_path=path, include_defaults=False, metadata=json.loads(metadata)),
+    apply_chat_template=True,
+    bootstrap_iters=0,
+)
+print(json.dumps(done["results"]))
+"""
 
 
 def reply_to(row):
     """Right, right but untidy, wrong or empty, by a hash of the row."""
+    if "depth" in row:
+        return gold(row) if row["depth"] == 2 else row["answer"]
     if "proof" in row:
         wrong = [row["answer"], "false"]
     else:
@@ -48,12 +71,12 @@ class Harnesses(Case):
                     "--json",
                 )
             )
-            self.assertTrue(0 < summary["accuracy"] < 1)
+            self.assertTrue(0 < summary[source.kind.rates[0].key] < 1)
+            keys = [rate.key for rate in source.kind.rates] + ["horizon"]
             self.expected[task] = {
-                rate.key: summary[rate.key]
-                for rate in source.kind.rates
-                if summary[rate.key] is not None
+                key: summary[key] for key in keys if summary.get(key) is not None
             }
+        self.assertIn("horizon", self.expected["world_ladder"])
         self.url = endpoint(self, lambda request: replies["".join(request.messages)]).url
 
     def assert_same(self, task, figures):
@@ -61,24 +84,21 @@ class Harnesses(Case):
             self.assertAlmostEqual(figures[key], value, msg=f"{task} {key}")
 
     def test_lm_eval(self):
-        self.python(
-            *("-m", "lm_eval", "--model", "local-chat-completions", "--apply_chat_template"),
-            *("--model_args", f"model=m,base_url={self.url}/v1/chat/completions,max_length=99999"),
-            *(
-                "--include_path",
-                self.command("lm-eval-path").strip(),
-                "--tasks",
-                ",".join(f"logicbench_{task}" for task in CONFIGS),
-            ),
-            *("--metadata", json.dumps(WORLDS), "--output_path", self.here / "out"),
-            cwd=self.here,
-        )
-        [path] = self.here.glob("out/**/results*.json")
+        tasks = ",".join(f"logicbench_{task}" for task in CONFIGS)
+        arguments = self.url, self.command("lm-eval-path").strip(), tasks, json.dumps(METADATA)
+        results = json.loads(self.python("-c", LM_EVAL, *arguments, cwd=self.here).splitlines()[-1])
         for task in CONFIGS:
-            figures = json.loads(path.read_text())["results"][f"logicbench_{task}"]
+            figures = results[f"logicbench_{task}"]
             self.assert_same(
                 task, {key.removesuffix(",none"): value for key, value in figures.items()}
             )
+
+    def test_every_row_gives_lm_eval_the_same_keys_as_its_ranks_must(self):
+        from logicbench.integrations.lm_eval_tasks import process_results
+
+        for rows in (problems(), worlds()):
+            keys = {tuple(process_results(row, [reply_to(row)])) for row in rows}
+            self.assertEqual(len(keys), 1)
 
     def test_a_slip_in_lm_evals_metadata_is_an_error(self):
         from logicbench.integrations.lm_eval_tasks import load_logic_skeleton
@@ -108,6 +128,9 @@ class Harnesses(Case):
             )
             [path] = (self.here / task).glob("*.json")
             scores = json.loads(path.read_text())["results"]["scores"]
-            self.assert_same(
-                task, {score["name"]: score["metrics"]["mean"]["value"] for score in scores}
-            )
+            figures = {
+                score["name"] if name == "mean" else name: metric["value"]
+                for score in scores
+                for name, metric in score["metrics"].items()
+            }
+            self.assert_same(task, figures)
