@@ -16,8 +16,6 @@ ROOM_FOR_WHOLE_TEXT = 20_000_000
 EXCERPT = 2000
 """A longer text first shows this many characters, half from each end."""
 
-_LONGEST_REASON = 1000
-
 Content = dict[str, Any]
 """A failure as `failure.js` reads it."""
 
@@ -80,13 +78,12 @@ def _content(line: Result, whole: bool) -> Content:
         "question": text(details.get("question")),
         "answered": text(details.get("answered") or _in_words(line["answer"])),
         "expected": text(line["expected"]),
-        "reason": _shortened(line["reason"] or line["failure_kind"]),
+        "reason": text(line["reason"] or line["failure_kind"]),
         **proof_columns(line, whole),
         "violations": details.get("violations"),
         "more": details.get("more"),
         "sections": [(heading, text(body)) for heading, body in sections],
         "reply": text(line.get("reply")),
-        "reasoning": text(line.get("reasoning")),
         "outdated": line["format_version"] < RESULTS_VERSION and "gold" in details,
     }
     return {key: value for key, value in content.items() if value}
@@ -100,7 +97,3 @@ def _in_words(answer: object) -> str | None:
     if isinstance(answer, list):
         return ", ".join(map(str, answer)) or "nothing"
     return "unsatisfiable" if answer == UNSAT else str(answer)
-
-
-def _shortened(reason: str) -> str:
-    return reason if len(reason) <= _LONGEST_REASON else reason[:_LONGEST_REASON] + "…"

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from logicbench.core.errors import InputError
 from logicbench.report.failures import Excerpts, Failure
-from logicbench.scoring.grading import SKIPPED
+from logicbench.scoring.grading import MISSING, SKIPPED
 from logicbench.scoring.kinds import Kind, kind_named
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.rates import Rate
+from logicbench.scoring.responses import FAILED, TRUNCATED
 from logicbench.scoring.results import Results
 from logicbench.scoring.samples import Samples, by_row, row_value
 from logicbench.scoring.summary import Summary, rates_in, summarize
@@ -19,6 +20,12 @@ MOST_FAILURES = 5000
 """The failures listed for each folder. The rest are counted."""
 
 _LEAST_OF_A_SORT = 3  # listed even past that limit, so that every filter has examples
+
+_NOT_THE_MODELS_DOING = {
+    TRUNCATED: "were cut off and count as wrong, so the token limit may be what sets these figures",
+    FAILED: "are failed requests, which count as wrong",
+    MISSING: "are missing, and count as wrong",
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,7 @@ class Folder:
     def rates(self) -> list[Rate]:
         return [r for r in rates_in(self.kind, self.summary) if self.summary[r.key] is not None]
 
-    @property
+    @cached_property
     def groups(self) -> list[str]:
         """Those that tell something: the first, the rung, and any other with several values."""
         always = (*self.kind.groups[:1], self.kind.rung)
@@ -66,12 +73,36 @@ class Folder:
     def n_skipped(self) -> int:
         return sum(row[0].status == SKIPPED for row in self.rows)
 
+    @property
+    def warnings(self) -> list[str]:
+        """What may have lowered the figures in the model's place. A run knows more, and says so itself."""
+        if "warnings" in self.stored:
+            return [str(warning).removesuffix(".") for warning in self.stored["warnings"]]
+        statuses = Counter(outcome.status for outcome in self.outcomes)
+        return [
+            f"{statuses[status]:,} of {len(self.outcomes):,} replies {words}"
+            for status, words in _NOT_THE_MODELS_DOING.items()
+            if statuses[status]
+        ]
+
     def denominator(self, rate: Rate, group: str | None = None, value: str | None = None) -> int:
         """The rows that `rate` is over: in all, or among those whose `group` is `value`."""
         rows = [row for row in self.rows if group is None or row[0].groups[group] == value]
         if rate not in self.kind.rates:  # a rate of a row's samples together
             return len(rows)
         return sum(row_value(row, rate.key) is not None for row in rows)
+
+
+def table_rates(folders: Sequence[Folder]) -> list[Rate]:
+    """The columns for folders of one kind. A rate that only repeats the headline is left out."""
+    headline, *others = folders[0].kind.rates
+    values = [outcome.values for folder in folders for outcome in folder.outcomes]
+
+    def tells_more(rate: Rate) -> bool:
+        applies = any(rate.key in each for each in values)
+        return applies and any(each.get(rate.key) != each.get(headline.key) for each in values)
+
+    return [headline, *(rate for rate in others if rate.by_group and tells_more(rate))]
 
 
 def read_folders(given: Sequence[Results]) -> list[Folder]:

@@ -77,10 +77,10 @@ def _facets(folder: Folder, failure: Failure, peers: Sequence[Folder]) -> Facets
 
 
 def _entry(folder: Folder, failure: Failure) -> dict[str, Any]:
-    groups, rung = failure.outcome.groups, folder.kind.rung
-    place = [groups[group] for group in folder.kind.groups[:1] if group != rung]
-    if rung:
-        place.append(f"{rung} {groups[rung]}")
+    place = []
+    for group in folder.groups:
+        value = failure.outcome.groups[group]
+        place.append(f"{group} {int(value):,}" if value.isdecimal() else value)
     entry = {"id": failure.outcome.id, "place": ", ".join(place), "line": failure.line_number}
     if len(folder.outcomes) > len(folder.rows):
         entry["sample"] = failure.sample

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from logicbench.core.errors import require
 from logicbench.core.files import write_whole
 from logicbench.report.curves import NARROW, WIDE, Chart, charted_together
-from logicbench.report.folders import read_folders
+from logicbench.report.folders import read_folders, table_rates
 from logicbench.report.grids import heatmap, rung_grids
 from logicbench.report.listing import link, listing, menus
 from logicbench.report.pairs import mismatched, paired
@@ -62,12 +62,12 @@ def _environment() -> "jinja2.Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(link=link, rung_grids=rung_grids)
+    environment.globals.update(link=link, rung_grids=rung_grids, table_rates=table_rates)
     environment.filters.update(
         horizon=describe_horizon,
         ratio=describe_ratio,
         percent=lambda share: f"{100 * share:.1f}",
-        points=lambda difference: f"{100 * difference:+.1f}".replace("-", "\N{MINUS SIGN}"),
+        points=_points,
         thousands=_thousands,
         p_value=_p_value,
         svg_address=_svg_address,
@@ -98,6 +98,12 @@ def _svg_address(svg: str) -> str:
 def _thousands(value: int | str) -> str:
     """A count, or a group's value, which may be a word."""
     return f"{int(value):,}" if str(value).isdecimal() else str(value)
+
+
+def _points(difference: float) -> str:
+    """In percentage points. A difference that rounds to nothing has no sign."""
+    points = round(100 * difference, 1)
+    return f"{points:+.1f}".replace("-", "\N{MINUS SIGN}") if points else "0.0"
 
 
 def _p_value(p: float) -> str:

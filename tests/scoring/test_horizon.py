@@ -1,10 +1,12 @@
 import json
 import math
 import random
+from collections import Counter
 
 from support import Case
 
 from benchmarks.horizon import DEPTHS, LADDERS, SCENARIOS, coverage, ratio_coverage
+from logicbench.configs import open_config
 from logicbench.scoring.horizon import (
     describe_horizon,
     describe_ratio,
@@ -119,6 +121,13 @@ class Horizon(Case):
                 figures = [summary[key] for key in keys if summary[key] is not None]
                 in_order = [rungs[0], *figures, rungs[-1]]
                 self.assertEqual(in_order, sorted(in_order), (rungs, shares))
+
+    def test_the_simulated_ladders_are_the_default_ones(self):
+        for name, simulated in [("world-ladder", OVERALL), ("constraint-ladder", SIZES)]:
+            ladder = open_config(name, {})
+            rungs = Counter(ladder.place_of(n)[0].rung for n in range(ladder.count))
+            rows_per_rung = simulated.families * simulated.rows_per_cell
+            self.assertEqual(rungs, dict.fromkeys(simulated.rungs, rows_per_rung))
 
     def test_the_interval_covers_the_truth_at_the_default_count(self):
         for name, ladder, widest in [

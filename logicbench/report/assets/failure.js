@@ -3,6 +3,7 @@
 
 const listing = JSON.parse(document.getElementById("listing").textContent);
 const SHORT_TEXT = 200;
+const SHORT_ID = 24;
 
 const thousands = (n) => n.toLocaleString("en");
 
@@ -201,13 +202,18 @@ function failureBody(failure) {
     verdict(failure),
     element("div", "parts", ...parts),
     failure.outdated && element("p", "quiet", outdated),
-    failure.reasoning && part("Reasoning", textBlock(failure, failure.reasoning, "reasoning")),
     part("Reply", reply),
   );
 }
 
+// The question, or the reason if the question is a whole problem. A short id is a name worth showing.
+function gist(failure) {
+  if (isShort(failure.question)) return failure.question;
+  const reason = plain(failure.reason).slice(0, SHORT_TEXT);
+  return failure.id.length <= SHORT_ID ? `${failure.id}: ${reason}` : reason;
+}
+
 function failureSummary(failure) {
-  const gist = isShort(failure.question) ? failure.question : `${failure.id}: ${failure.reason}`;
   const source = [
     listing.folders > 1 && failure.facets.run,
     "sample" in failure && `sample ${failure.sample}`,
@@ -217,7 +223,7 @@ function failureSummary(failure) {
     "",
     element("span", "kind", failure.facets.kind),
     element("span", "place", failure.place),
-    element("span", "gist", gist),
+    element("span", "gist", gist(failure)),
     element("span", "quiet source", source.filter(Boolean).join(", ")),
   );
 }
@@ -233,7 +239,6 @@ function searchableText(failure) {
     failure.expected,
     failure.reason,
     failure.reply,
-    failure.reasoning,
     ...(failure.violations ?? []),
     ...(failure.sections ?? []).map(([, text]) => text ?? ""),
     ...steps.map(([, id, sentence, note]) => `${id} ${sentence ?? ""} ${note ?? ""}`),
