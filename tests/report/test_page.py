@@ -1,137 +1,173 @@
 import json
-import os
-import shutil
-import tempfile
-import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
-from support import TINY, Case, gold, problems, write_lines
+from playwright.sync_api import expect
 
-from playwright.sync_api import sync_playwright
+from report.base import CUT_OFF, PHONE, BrowserCase, ReportCase, stairs
 
-import logicbench
-
-BROWSER = os.environ.get("LOGICBENCH_BROWSER") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+DEPTHS = (1, 2, 4, 8, 16, 32, 64)
 HOSTILE = '</pre></script><script>window.ran = 1</script><img src=x onerror="window.ran = 1"> {{ 7*7 }} \ud800'
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-]
+SVG = "{http://www.w3.org/2000/svg}"
 
 
-@unittest.skipUnless(BROWSER, "no Chromium on the PATH; install it, or set LOGICBENCH_BROWSER")
-class Page(Case):
+def right_if(truths):
+    return ["right" if truth else "wrong" for truth in truths]
+
+
+class Figures(BrowserCase):
     @classmethod
     def setUpClass(cls):
-        cls.here, case = Path(cls.enterClassContext(tempfile.TemporaryDirectory())), Case()
-        some = list(logicbench.generate_worlds(count=50, **TINY))
-        cls.worlds = [some[n % 50] | {"id": f"w{n}"} for n in range(1000)]
-        replies = [
-            HOSTILE,
-            *(
-                json.dumps({"answer": r["answer"], "proof": [*r["proof"][1:], "E9999"]})
-                for r in cls.worlds[1:]
-            ),
-        ]
-        guesses = [
-            dict.fromkeys(row["variables"], "amber") if not row["feasible"] else gold(row)
-            for row in problems()
-        ]
-        for name, rows, given in [
-            ("worlds <b>", cls.worlds, replies),
-            ("problems", problems(), guesses),
-        ]:
-            predictions = write_lines(
-                cls.here / "p.jsonl",
-                [{"id": r["id"], "reply": g} for r, g in zip(rows, given, strict=True)],
-            )
-            case.command(
-                "score",
-                predictions,
-                "--rows",
-                write_lines(cls.here / "r.jsonl", rows),
-                "--out",
-                cls.here / name,
-            )
-        case.command(
-            "report",
-            cls.here / "worlds <b>",
-            cls.here / "problems",
-            "--out",
-            cls.here / "report.html",
+        super().setUpClass()
+        cls.rows = stairs(112, DEPTHS, contexts=(2000, 8000))
+        cls.score("weak", cls.rows, right_if(row["depth"] <= 2 for row in cls.rows))
+        cls.score("<i>strong", cls.rows, right_if(row["depth"] <= 8 for row in cls.rows))
+        cls.both = cls.report("weak", "<i>strong")
+
+    def saved(self, selector):
+        with self.page.expect_download() as download:
+            self.page.click(selector)
+        return ElementTree.fromstring(Path(download.value.path()).read_bytes())
+
+    def centre(self, locator):
+        box = locator.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def test_the_curve_puts_dots_intervals_and_the_horizon_where_its_axes_say(self):
+        self.visit(self.report("weak"))
+        curve = self.page.locator(".curve:visible")
+
+        def label(text):
+            return self.centre(curve.get_by_text(text, exact=True))
+
+        top, bottom = label("100%")[1], label("0%")[1]
+        for at, depth in enumerate(DEPTHS):
+            x, y = self.centre(curve.locator(".dot").nth(at))
+            self.assertAlmostEqual(x, label(str(depth))[0], delta=2)
+            self.assertAlmostEqual(y, top if depth <= 2 else bottom, delta=3)
+        # Wilson's interval for 16 of 16 runs down to 80.6%.
+        _, middle = self.centre(curve.locator(".interval").first)
+        self.assertAlmostEqual((bottom - middle) / (bottom - top), 0.903, delta=0.01)
+        between = (label("2")[0] + label("4")[0]) / 2
+        for mark in (".horizon", ".span"):
+            self.assertAlmostEqual(self.centre(curve.locator(mark))[0], between, delta=2)
+        fit = [pair.split(",") for pair in curve.locator(".fit").get_attribute("points").split()]
+        heights = [float(y) for _, y in fit]
+        self.assertEqual(heights, sorted(heights))
+        self.assertLess(heights[19], (heights[0] + heights[-1]) / 2)  # the step is a quarter along
+        self.assertGreater(heights[21], (heights[0] + heights[-1]) / 2)
+
+    def test_the_curve_can_be_saved_as_a_file_of_its_own(self):
+        self.visit(self.both)
+        picture = self.saved("figure a[download]")
+        texts = ["|".join(text.itertext()) for text in picture.iter(f"{SVG}text")]
+        self.assertIn("weak|horizon 2.8 (2 to 4)", texts)
+        self.assertIn("<i>strong|horizon 11 (8 to 16)", texts)
+        self.assertEqual(picture.find(f"{SVG}rect").get("fill"), "#fff")
+
+    def test_no_fit_is_drawn_without_a_horizon_and_no_curve_for_one_rung(self):
+        self.score("perfect", self.rows, ["right"] * 112)
+        self.visit(self.report("perfect"))
+        self.assertIn("horizon above 64", self.page.locator(".curve:visible").text_content())
+        expect(self.page.locator(".fit, .horizon")).to_have_count(0)
+        self.assertEqual(self.text("#count"), "none")
+        self.score("one rung", stairs(4), right_if([True, False] * 2))
+        self.visit(self.report("one rung"))
+        expect(self.page.locator(".curve")).to_have_count(0)
+        self.assertIn("Horizon\nnone\none rung", self.text(".cards"))
+
+    def test_the_grid_of_depth_and_context(self):
+        rows = stairs(24, (1, 2, 4), (2000, 8000))
+        rows = [row for row in rows if (row["depth"], row["context"]) != (4, 2000)]
+        replies = right_if(row["depth"] == 1 or row["family"] == "odd" for row in rows)
+        replies[-1] = CUT_OFF
+        self.score("grid", rows, replies)
+        self.visit(self.report("grid"))
+        self.assertEqual(
+            self.cells(".by-context"),
+            [
+                ["Depth →", "1", "2", "4"],
+                ["2,000", "100% of 4", "50% of 4", "no rows"],
+                ["8,000", "100% of 4", "50% of 4", "25% of 4 1 cut off"],
+            ],
         )
-        cls.browser = cls.enterClassContext(sync_playwright()).chromium.launch(
-            executable_path=BROWSER, args=QUIET
+        self.assertIn("1 of 20 replies were cut off", self.text("#run1 .warning"))
+        tiles = self.saved("[download='depth-by-context.svg']").iter(f"{SVG}g")
+        shares = [tile.find(f"{SVG}text").text for tile in tiles]
+        self.assertEqual(shares, ["100%", "50%", "no rows", "100%", "50%", "25%"])
+
+    def test_two_pairs_with_the_same_rates_are_told_apart(self):
+        rows = stairs(300)
+        self.score("base", rows, right_if(n < 210 for n in range(300)))
+        self.score("steady", rows, right_if(n < 228 for n in range(300)))
+        self.score("erratic", rows, right_if(n >= 72 for n in range(300)))
+        self.visit(self.report("base", "steady"))
+        self.assertIn("steady is higher by more than chance", self.text(".verdicts"))
+        _, overall, even, _ = self.cells("[aria-label='Paired differences']")
+        self.assertEqual(
+            overall,
+            ["all rows", "+6.0 +3.2 to +8.7", "p = 0.000008", "70.0%", "76.0%", "0", "18", "300"],
         )
-        cls.addClassCleanup(cls.browser.close)
+        self.assertEqual(
+            [even[0], *even[2:]], ["even", "p = 0.0039", "70.0%", "76.0%", "0", "9", "150"]
+        )
+        self.visit(self.report("base", "erratic"))
+        self.assertIn("could be chance (70.0% and 76.0%, p = 0.18)", self.text(".verdicts"))
+        expect(self.page.locator(".mismatch")).to_have_count(0)
 
-    def setUp(self):
-        self.page, self.events = self.browser.new_page(offline=True), []
-        self.addCleanup(self.page.close)
-        self.page.on("request", lambda request: self.events.append(request.url))
-        self.page.on("console", lambda message: self.events.append(message.text))
-        self.page.on("pageerror", self.events.append)
-        self.page.goto((self.here / "report.html").as_uri())
+    def test_the_ratio_of_horizons_overall_and_by_family(self):
+        self.visit(self.both)
+        self.assertIn("B's horizon ÷ A's: 4.00 (", self.text(".verdicts"))
+        name, ratio, *horizons = self.cells(".horizons")[-1]
+        self.assertEqual(
+            [name, ratio[:4], *horizons], ["odd", "4.00", "2.8 (2 to 4)", "11 (8 to 16)"]
+        )
 
-    def opened(self, n=0):
-        failure = self.page.locator("details:visible").nth(n)
-        failure.locator("summary").click()
-        return failure
+    def test_folders_with_different_rows_get_a_warning_and_no_test(self):
+        self.score("fewer", self.rows[:100], ["right"] * 100)
+        self.visit(self.report("weak", "fewer"))
+        self.assertIn("different rows (112 and 100, with 100 in common)", self.text(".mismatch"))
+        expect(self.page.locator(".comparison")).to_have_count(0)
 
-    def test_a_reply_with_a_script_is_text_and_nothing_is_fetched(self):
+    def test_a_reply_or_a_name_with_markup_is_text(self):
+        self.score("<b>\"'", stairs(2), [HOSTILE, "right"])
+        self.visit(self.report("<b>\"'", "weak"))
         self.assertEqual(self.opened().locator(".reply").inner_text(), HOSTILE)
         self.assertIsNone(self.page.evaluate("window.ran"))
-        self.assertEqual(self.events, [(self.here / "report.html").as_uri()])
-        self.assertIn("worlds <b>", self.page.locator("#overview").inner_text())
+        self.assertEqual(self.cells("#overview")[1][0], "<b>\"'")
 
-    def test_a_thousand_failures_come_a_page_at_a_time_and_can_be_filtered(self):
-        count = self.page.locator("#count")
-        self.assertEqual(
-            (count.inner_text(), self.page.locator("details:visible").count()),
-            ("showing 50 of 1,014", 50),
+    def test_a_phone_keeps_row_labels_in_view(self):
+        self.page.set_viewport_size(PHONE)
+        self.visit(self.both)
+        self.opened()
+        self.assertEqual(self.page.evaluate("document.documentElement.scrollWidth"), PHONE["width"])
+        table = self.page.locator("[aria-label='weak by depth and family']")
+        label = table.locator("th[scope=row]").first
+        before = label.bounding_box()["x"]
+        self.assertGreater(
+            table.evaluate("table => (table.scrollLeft = 999, table.scrollLeft)"), 50
         )
-        self.page.click("#more")
-        self.assertEqual(count.inner_text(), "showing 250 of 1,014")
-        self.page.select_option("[name=group]", "order")
-        self.assertEqual(
-            count.inner_text(),
-            f"showing 50 of {sum(row['family'] == 'order' for row in self.worlds)}",
-        )
-        self.page.select_option("[name=group]", "")
-        self.page.fill("[name=text]", "W999")
-        self.assertEqual(count.inner_text(), "showing 1 of 1")
-
-    def test_a_failed_proof_stands_beside_the_gold_one(self):
-        failure, row = self.opened(1), self.worlds[1]
-        self.assertIn(row["question"], failure.inner_text())
-        self.assertIn(
-            f"[{row['proof'][0]}] {failure.locator('li.missed .sentence').inner_text()}\n",
-            row["prompt"],
-        )
-        self.assertIn("no such statement", failure.locator("li.extra").inner_text())
-
-    def test_a_fabricated_solution_shows_its_violations_and_the_core(self):
-        self.page.select_option("[name=kind]", "fabricated")
-        self.assertRegex(
-            self.opened().inner_text(), "(?s)must differ, but both are amber.*cannot all be kept"
-        )
-        self.assertRegex(
-            self.page.locator("#run2").inner_text(), r"(?s)Fabricated\s+100.0%.*latin_square.*tight"
-        )
-
-    def test_it_fits_a_phone(self):
-        self.page.set_viewport_size({"width": 380, "height": 700})
-        self.opened(1)
-        self.assertLessEqual(self.page.evaluate("document.documentElement.scrollWidth"), 380)
+        self.assertEqual(label.bounding_box()["x"], before)
 
 
-class Folders(Case):
+class Folders(ReportCase):
     def test_a_folder_that_is_not_results_or_is_newer(self):
         folder = self.folder()
         self.assertIn("score --out", self.command("report", folder, status=2))
         (folder / "results.jsonl").touch()
         (folder / "summary.json").write_text('{"format_version": 3}')
         self.assertIn("upgrade", self.command("report", folder, status=2))
+
+    def test_folders_of_one_name_go_by_their_paths_and_a_repeat_counts_once(self):
+        for name in ("x/run", "y/run"):
+            self.score(name, stairs(2), ["right", "wrong"])
+        page = self.report("x/run", "y/run", "x/../x/run").read_text()
+        self.assertEqual(page.count('<section id="run'), 2)
+        self.assertIn("y/run</a>", page)
+
+    def test_a_runs_own_warnings_are_shown(self):
+        self.score("run", stairs(2), ["right", "wrong"])
+        path = self.here / "run/summary.json"
+        stored = json.loads(path.read_text()) | {"warnings": ["the server said <no>"]}
+        path.write_text(json.dumps(stored))
+        self.assertIn('"warning">The server said &lt;no&gt;.', self.report("run").read_text())
