@@ -1,10 +1,13 @@
 """Shortest chains of facts, found in time that is linear in the number of facts."""
 
 from collections import defaultdict
+from collections.abc import Container
+from heapq import heappop, heappush
+from itertools import count
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from logicbench.worlds.history import Facts
+from logicbench.worlds.history import Facts, events_in
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import FALSE, TRUE, UNKNOWN, WIDER, Walk
 
@@ -81,6 +84,27 @@ class Chains:
                     following[target] = length, events, statement, node
             reached |= following
             layer = following
+        return reached
+
+    def nearest_from(self, entity: str, cited: Container[Statement]) -> Reached:
+        """To each node, the chain with the fewest statements outside `cited`, then the shortest."""
+        reached: Reached = {}
+        starts = [(entity, phase) for phase in self._phases]
+        order = count()  # breaks ties, so that arrivals are never compared
+        pending: list[tuple[int, int, int, Node, Arrival]] = [
+            (0, 0, next(order), start, (0, 0, None, start)) for start in starts
+        ]
+        while pending:
+            missing, length, _, node, arrival = heappop(pending)
+            if node in reached:
+                continue
+            reached[node] = arrival
+            _, events, _, _ = arrival
+            for target, statement in self._moves.get(node, ()):
+                if target not in reached:
+                    lacking = missing if statement in cited else missing + 1
+                    arrival = length + 1, events + events_in([statement]), statement, node
+                    heappush(pending, (lacking, length + 1, next(order), target, arrival))
         return reached
 
 

@@ -178,6 +178,11 @@ def sentences(
         yield choices[int(random() * len(choices))].format(*map(word, arguments))
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves names as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def question(query: Query, names: Mapping[str, str], wording: Wording = SKELETON_WORDING) -> str:
     words = Words(names.items())
     return wording.questions[query.op].format(*(words[argument] for argument in query.args))

@@ -34,7 +34,7 @@ def draw_names(random: Stream, entities: Iterable[Pool]) -> dict[str, str]:
     short_names = len(_HEADS) * len(_TAILS)
     # Names get a middle part once the short ones would be crowded.
     middles = [""] if len(sorts) <= short_names // 4 else _MIDDLES
-    numbers = distinct_numbers(random, short_names * len(middles))
+    numbers = _distinct_numbers(random, short_names * len(middles))
     names = {}
     for (symbol, sort), number in zip(sorts.items(), numbers, strict=False):
         middle, rest = divmod(number, short_names)
@@ -43,7 +43,7 @@ def draw_names(random: Stream, entities: Iterable[Pool]) -> dict[str, str]:
     return names
 
 
-def distinct_numbers(random: Stream, total: int) -> Iterator[int]:
+def _distinct_numbers(random: Stream, total: int) -> Iterator[int]:
     """The numbers below `total` in random order: a Fisher-Yates shuffle that never lists them."""
     moved: dict[int, int] = {}
     for position in range(total):

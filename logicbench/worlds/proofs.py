@@ -1,10 +1,10 @@
 """The proof search: chains of facts, and slices of values. It is linear, and never recurses."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
 
-from logicbench.worlds.chains import Chains, verdict_on
+from logicbench.worlds.chains import Chains, Reached, verdict_on
 from logicbench.worlds.history import Facts, History, Value
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import (
@@ -37,8 +37,19 @@ class Proof(NamedTuple):
         return frozenset(self.steps)
 
 
-def prove(history: History, query: Query, facts: Facts | None = None) -> Proof:
-    """The answer to `query` and a shortest proof, from `facts` or else from those in force."""
+ChainSearch: TypeAlias = Callable[[Chains, str], Reached]
+
+
+def prove(
+    history: History,
+    query: Query,
+    facts: Facts | None = None,
+    search: ChainSearch = Chains.shortest_from,
+) -> Proof:
+    """The answer to `query` and a proof, from `facts` or else from those in force.
+
+    The proof is a shortest one, unless `search` prefers other chains.
+    """
     form = QUERIES[query.op]
     if facts is None:
         facts = history.in_force
@@ -46,8 +57,8 @@ def prove(history: History, query: Query, facts: Facts | None = None) -> Proof:
         assert form.walk is not None
         if form.claim:
             subject, *candidates = query.args
-            return _choose(form.walk, facts, subject, candidates)
-        return _chain(form.walk, facts, *query.args)
+            return _choose(search(Chains(form.walk, facts), subject), candidates)
+        return _chain(form.walk, facts, search, *query.args)
 
     cell = history.cells[form.cell]
     if not all(owner in cell for owner in owners(query)):
@@ -55,7 +66,7 @@ def prove(history: History, query: Query, facts: Facts | None = None) -> Proof:
     values = [cell[owner] for owner in owners(query)]
     contents = [content for content, _, _ in values]
     if form.walk:
-        path = _chain(form.walk, facts, *contents)
+        path = _chain(form.walk, facts, search, *contents)
         if path.label == UNKNOWN:
             return path
         return Proof(path.label, _slices(values) + path.steps)
@@ -75,16 +86,15 @@ def only(facts: Facts, statements: Iterable[Statement]) -> Facts:
     return result
 
 
-def _chain(walk: Walk, facts: Facts, first: str, second: str) -> Proof:
+def _chain(walk: Walk, facts: Facts, search: ChainSearch, first: str, second: str) -> Proof:
     chains = Chains(walk, facts)
     if walk.backwards:
-        label, chain = verdict_on(first, chains.shortest_from(second))
+        label, chain = verdict_on(first, search(chains, second))
         return Proof(label, chain[::-1])
-    return Proof(*verdict_on(second, chains.shortest_from(first)))
+    return Proof(*verdict_on(second, search(chains, first)))
 
 
-def _choose(walk: Walk, facts: Facts, subject: str, candidates: list[str]) -> Proof:
-    reached = Chains(walk, facts).shortest_from(subject)
+def _choose(reached: Reached, candidates: list[str]) -> Proof:
     proved = [candidate for candidate in candidates if (candidate, TRUE) in reached]
     if len(proved) != 1:
         return Proof(UNKNOWN)

@@ -7,15 +7,18 @@ from logicbench.worlds.vocabulary import CONDITIONALS
 
 def slice_of(value: Value) -> set[Statement]:
     """The statement that wrote `value`, and the slices of all that it read."""
-    statements, seen, pending = set(), {id(value)}, [value]
-    while pending:
-        _, statement, sources = pending.pop()
-        statements.add(statement)
+    return {statement for _, statement, _ in values_behind(value)}
+
+
+def values_behind(value: Value) -> list[Value]:
+    """`value`, all that it read, all that those read and so on, each once."""
+    found, seen = [value], {id(value)}
+    for _, _, sources in found:  # it grows as it is read
         for source in sources:
             if id(source) not in seen:
                 seen.add(id(source))
-                pending.append(source)
-    return statements
+                found.append(source)
+    return found
 
 
 def is_conditional(statement: Statement) -> bool:

@@ -26,7 +26,7 @@ _RELATIONS = (
     Relation("link", (PLACE, PLACE), symmetric=True),
     Relation("apart", (PLACE, PLACE), symmetric=True),
 )
-_SYMMETRIC_RELATIONS = {relation.name for relation in _RELATIONS if relation.symmetric}
+SYMMETRIC_RELATIONS = {relation.name for relation in _RELATIONS if relation.symmetric}
 
 
 def _typed(variables: str) -> tuple[tuple[str, str], ...]:
@@ -66,7 +66,7 @@ def _meaning(
             meaning.add((effect.cell, renamed(effect.owner), renamed(effect.value)))
         else:
             relation, *pair = effect.fact
-            collect = frozenset if relation in _SYMMETRIC_RELATIONS else tuple
+            collect = frozenset if relation in SYMMETRIC_RELATIONS else tuple
             meaning.add((type(effect), relation, collect(map(renamed, pair))))
     return meaning
 

@@ -5,14 +5,21 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
-from logicbench.core.rows import Row
-from logicbench.scoring.kinds.base import Kind, Terms
+from logicbench.core.checks import shown
+from logicbench.core.errors import InputError
+from logicbench.core.rows import Row, describe, need_columns
+from logicbench.scoring.explanations import prompt_lines
+from logicbench.scoring.kinds.base import Explanation, Kind, Terms
+from logicbench.scoring.kinds.proof_details import explain_proof
 from logicbench.scoring.rates import Rate
 from logicbench.scoring.replies import Reading
 from logicbench.scoring.scores import Score
+from logicbench.worlds.credit import closeness
 from logicbench.worlds.grading import Fault, review
+from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import UNKNOWN
-from logicbench.worlds.reading import Record
+from logicbench.worlds.reading import Record, read_names
+from logicbench.worlds.solutions import worked_solution
 
 PROOF_ACCURACY = Rate(
     "proof_accuracy",
@@ -20,6 +27,11 @@ PROOF_ACCURACY = Rate(
     "The answer is right, and the cited statements prove it. "
     "Over the rows whose answer is not unknown.",
 )
+
+# How much of its proof's closeness a reply earns, unless it is solved. A solved reply's closeness
+# is at least a half, so it earns more than any other. A wrong answer still earns something, or a
+# slip in the last sum would undo a long proof, but so little that guessing does not pay.
+_UNSOLVED_SHARE, _WRONG_SHARE = 1 / 2, 1 / 4
 
 
 class Key(NamedTuple):
@@ -83,9 +95,48 @@ class ProvedKind(Kind):
         texts = (column if isinstance(column, str) else json.dumps(column) for column in columns)
         return "".join([self.target(row), *texts])
 
+    def explain(self, row: Row, score: Score) -> Explanation:
+        explanation: Explanation = {"question": row.get("question")}
+        if score.answer is not None:
+            explanation["answered"] = _answered(score)
+        return explanation | explain_proof(row, self.key(row).record, score.proof or [])
+
+    def solution(self, row: Row) -> str:
+        need_columns(row, ("prompt", "names"))
+        key, names, lines = self.key(row), read_names(row), prompt_lines(row)
+        label = prove(key.record.history, key.record.query).label
+        if label != key.label:
+            raise InputError(
+                f"{describe(row)}: its statements do not give its answer, {key.answer}"
+            )
+        try:
+            return worked_solution(key.record, names, lines, key.answer)
+        except KeyError as error:
+            raise InputError(
+                f"{describe(row)}: its prompt and names must be as logicbench wrote them, "
+                f"but they lack {shown(error.args[0])}"
+            ) from None
+
     def reward(self, row: Row, score: Score, terms: Terms) -> float:
-        if not score.correct:
-            return 0.0
-        if score.answer == UNKNOWN:
-            return terms.unknown
-        return 1.0 if score.solved else terms.label_only
+        if score.correct and score.proof_valid is None:  # a right "unknown", which has no proof
+            padding = len(set(score.proof or [])) if terms.partial else 0
+            return terms.unknown / (1 + padding)
+        for_the_answer = terms.label_only if score.correct else 0.0
+        if not terms.partial:
+            return 1.0 if score.solved else for_the_answer
+        if score.answer is None or not score.proof:
+            return for_the_answer
+
+        earned = closeness(self.key(row).record, score.proof)
+        if not score.solved:
+            earned *= _UNSOLVED_SHARE if score.correct else _WRONG_SHARE
+        if earned == 1:
+            return 1.0  # the sum below can be off in its last digit
+        return for_the_answer + (1 - terms.label_only) * earned
+
+
+def _answered(score: Score) -> str:
+    cited = len(set(score.proof or []))
+    if cited == 0:
+        return f"{score.answer}, citing nothing"
+    return f"{score.answer}, citing {cited:,} {'id' if cited == 1 else 'ids'}"

@@ -1,15 +1,16 @@
 """The rows of `world-ladder`: an open question about a world, with a name or a count and a proof."""
 
-import json
 import re
 
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row, describe, need_columns
+from logicbench.scoring.kinds.proof_details import proof_paragraph
 from logicbench.scoring.kinds.proved import PROOF_ACCURACY, Key, ProvedKind
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE
 from logicbench.scoring.replies import Reading, read_count, read_name
 from logicbench.worlds import ladder
+from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import QUERIES
 from logicbench.worlds.reading import Record, read_names, read_record
 
@@ -55,9 +56,16 @@ class WorldLadderKind(ProvedKind):
         # Spreadsheets and pandas turn a column of counts into integers or floats.
         return str(row["answer"]).removesuffix(".0")
 
-    def solution(self, row: Row) -> str:
-        need_columns(row, ("answer", "proof"))
-        return json.dumps({"answer": self.target(row), "proof": list(row["proof"])})
+    def describe(self, row: Row) -> list[str]:
+        need_columns(row, ("id", "family", "depth", "tokens", "question", "prompt"))
+        key = self.key(row)
+        gold = prove(key.record.history, key.record.query)
+        size = f"{len(key.record.by_id):,} statements, at most {int(row['tokens']):,} tokens"
+        return [
+            f"{row['id']}: {row['family']}, depth {row['depth']}, {size}",
+            f"Question: {row['question']}\nAnswer: {key.answer}",
+            proof_paragraph(row, key.record.ids_in_order(gold.steps)),
+        ]
 
 
 def _asks_a_count(record: Record) -> bool:

@@ -1,15 +1,11 @@
 """The rows of `logic-skeleton`: a claim about a world, with a label and a proof."""
 
-import json
-
 from logicbench.core.checks import one_of
 from logicbench.core.rows import Row, describe, need_columns, optional
-from logicbench.scoring.explanations import MOST_LINES, sentences
-from logicbench.scoring.kinds.base import Explanation
+from logicbench.scoring.kinds.proof_details import proof_paragraph
 from logicbench.scoring.kinds.proved import PROOF_ACCURACY, Key, ProvedKind
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE
 from logicbench.scoring.replies import Reading, read_label
-from logicbench.scoring.scores import Score
 from logicbench.worlds.proofs import LABELS
 from logicbench.worlds.reading import read_record
 
@@ -52,31 +48,15 @@ class WorldKind(ProvedKind):
     def target(self, row: Row) -> str:
         return gold_label(row)
 
-    def explain(self, row: Row, score: Score) -> Explanation:
-        cited = list(dict.fromkeys(score.proof or []))
-        return {
-            "question": row.get("question"),
-            "gold": sentences(row, list(row.get("proof", []))),
-            "cited": sentences(row, cited[:MOST_LINES]),
-            "more": max(0, len(cited) - MOST_LINES),
-        }
-
     def describe(self, row: Row) -> list[str]:
         shown = ("id", "family", "length", "n_observations", "n_events", "question", "answer")
         need_columns(row, (*shown, "proof", "prompt"))
         size = f"{row['n_observations']} observations and {row['n_events']} events"
-        proof = [f"  [{id_}] {text}" for id_, text in sentences(row, row["proof"])]
         return [
             f"{row['id']}: {row['family']}, length {row['length']}, {size}",
             f"Question: {row['question']}\nAnswer: {row['answer']}",
-            "\n".join(["Proof:", *proof])
-            if proof
-            else "The statements in force prove neither yes nor no.",
+            proof_paragraph(row, list(row["proof"])),
         ]
-
-    def solution(self, row: Row) -> str:
-        need_columns(row, ("answer", "proof"))
-        return json.dumps({"answer": gold_label(row), "proof": list(row["proof"])})
 
 
 def gold_label(row: Row) -> str:

@@ -1,7 +1,6 @@
 """Grading the replies to `world-ladder`."""
 
 import json
-from functools import cache
 
 from support import Case
 
@@ -9,31 +8,14 @@ import logicbench
 from logicbench.scoring.grading import grade
 from logicbench.scoring.outcomes import outcome
 from logicbench.scoring.responses import TRUNCATED, Output
-from logicbench.worlds.ladder import DEFAULTS, Cell, make_row
-
-FAMILIES = DEFAULTS["families"]
-
-
-@cache
-def row_of(family, depth=8, index=0, context=None):
-    return make_row(Cell(family, depth, context), 7, "test", index)
-
-
-def reply(answer, proof):
-    return json.dumps({"answer": answer, "proof": proof})
-
-
-def other_answer(row):
-    names, query = json.loads(row["names"]), json.loads(row["query"])
-    if query["op"] == "count":
-        return str(int(row["answer"]) + 1)
-    symbols = query["args"][1:] or [symbol for symbol in names if " " in names[symbol]]
-    return next(names[symbol] for symbol in symbols if names[symbol] != row["answer"])
+from worlds.samples import LADDER_FAMILIES, ladder_row, other_answer, reply
 
 
 class Answers(Case):
     def test_the_gold_reply_is_solved_and_another_answer_is_not(self):
-        for row in (row_of(family, depth) for family in FAMILIES for depth in (1, 2, 8, 64)):
+        for row in (
+            ladder_row(family, depth) for family in LADDER_FAMILIES for depth in (1, 2, 8, 64)
+        ):
             with self.subTest(row["id"]):
                 right = logicbench.score(row, "Let me see.\n" + reply(row["answer"], row["proof"]))
                 self.assertTrue(right.solved and right.well_formed and right.proof_valid)
@@ -43,7 +25,7 @@ class Answers(Case):
                 self.assertEqual(wrong.failure_kind, "wrong answer")
 
     def test_spelling_makes_no_difference(self):
-        place, light, count = row_of("location"), row_of("order"), row_of("number")
+        place, light, count = ladder_row("location"), ladder_row("order"), ladder_row("number")
         person = json.loads(place["names"])[json.loads(place["query"])["args"][0]]
         for row, answer in (
             (place, place["answer"].upper()),
@@ -57,23 +39,23 @@ class Answers(Case):
             self.assertEqual((score.answer, score.solved), (row["answer"], True), answer)
 
     def test_two_answers_or_an_echo_of_the_prompt_earn_nothing(self):
-        for row in map(row_of, FAMILIES):
+        for row in map(ladder_row, LADDER_FAMILIES):
             both = reply(f"{row['answer']} or {other_answer(row)}", row["proof"])
             for text in (both, row["prompt"], "", None):
                 self.assertEqual(logicbench.score(row, text).status, "unreadable")
 
     def test_the_answer_unknown_is_not_paid(self):
-        row = row_of("connectivity")
+        row = ladder_row("connectivity")
         columns = {name: [value] for name, value in row.items()}
         self.assertEqual(logicbench.reward([reply("unknown", [])], **columns), [0])
 
     def test_a_cut_off_reply_never_counts(self):
-        row = row_of("location")
+        row = ladder_row("location")
         score = grade(row, Output(reply(row["answer"], row["proof"]), cause=TRUNCATED))
         self.assertEqual((score.solved, score.failure_kind), (False, TRUNCATED))
 
     def test_half_of_the_ids_may_be_spare_but_none_may_be_missing(self):
-        for row in map(row_of, FAMILIES):
+        for row in map(ladder_row, LADDER_FAMILIES):
             proof = row["proof"]
             spare = [s["id"] for s in json.loads(row["statements"]) if s["id"] not in proof]
             for cited, failure in (
@@ -89,14 +71,18 @@ class Answers(Case):
 
 class Rows(Case):
     def test_one_world_at_two_contexts_is_one_puzzle(self):
-        rows = row_of("order", 2), row_of("order", 2, context=4000), row_of("order", 2, index=1)
+        rows = (
+            ladder_row("order", 2),
+            ladder_row("order", 2, context=4000),
+            ladder_row("order", 2, index=1),
+        )
         bare, longer, other = (outcome(row, logicbench.score(row, None)) for row in rows)
         self.assertEqual(bare.puzzle, longer.puzzle)
         self.assertNotEqual(bare.puzzle, other.puzzle)
         self.assertEqual(bare.groups, {"family": "order", "depth": "2", "context": "none"})
 
     def test_a_count_that_a_spreadsheet_made_a_number(self):
-        row = row_of("number")
+        row = ladder_row("number")
         for answer in (int(row["answer"]), float(row["answer"])):
             score = logicbench.score(row | {"answer": answer}, reply(row["answer"], row["proof"]))
             self.assertTrue(score.solved)
@@ -109,5 +95,5 @@ class Rows(Case):
             ("order", {"generator_version": 99}, "upgrade"),
             ("order", {"query": '{"op": "above", "args": ["e1", "e2"]}'}, "never asks"),
         ):
-            with self.refused(words, row_of(family)["id"]):
-                logicbench.score(row_of(family) | damage, "anything")
+            with self.refused(words, ladder_row(family)["id"]):
+                logicbench.score(ladder_row(family) | damage, "anything")
