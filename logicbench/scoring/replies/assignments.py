@@ -58,7 +58,8 @@ class _Assignments(Form):
         return self.shape.has_objective and bool(_A_TOTAL.fullmatch(marked))
 
     def in_json(self, found: loose.Found, lead: str, budget: Budget) -> Commitment | None:
-        lists_taken = self.shape.selected is not None and selections.is_introduced(lead)
+        is_list = isinstance(found.value, list)
+        lists_taken = is_list and self.shape.selected is not None and selections.is_introduced(lead)
         answers = list(self._answers(found.value, budget, lists_taken, depth=0))
         if not answers:
             return None
@@ -96,6 +97,9 @@ class _Assignments(Form):
 
     def _in_object(self, value: loose.Object, budget: Budget, depth: int) -> Iterator[Any]:
         shape = self.shape
+        if as_declared := shape.as_declared(value.entries):  # most replies, and much quicker
+            yield as_declared
+            return
         direct: list[Pair] = []  # {"a": "red"}
         grouped: list[Pair] = []  # {"red": ["a", "b"]}
         for key, item in value.entries:

@@ -16,10 +16,13 @@ class _Format(NamedTuple):
     closes_reasoning: str = ""
     opens_answer: str = ""
     closes_answer: str = ""
+    opens_prompt: str = ""  # a turn that is not the model's
+    opens_reply: str = ""
     other: str = ""  # these say nothing, and are dropped
 
 
 _TAGS = "(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|seed:think)"
+_NOT_THE_MODEL = "(?:user|system|developer)"
 
 _FORMATS = {
     "tags": _Format(
@@ -31,15 +34,40 @@ _FORMATS = {
     "Harmony": _Format(
         opens_reasoning=r"<\|channel\|>analysis <\|channel\|>commentary",
         closes_reasoning=r"<\|channel\|>final",
-        other=r"<\|start\|>(?:assistant)? <\|constrain\|>\w*+ <\|message\|> <\|end\|> <\|return\|>",
+        opens_prompt=rf"<\|start\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|start\|>assistant",
+        other=r"<\|start\|>(?!\w) <\|constrain\|>\w*+ <\|message\|> <\|end\|> <\|return\|>",
     ),
     # A server that drops special tokens leaves "analysisWe need to...assistantfinalTrue".
     "Harmony without markers": _Format(
         opens_reasoning=r"""analysis(?<=\Aanalysis)(?=[\w{\["]) assistantanalysis""",
         closes_reasoning="assistantfinal",
+        other=r"final(?<=\Afinal)(?=true|false|un|\d)",
     ),
-    "Gemma": _Format(r"<\|channel>thought", r"<channel\|>", other=r"<end_of_turn> <turn\|>"),
-    "GLM": _Format(opens_answer=r"<\|begin_of_box\|>", closes_answer=r"<\|end_of_box\|>"),
+    "Gemma": _Format(
+        opens_reasoning=r"<\|channel>thought",
+        closes_reasoning=r"<channel\|>",
+        opens_prompt=rf"<start_of_turn>user <\|turn>{_NOT_THE_MODEL}",
+        opens_reply=r"<start_of_turn>model <\|turn>model",
+        other=r"<end_of_turn> <turn\|>",
+    ),
+    "GLM": _Format(
+        opens_answer=r"<\|begin_of_box\|>",
+        closes_answer=r"<\|end_of_box\|>",
+        opens_prompt=rf"<\|{_NOT_THE_MODEL}\|>",
+        opens_reply=r"<\|assistant\|>",
+        other=r"\[gmask\] <sop>",
+    ),
+    "ChatML": _Format(
+        opens_prompt=rf"<\|im_start\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|im_start\|>assistant",
+        other=r"<\|im_end\|>",
+    ),
+    "Llama": _Format(
+        opens_prompt=rf"<\|start_header_id\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|start_header_id\|>assistant",
+        other=r"<\|end_header_id\|> <\|eo[tm]_id\|> <\|(?:begin|end)_of_text\|>",
+    ),
     "Magistral": _Format(r"\[think\]", r"\[/think\]"),
     "Kimi": _Format("◁think▷", "◁/think▷"),
     "Command": _Format(
@@ -48,9 +76,8 @@ _FORMATS = {
     "OpenThoughts": _Format(
         r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>", other=r"<\|(?:begin|end)_of_solution\|>"
     ),
-    "end tokens": _Format(
-        other=r"</s> <eos> <pad> <\|im_end\|> <\|eo[tm]_id\|> <\|endoftext\|> <\|end_of_text\|> "
-        r"<\|user\|> <\uff5cend▁of▁sentence\uff5c>"
+    "start and end tokens": _Format(
+        other=r"</?s> <[be]os> <pad> <\|endoftext\|> <\uff5c(?:begin|end)▁of▁sentence\uff5c>"
     ),
 }
 
@@ -79,6 +106,7 @@ _TOKEN = _any_token([token for role in _Format._fields for token in _tokens(role
 _WRITTEN_AS = {
     "opens_answer": f"\n{ANSWER_OPENS}\n",
     "closes_answer": f"\n{ANSWER_CLOSES}\n",
+    "opens_reply": "\n",
     "other": "\n",
 }
 
@@ -98,13 +126,22 @@ def without_chat_format(text: str, budget: Budget) -> str:
         position = token.end()
         if role == "closes_reasoning":  # the server dropped the token that opened it
             pieces = []
-        elif role == "opens_reasoning":  # a block that was cut off never closes
-            closing = _ROLES["closes_reasoning"].search(searched, position)
-            position = closing.end() if closing else len(text)
+        elif role == "opens_reasoning":
+            position = _past_next("closes_reasoning", searched, position)
             pieces.append("\n")
+        elif role == "opens_prompt" and "".join(pieces).strip():
+            position = len(text)  # the model ran on, into a conversation of its own making
+        elif role == "opens_prompt":  # the prompt was saved with the reply
+            position, pieces = _past_next("opens_reply", searched, position), []
         else:
             pieces.append(_WRITTEN_AS[role])
     shown = "".join([*pieces, text[position:]]).strip()
     if not shown:
         raise Unreadable("it has nothing outside its reasoning block")
     return shown
+
+
+def _past_next(role: str, searched: str, position: int) -> int:
+    """A block that was cut off never closes, so it runs to the end."""
+    token = _ROLES[role].search(searched, position)
+    return token.end() if token else len(searched)

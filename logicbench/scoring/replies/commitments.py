@@ -31,8 +31,10 @@ class Commitment:
     weight: Weight = Weight.SET_OUT
 
 
-# What can stand between two answers and say nothing: punctuation, fences, tags, "Option B".
-_FILLER = rf"(?: </?answer> | {LATEX} | [\W_] | json\b | and\b | option[ ]\w\b ){{0,1000}}+"
+# What can stand between two answers and say nothing: punctuation, fences, tags, "Option B", "2.".
+_FILLER = rf"""
+    (?: </?answer> | {LATEX} | [\W_] | json\b | and\b | option[ ]\w\b | \d[.)][ ] ){{0,1000}}+
+"""
 _OR = any_of("or, alternatively, otherwise, equally")
 _OR_MAYBE = rf"{_OR} (?:[ ]{any_of('else, maybe, perhaps, possibly')})?"
 
@@ -56,9 +58,11 @@ _SUPPOSING = any_of(r"""if, unless, whether, would, might, could, had, in case, 
 _ASSERTING = any_of(
     "sure, think, say, mean, believe, conclude, claim, show, prove, true that, the case"
 )
+_FOR_NOW = any_of("so far, for now, at first, initially, at this point")
 SUPPOSES = verbose(
     rf"""  \b{_SUPPOSING}\b                                    # one might say
-         | (?:\bnot|n{APOSTROPHE}t|\bmay) [ ] {_ASSERTING}\b   # I don't think"""
+         | (?:\bnot|n{APOSTROPHE}t|\bmay) [ ] {_ASSERTING}\b   # I don't think
+         | \b{_FOR_NOW} ,?[ ] (?:the[ ])? \Z                   # so far, the answer is"""
 )
 
 _CORRECTING = any_of(r"""wait, actually, correction, corrected, revis\w+, mistake, oops, wrong, sorry,

@@ -9,6 +9,7 @@ from logicbench.scoring.replies.chat import ANSWER_OPENS
 from logicbench.scoring.replies.commitments import Commitment, Weight
 from logicbench.scoring.replies.limits import Budget
 from logicbench.scoring.replies.patterns import (
+    APOSTROPHE,
     CLOSERS,
     DASH,
     LATEX,
@@ -18,7 +19,7 @@ from logicbench.scoring.replies.patterns import (
     verbose,
 )
 from logicbench.scoring.replies.pipeline import Form, Reading, read
-from logicbench.scoring.replies.text import Prose
+from logicbench.scoring.replies.text import Prose, before
 
 _KEY = verbose(
     r"""  (?:(?:minimal|unsat|final)[ _]?)? (?:conflicts?|core) (?:[ _]?(?:set|ids|rules))?
@@ -41,6 +42,8 @@ _INTRODUCES = verbose(
     r"""(?:ing)? (?:[ ](?:set|rules|constraints|ids))? [*_"'`]{0,3}+ [ ]?
         (?: [:=\n] | (?P<is>is|are|consists[ ]of)\b :? )"""
 )
+_DENIES = verbose(rf"(?:\bno|\bnot|n{APOSTROPHE}t) [ ] (?:an?[ ]|in[ ])? \Z")  # not in conflict:
+_LONGEST_DENIAL = 10
 _BETWEEN = (
     rf"(?: [ ,;*_`\"'\[\]] | ,\n | \n(?=[ ]*+[\"']) | and\b | {LATEX} | [{{}}] | \\[ ,] ){{1,40}}+"
 )
@@ -91,7 +94,7 @@ class _Conflicts(Form):
             end, weight = cue.end(), Weight.SET_OUT
             if cue[0].isalpha():
                 link = _INTRODUCES.match(text, end)
-                if link is None:
+                if link is None or _DENIES.search(before(text, cue.start(), _LONGEST_DENIAL)):
                     continue
                 end = link.end()
                 if link["is"] and not link[0].endswith(":"):

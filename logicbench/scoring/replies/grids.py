@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from logicbench.scoring.replies.commitments import Commitment
-from logicbench.scoring.replies.lines import Line, without_markup
+from logicbench.scoring.replies.lines import Line, without_lead, without_markup
 from logicbench.scoring.replies.patterns import verbose
 from logicbench.scoring.replies.shape import Shape
 
 _RULE = verbose(r"[\s|:+=-]*+ | \s*+\\hline\s*+")  # |---|---|
 _LEAD_IN = verbose(r".{0,60}? answer [*_]{0,3}+ (?::|[ ]is:?) | [\s$]*+ \\boxed")
-_ROW_LABEL = verbose(r"\A\W*+ (?:row[ ]?|r) \d+\b | \\(?:begin|end)\{\w+\} (?:\{[clr|]+\})?")
+_ROW_LABEL = verbose(r"\W*+ (?:row[ ]?|r) \d+\b")
+_MATRIX = re.compile(r"\\(?:begin|end)\{\w+\} (?:\{[clr|]+\})?", re.VERBOSE)  # \begin{array}{ccc}
 _CELL = re.compile(r"[^\s|,;:&\[\]()\\$]++")
 
 
@@ -56,7 +57,8 @@ def in_lines(lines: list[Line], shape: Shape) -> Iterator[Commitment]:
             continue
         lead_in = _LEAD_IN.match(line.text)  # Final answer: 1 2 3
         offset = lead_in.end() if lead_in else 0
-        written = without_markup(_ROW_LABEL.sub("", line.text[offset:].replace("**", "")))
+        written = without_lead(_ROW_LABEL, line.text[offset:].replace("**", ""))
+        written = without_markup(_MATRIX.sub("", written))
         cells = grid.without_row_number(_CELL.findall(written))
         is_row = len(cells) == side and all(map(shape.is_value, cells))
         full = len(grid.rows_below_header()) >= side

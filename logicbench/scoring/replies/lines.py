@@ -12,8 +12,8 @@ COMMA = re.compile(r"[,;]| and ")
 ASIDE = re.compile(r"\([^()]*+\)")  # (forced)
 
 _LINE = re.compile(r"[^\n]++")
-_BULLET = verbose(r"\A \s*+ (?: [-*•+>]\s | \d{1,4}[.)]\s )")
-_MARKUP = re.compile(rf"{LATEX}\{{|\\hline|\\?[{{}}]|\*\*|`")
+_BULLET = verbose(r"\s*+ (?: [-*•+>]\s | \d{1,4}[.)]\s )")
+_MARKUP = re.compile(rf"{LATEX}\{{ | \\hline | \\[{{}}] | \{{ | \}} | \*\* | `", re.VERBOSE)
 
 
 class Line(NamedTuple):
@@ -37,7 +37,12 @@ def without_markup(text: str) -> str:
 
 
 def plain(line: str) -> str:
-    return without_markup(_BULLET.sub("", line)).strip()
+    return without_markup(without_lead(_BULLET, line)).strip()
+
+
+def without_lead(lead: re.Pattern[str], text: str) -> str:
+    match = lead.match(text)
+    return text[match.end() :] if match else text
 
 
 def first_sentence(text: str) -> str:

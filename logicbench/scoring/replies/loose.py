@@ -13,6 +13,8 @@ from typing import Any
 from logicbench.scoring.replies.limits import Budget, Unreadable
 
 _DEEPEST = 16
+_LONGEST_INDENT = 40
+_CHARACTERS_IN_A_STEP = 100
 _MOST_BITS = 4096  # Python refuses to write out a much longer integer
 
 _OBJECT_START = r"""
@@ -24,18 +26,20 @@ _LIST_START = r"""\[ \s*+ (?:\[\s*+)? ["'“\w{]"""  # ["camera" or [[1
 OBJECTS = re.compile(_OBJECT_START, re.VERBOSE)
 OBJECTS_AND_LISTS = re.compile(f"{_OBJECT_START} | {_LIST_START}", re.VERBOSE)
 
-# A string with no closing quote ends with its line, so no character is scanned again and again.
+# A string in single or curly quotes that never closes ends with its line.
 _TOKEN = re.compile(
     r"""(?: \s++ | (?://|\#)[^\n]*+ )*+  # space and comments
     (?:
         (?P<mark> [{}\[\],:] )
-      | " (?P<escaped> (?:[^"\\]++|\\.)*+ ) " (?=\s*+(?:[,:}\]"/\#`]|\Z))                  # "red"
+      | (?<!\\)" (?P<escaped> (?:[^"\\]++|\\.)*+ ) " (?=\s*+(?:[,:}\]"/\#`]|\Z))           # "red"
       | ['\u2018] (?P<single> (?:[^'\u2019\\\n]++|\\.)*+ ) (?P<single_closed>['\u2019])?  # 'red'
       | [“”] (?P<curly> [^“”"\n]*+ ) (?P<curly_closed>[“”"])?                             # “red”
       | (?P<bare> [^{}\[\],:"\n]++ )                                                      # red
+      | (?P<none>)
     )""",
     re.VERBOSE | re.DOTALL,
 )
+_OPEN_PARENT = re.compile(r"""(?: "\s*+: | \[ | \}\s*+, ) \s*+ \Z""", re.VERBOSE)  # "draft": or [
 _CONSTANTS = {
     "true": True,
     "false": False,
@@ -95,6 +99,11 @@ def last_object(text: str, limit: int) -> Found | None:
     return Found(start, end, value) if value else None
 
 
+def is_nested(text: str, found: Found) -> bool:
+    """Whether `found` is a value in a larger object or list."""
+    return bool(_OPEN_PARENT.search(text, max(0, found.start - _LONGEST_INDENT), found.start))
+
+
 def outermost(value: Any, keys: re.Pattern[str]) -> list[tuple[Object, Any]]:
     """The values at `keys` on the first level of objects that has any, each after its object."""
     level = [value]
@@ -146,6 +155,8 @@ def structures(text: str, starts: re.Pattern[str], budget: Budget) -> Iterator[F
         except _Broken:
             whole = False
         position = max(parser.position, start.start() + 1)
+        # A token that did not fit is scanned again, and it may be as long as the reply.
+        budget.spend(max(0, parser.scanned - position) // _CHARACTERS_IN_A_STEP)
         yield Found(start.start(), position, holder.values()[0], whole)
 
 
@@ -156,6 +167,8 @@ class _Broken(Exception):
 class _Parser:
     def __init__(self, text: str, position: int, budget: Budget) -> None:
         self.text, self.position, self.budget = text, position, budget
+        self.scanned = position
+        self._next: re.Match[str] | None = None
 
     def entry(self, parent: Object, key: str, depth: int) -> None:
         """Parses a value into `parent`. An object that breaks off keeps what it had so far."""
@@ -198,9 +211,14 @@ class _Parser:
         return True
 
     def peek(self) -> re.Match[str]:
-        if token := _TOKEN.match(self.text, self.position):
-            return token
-        raise _Broken
+        token = self._next
+        if token is None or token.start() != self.position:
+            token = self._next = _TOKEN.match(self.text, self.position)
+            assert token  # it can match nothing
+            self.scanned = token.end()
+        if token["none"] is not None:
+            raise _Broken
+        return token
 
     def word(self, *, constants: bool) -> Any:
         token = self.peek()

@@ -69,5 +69,12 @@ class _Names(TermForm):
         match = (_OWN_WORDS if in_json else _OWN_NAME).match(text, position)
         return Term(match[0].strip(), match.end()) if match else None
 
+    def mentions_another(self, text: str, answer: str) -> bool:
+        words = set(_ANY_WORD.findall(folded(text)))
+        return any(
+            name not in (None, answer) and key and words.issuperset(key)
+            for key, name in self._by_words.items()
+        )
+
     def is_as_asked(self, answer: object) -> bool:
         return isinstance(answer, str)

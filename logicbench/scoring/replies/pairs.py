@@ -12,17 +12,17 @@ from logicbench.scoring.replies.text import MASK
 
 _TERM = r"""\s*+ ( "(?:[^"\\]|\\.){0,200}+" | [^,()"]{1,200}+ ) \s*+"""
 _ATOM = re.compile(  # assign(a, red), or just (a, red)
-    rf"(?:assign|(?<!\w)) \( {_TERM} , {_TERM} \)", re.VERBOSE
+    rf"\( (?: (?<=assign\() | (?<!\w\() ) {_TERM} , {_TERM} \)", re.VERBOSE
 )
 _LINK = re.compile(
     rf"""  -> | => | → | ↦ | := | :
-         | (?<![!<>=]) = (?!=)   # but not the != of a rule
+         | = (?<![!<>=]=) (?!=)   # but not the != of a rule
          | [ ]{DASH}[ ] | [ ]is[ ]""",
     re.VERBOSE,
 )
 _TRIES = verbose(rf"{any_of('if, suppose, assume, try, say, let')}\b [^:]* \Z")  # Suppose a = red
 _NOUN = verbose(
-    rf"\A\s* {any_of('node, vertex, variable, cell, item, player, guest, exam, course, shift')} [ ]"
+    rf"\s* {any_of('node, vertex, variable, cell, item, player, guest, exam, course, shift')} [ ]"
 )
 _CHOICE = re.compile(r" or |/")  # red or blue
 _BREAKS_OFF = verbose(r"[(,=:]\s*\Z | \([^)]*\Z")  # "c =" or "assign(c,"
@@ -164,7 +164,9 @@ def _linked_pairs(line: str, shape: Shape) -> list[Pair]:
 def _variable(text: str, shape: Shape) -> str | None:
     """The name may follow a noun, as in "Node a"."""
     variable = shape.variables.in_prose(text)
-    return shape.variables.in_prose(_NOUN.sub("", text)) if variable is None else variable
+    if variable is None and (noun := _NOUN.match(text)):
+        return shape.variables.in_prose(text[noun.end() :])
+    return variable
 
 
 def _value(word: str, shape: Shape, *, in_a_sentence: bool) -> str | None:

@@ -15,6 +15,8 @@ from logicbench.scoring.replies.text import Prose, before, checked_text, unfence
 LONGEST_LEAD = 80
 """How much of the text before some JSON or a list can say what it is."""
 
+_MOST_RIVALS = 8
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -92,21 +94,25 @@ def _content(reply: object) -> str:
 
 
 def _read_closing_object(text: str, form: Form, budget: Budget) -> Reading | None:
-    """The object that ends the reply. The working before it is not read, however long it is."""
+    """The asked object, if it ends the reply. The working before it is not read, however long."""
     text = text.removesuffix(ANSWER_CLOSES).rstrip().removesuffix("```").rstrip()
     closing = loose.last_object(text, len(text))
-    if closing is None or closing.end < len(text):
+    if closing is None or closing.end < len(text) or not form.is_well_formed(closing.value):
         return None
     commitment = form.in_json(closing, "", budget)
-    if commitment is None:
+    if commitment is None or loose.is_nested(text, closing):
         return None
-    # Only another object with the same keys can stand beside it as a second answer.
-    earlier, rival = loose.last_object(text, closing.start), None
-    if earlier and set(earlier.value.keys()) == set(closing.value.keys()):
-        rival = form.in_json(earlier, "", budget)
-    if settle(text, filter(None, [rival, commitment])).start != closing.start:
+    # Only other objects of the asked form can stand beside it as second answers.
+    rivals, earlier = [], closing
+    for _ in range(_MOST_RIVALS):
+        found = loose.last_object(text, earlier.start)
+        if found is None or not form.is_well_formed(found.value):
+            break
+        rivals.append(form.in_json(found, "", budget))
+        earlier = found
+    if settle(text, in_order(filter(None, [*rivals, commitment]))).start != closing.start:
         raise Unreadable(HEDGED)
-    return Reading(commitment.answer, commitment.proof, form.is_well_formed(closing.value))
+    return Reading(commitment.answer, commitment.proof, well_formed=True)
 
 
 def _read_prose(text: str, form: Form, budget: Budget) -> Reading:

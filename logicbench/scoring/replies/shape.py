@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from logicbench.constraints.kinds import WeightedCapacity
 from logicbench.constraints.problem import Problem
@@ -66,7 +67,7 @@ class Shape:
         self.given = {variable: str(value) for variable, value in (given or {}).items()}
         self.asked = problem.domains.keys() - self.given.keys()
         self.variables = Names(problem.domains)
-        self.values = Names(value for domain in problem.domains.values() for value in domain)
+        self.values = Names(chain.from_iterable(problem.domains.values()))
 
     def assignment(self, pairs: Iterable[Pair]) -> dict[str, str] | None:
         """The pairs and the clues as a dict, or None if the pairs give a variable two values."""
@@ -76,6 +77,16 @@ class Shape:
             if value is None:
                 value = written
             if result.setdefault(variable, value) != value:
+                return None
+        return self.given | result
+
+    def as_declared(self, entries: Sequence[tuple[str, Any]]) -> dict[str, str] | None:
+        """The assignment, if each entry gives another variable one of its values, to the letter."""
+        result = dict(entries)
+        if not entries or len(result) < len(entries):
+            return None
+        for variable, value in entries:
+            if not isinstance(value, str) or value not in self.domains.get(variable, ()):
                 return None
         return self.given | result
 

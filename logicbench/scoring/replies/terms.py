@@ -84,6 +84,10 @@ class TermForm(Form):
         """A clear answer that is none of the terms."""
         return None
 
+    def mentions_another(self, text: str, answer: str) -> bool:
+        """Whether `text` holds a different term. A label's words are too common to tell."""
+        return False
+
     def is_well_formed(self, value: loose.Object) -> bool:
         entries = dict(value.entries)
         return (
@@ -100,7 +104,7 @@ class TermForm(Form):
         if not given:
             cut_before_the_answer = not found.whole and value.values_at(proofs.KEY)
             return Commitment(found.start, found.end, None) if cut_before_the_answer else None
-        words = [(loose.scalar(item) or "").strip() for _, item in given]
+        words = [_word(item) for _, item in given]
         answers = {self._in_word(word) for word in words}
         if answers == {None} and all(map(PLACEHOLDER.fullmatch, words)):
             return None
@@ -147,11 +151,14 @@ class TermForm(Form):
 
     def _in_word(self, word: str) -> str | None:
         if PLACEHOLDER.fullmatch(word):  # "<68>" fills the prompt's brackets, and "<name>" does not
-            term = self.answer_at(word.strip("<>"), 0)
+            word = word.strip("<>")
+            term = self.answer_at(word, 0)
         else:
             term = self.answer_at(word, 0, as_sentence=True)
             term = term or self.own_word_at(word, 0, in_json=True)
-        return term.answer if term else None
+        if term is None or term.answer is None:
+            return None
+        return None if self.mentions_another(word[term.end :], term.answer) else term.answer
 
     def _at_cues(self, prose: Prose) -> Iterator[Commitment]:
         text = prose.text
@@ -195,6 +202,12 @@ class TermForm(Form):
                     return
                 yield Commitment(start, end, term.answer)
             end = start - 1
+
+
+def _word(value: object) -> str:
+    if isinstance(value, list) and len(value) == 1:
+        [value] = value
+    return (loose.scalar(value) or "").strip()
 
 
 def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
