@@ -81,10 +81,15 @@ def _json(path: Path) -> Iterator[Located]:
     lines = text_lines(path)
     for number, line in enumerate(lines, 1):
         if line.strip():
-            if _NOT_JSON_LINES.match(line):
+            if _NOT_JSON_LINES.match(line) or (number == 1 and _goes_on(path, line)):
                 yield from _document(path, "\n" * (number - 1) + "".join([line, *lines]))
             else:
                 yield from _each_value(path, line, number)
+
+
+def _goes_on(path: Path, first_line: str) -> bool:
+    """Whether an object that was laid out by hand starts on this line, and ends on a later one."""
+    return path.suffix.lower() == ".json" and first_line.rstrip().endswith((",", "{", "["))
 
 
 def _document(path: Path, text: str) -> Iterator[Located]:

@@ -12,6 +12,8 @@ from typing import Any
 
 TRUNCATED, REFUSED, FAILED = "truncated", "refused", "failed"
 
+NOT_A_RESPONSE = "the body is not a model's response"
+
 Fields = Mapping[str, Any]
 
 
@@ -35,6 +37,7 @@ _FINISH_REASONS = {
     "blocklist prohibited_content spii",
     FAILED: "error abort insufficient_system_resource network_error malformed_function_call",
 }
+_FINISH_FIELDS = ("finish_reason", "finishReason", "stop_reason", "done_reason")
 _CAUSES = {word: cause for cause, words in _FINISH_REASONS.items() for word in words.split()}
 
 _MODEL_ROLES = ("assistant", "model")
@@ -82,19 +85,20 @@ def read_outputs(given: object, token_limit: int | None = None) -> list[Output]:
 
 def read_response(body: object, token_limit: int | None = None) -> list[Output]:
     """The choices in an endpoint's body. Anything else, such as a gateway's page, is a failure."""
-    body = _plain(body)
-    if not isinstance(body, Mapping):
-        return [Output(None, FAILED, "the body is not a model's response")]
-    if body.get("error"):
-        return [_failure(body["error"])]
-    return _in_body(body, token_limit) or [
-        Output(None, FAILED, "the body is not a model's response")
-    ]
+    fields = _fields(_plain(body))
+    if fields.get("error"):
+        return [failure(fields["error"])]
+    return _in_body(fields, token_limit) or [Output(None, FAILED, NOT_A_RESPONSE)]
+
+
+def is_wrapper(given: object) -> bool:
+    """Whether `given` is a message, a conversation, parts, a response or a batch line."""
+    return _unwrapped(_plain(given), None) is not None
 
 
 def _plain(value: object) -> Any:
     """`value` as the text, list or dict that it stands for."""
-    if isinstance(value, str | dict | list):
+    if value is None or isinstance(value, str | int | dict | list):
         return value
     if isinstance(value, bytes | bytearray):
         return value.decode(errors="replace")
@@ -120,10 +124,13 @@ def _unwrapped(given: object, token_limit: int | None) -> list[Output] | None:
         return [whole] if whole else None
     if not isinstance(given, Mapping):
         return None
+    given = _fields(given)
     if outputs := _in_batch_line(given, token_limit) or _in_body(given, token_limit):
         return outputs
     if _is_message(given):
-        return [_message(given)]
+        return [finished(_message(given), given)]
+    if isinstance(given.get("text"), str) and "finish_reason" in given:  # a choice, alone
+        return [_choice(given)]
     if _is_part(given) and "type" in given:
         return [_content([given])]
     if _is_message(_fields(given.get("message"))):
@@ -135,6 +142,7 @@ def _in_list(items: list[Any]) -> Output | None:
     """The output, if the list is one conversation or the parts of one message."""
     if not items or not all(isinstance(item, Mapping) for item in items):
         return None
+    items = _all_fields(items)
     if all(map(_is_part, items)):
         return _content(items)
     if any("stop_reason" in item for item in items):  # Anthropic's responses look like messages
@@ -143,7 +151,7 @@ def _in_list(items: list[Any]) -> Output | None:
         return _output_items(items)
     if all(item.get("role") in _ROLES or item.keys() == {"content"} for item in items):
         spoken = [item for item in items if item.get("role", "assistant") in _MODEL_ROLES]
-        return _message(spoken[-1]) if spoken else Output(None)
+        return finished(_message(spoken[-1]), spoken[-1]) if spoken else Output(None)
     return None
 
 
@@ -156,9 +164,9 @@ def _in_batch_line(line: Fields, token_limit: int | None) -> list[Output] | None
     if result.get("type") == "succeeded":  # Anthropic
         return read_response(result.get("message"), token_limit)
     if result.get("type") in ("errored", "canceled", "expired"):
-        return [_failure(result.get("error") or result["type"])]
+        return [failure(result.get("error") or result["type"])]
     if "custom_id" in line and line.get("error"):
-        return [_failure(line["error"])]
+        return [failure(line["error"])]
     return _in_body(response, token_limit)  # Gemini
 
 
@@ -166,7 +174,7 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
     """The choices in a provider's response, or None if `body` is not one."""
     error = body.get("error")
     if isinstance(error, Mapping) and ("message" in error or "code" in error):
-        return [_failure(error)]
+        return [failure(error)]
     choices, candidates = _all_fields(body.get("choices")), _all_fields(body.get("candidates"))
     feedback = _fields(body.get("promptFeedback") or body.get("prompt_feedback"))
     sent, received = _tokens(body)
@@ -175,10 +183,10 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
     elif _is_responses_style(body):
         outputs = [_responses_style(body, received, token_limit)]
     elif "stop_reason" in body and isinstance(body.get("content"), list):  # Anthropic
-        outputs = [_finished(_message(body), body["stop_reason"])]
+        outputs = [finished(_message(body), body)]
     elif candidates and ("content" in candidates[0] or _finish_reason(candidates[0])):  # Gemini
         outputs = [
-            _finished(_message(_fields(candidate.get("content"))), _finish_reason(candidate))
+            finished(_message(_fields(candidate.get("content"))), candidate)
             for candidate in candidates
         ]
     elif blocked := _word(feedback.get("blockReason") or feedback.get("block_reason")):
@@ -192,14 +200,14 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
 
 def _choice(choice: Fields) -> Output:
     if choice.get("error"):
-        return _failure(choice["error"])
+        return failure(choice["error"])
     if isinstance(choice.get("message"), Mapping):
-        output = _message(choice["message"])
+        output = _message(_fields(choice["message"]))
     elif isinstance(choice.get("text"), str):  # the older completions API
         output = Output(choice["text"])
     else:
         output = Output(None, FAILED, "the choice holds no message")
-    return _finished(output, _finish_reason(choice))
+    return finished(output, choice)
 
 
 def _is_responses_style(body: Fields) -> bool:
@@ -210,7 +218,7 @@ def _is_responses_style(body: Fields) -> bool:
 
 
 def _responses_style(body: Fields, received: int, token_limit: int | None) -> Output:
-    output, status = _output_items(body["output"]), body.get("status")
+    output, status = _output_items(_all_fields(body["output"])), body.get("status")
     if status in ("failed", "cancelled", "queued", "in_progress"):
         return replace(output, cause=FAILED, detail=status)
     if output.cause:
@@ -237,6 +245,8 @@ def _output_items(items: list[Fields]) -> Output:
             if isinstance(content, str):
                 content = [{"type": "text", "text": content}]
             parts += _all_fields(content)
+        elif _is_part(item):
+            parts.append(item)
     return _content(parts)
 
 
@@ -245,10 +255,12 @@ def _ollama(body: Fields) -> Output:
     output = _message(chat or {"content": body.get("response"), "thinking": body.get("thinking")})
     if not body["done"]:
         return replace(output, cause=FAILED, detail="the response is not done")
-    return _finished(output, body.get("done_reason"))
+    return finished(output, body)
 
 
 def _is_message(given: Fields) -> bool:
+    if isinstance(given.get("content"), str) and _finish_reason(given):
+        return True
     if given.get("role") in _MODEL_ROLES and ("content" in given or "parts" in given):
         # An assignment's values are all words or numbers, and it has variables of its own.
         flat = all(isinstance(value, str | int | float) for value in given.values())
@@ -299,23 +311,24 @@ def _content(parts: list[Fields]) -> Output:
     )
 
 
-def _finish_reason(choice: Fields) -> object:
-    return choice.get("finish_reason") or choice.get("finishReason") or choice.get("stop_reason")
+def _finish_reason(owner: Fields) -> str:
+    return next(filter(None, (_word(owner.get(name)) for name in _FINISH_FIELDS)), "")
 
 
-def _finished(output: Output, finish_reason: object) -> Output:
-    reason = _word(finish_reason)
+def finished(output: Output, owner: Fields) -> Output:
+    """`output` with the cause that a finish reason in `owner` gives it."""
+    reason = _finish_reason(owner)
     if reason in _CAUSES and output.cause != REFUSED:
         return replace(output, cause=_CAUSES[reason], detail=reason)
     return output
 
 
-def _failure(error: object) -> Output:
+def failure(error: object) -> Output:
     if not isinstance(error, Mapping):
         return Output(None, FAILED, error if isinstance(error, str) else "an error")
-    error = _fields(error.get("error")) or error  # Anthropic wraps it twice
-    code = _word(error.get("code") or error.get("type"))
-    message = error.get("message")
+    fields = _fields(error.get("error")) or _fields(error)  # Anthropic wraps it twice
+    code = _word(fields.get("code") or fields.get("type"))
+    message = fields.get("message")
     return Output(
         reply=None,
         cause=REFUSED if _CAUSES.get(code) == REFUSED else FAILED,
@@ -343,11 +356,14 @@ def _word(value: object) -> str:
 
 
 def _fields(value: object) -> Fields:
-    return value if isinstance(value, Mapping) else {}
+    if not isinstance(value, Mapping):
+        return {}
+    return {name: _plain(item) for name, item in value.items()}
 
 
 def _all_fields(value: object) -> list[Fields]:
-    return [item for item in value if isinstance(item, Mapping)] if isinstance(value, list) else []
+    items = map(_plain, value) if isinstance(value, list) else ()
+    return [_fields(item) for item in items if isinstance(item, Mapping)]
 
 
 @dataclass(frozen=True)

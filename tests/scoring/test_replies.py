@@ -1,10 +1,24 @@
 import json
 import random
+import unicodedata
 
-from support import TINY, Case, cases, gold, problem, problems, worlds
+from support import (
+    OUTSIDE,
+    TINY,
+    Case,
+    cases,
+    gold,
+    needs_outside,
+    problem,
+    problems,
+    read_lines,
+    worlds,
+)
+
+import numpy
 
 import logicbench
-from logicbench.scoring.replies import read_label
+from logicbench.scoring.replies import read_conflict, read_count, read_label, read_name
 from logicbench.scoring.replies.limits import LONGEST
 from logicbench.scoring.statistics import wilson
 
@@ -72,6 +86,10 @@ LABELS = [
     (f"{FALSE}\nE5 would suggest true, but that is wrong.", "false", ["E3"]),
     (json.dumps(FALSE), "false", ["E3"]),
     (True, "true", None),
+    ({"answer": "true", "proof": numpy.array(["O1", "E2"])}, "true", ["O1", "E2"]),
+    ('{"answer": ["true"]}', "true", None),
+    ("finalTrue", "true", None),
+    ("I should put it in <answer></answer> tags.\nAnswer: true", "true", None),
 ]
 NO_LABEL = [
     f"{TRUE}\n{FALSE}",
@@ -96,6 +114,11 @@ NO_LABEL = [
     "No route was mentioned so far, and",
     "No, I cannot help with that.",
     "True?",
+    "So far the answer is true. Next, E7 says",
+    "The answer is true for Bo. As for Ana,",
+    "E4's guard is **false**.",
+    "Whether E4 applies is uncertain.",
+    f"1. {TRUE}\n2. {FALSE}",
     '{"answer": "true and false"}',
     '{"answer": null}',
     ["true", "false"],
@@ -188,6 +211,142 @@ def answer(domains, reply):
     return logicbench.score(row, reply).answer
 
 
+REASONING = [
+    ("<think>", "</think>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+    ("analysis", "assistantfinal"),
+    ("<|channel>thought\n", "<channel|>"),
+    ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>"),
+]
+TURNS = [
+    ("<|im_start|>user\n", "<|im_end|>\n<|im_start|>assistant\n"),
+    ("<bos><start_of_turn>user\n", "<end_of_turn>\n<start_of_turn>model\n"),
+    ("<|start|>user<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+    ("<|user|>\n", "<|assistant|>\n"),
+    (
+        "<|start_header_id|>user<|end_header_id|>\n\n",
+        "<|eot_id|><|start_header_id|>assistant<|end_header_id|>\n\n",
+    ),
+]
+END_TOKENS = [
+    "",
+    "<|im_end|>",
+    "</s>",
+    "<|eot_id|>",
+    "<|return|>",
+    "<end_of_turn>",
+    "<|endoftext|>",
+]
+MARKS = [
+    "<answer>{}</answer>",
+    "<answer>\n{}\n</answer>",
+    "Final answer: {}",
+    "**Final Answer:**\n{}",
+    "\\boxed{{{}}}",
+    "<|begin_of_box|>{}<|end_of_box|>",
+]
+PLACES = ["Toruba Yard", "Melik Mill"]
+
+
+def in_json(answer):
+    return json.dumps({"answer": answer, "proof": ["E1"]})
+
+
+# For each kind of answer: its reader, ways to write one answer, what they mean, and another answer.
+FORMS = {
+    "label": (lambda reply: read_label(reply).answer, [FALSE, "false"], "false", TRUE),
+    "name": (
+        lambda reply: read_name(reply, PLACES).answer,
+        [in_json("Toruba Yard"), "Toruba Yard"],
+        "Toruba Yard",
+        in_json("Melik Mill"),
+    ),
+    "count": (lambda reply: read_count(reply).answer, [in_json(68), "68"], "68", in_json(7)),
+    "conflict": (
+        lambda reply: read_conflict(reply).answer,
+        ['{"conflict": ["R1", "R2"]}', "R1, R2"],
+        ["R1", "R2"],
+        '{"conflict": ["R3", "R4"]}',
+    ),
+    "assignment": (
+        lambda reply: answer(COLOURS, reply),
+        [json.dumps(ABC), "a = red, b = green, c = blue"],
+        ABC,
+        json.dumps(ABC | {"a": "blue"}),
+    ),
+}
+
+
+class EveryForm(Case):
+    def check(self, make_reply, *, has_answer):
+        """`make_reply` gets a random stream, a way to write the answer, and another answer."""
+        rng = random.Random(15)
+        for name, (read, spellings, meant, other) in FORMS.items():
+            for _ in range(80):
+                reply = make_reply(rng, rng.choice(spellings), other)
+                self.assertEqual(read(reply), meant if has_answer else None, f"{name}: {reply!r}")
+
+    def test_reasoning_prompts_and_end_tokens_are_dropped(self):
+        def reply(rng, meant, other):
+            opens, closes = rng.choice(REASONING + TURNS)
+            return f"{opens}Take {other}.{closes}{meant}{rng.choice(END_TOKENS)}"
+
+        self.check(reply, has_answer=True)
+
+    def test_what_stands_only_in_reasoning_or_the_prompt_is_no_answer(self):
+        def reply(rng, meant, other):
+            opens, closes = rng.choice(REASONING + TURNS)
+            return f"{opens}Final answer: {meant}\n{rng.choice(['', closes])}"
+
+        self.check(reply, has_answer=False)
+
+    def test_a_conversation_that_the_model_makes_up_is_not_its_answer(self):
+        def reply(rng, meant, other):
+            opens, closes = rng.choice(TURNS)
+            return f"{meant}{rng.choice(END_TOKENS)}{opens}Next question.{closes}{other}"
+
+        self.check(reply, has_answer=True)
+
+    def test_a_marked_answer_wins_over_a_draft(self):
+        def reply(rng, meant, other):
+            gap = rng.choice(["\n", "\n\n", "\nThat was a first try.\n"])
+            return other + gap + rng.choice(MARKS).format(meant)
+
+        self.check(reply, has_answer=True)
+
+    def test_no_draft_stands_in_for_a_broken_mark(self):
+        def reply(rng, meant, other):
+            broken = rng.choice(["", "?", "it is hard to say", other[:6]])
+            return f"{other}\n{rng.choice(MARKS).format(broken)}"
+
+        self.check(reply, has_answer=False)
+
+    def test_two_answers_on_offer_are_none(self):
+        def reply(rng, meant, other):
+            joint = rng.choice(["\n", " or ", "\nor maybe\n", "\nAlternatively:\n", " and also "])
+            first = meant if meant.startswith("{") else f"Answer: {meant}\n"
+            if first is not meant:
+                return f"{other}{joint}{first}"
+            return joint.join(rng.choice([[first, other], [other, first], [other, first, first]]))
+
+        self.check(reply, has_answer=False)
+
+
+class Outside(Case):
+    @needs_outside
+    def test_real_replies_are_read_and_none_is_misread(self):
+        answered = read = 0
+        for case in read_lines(OUTSIDE / "replies.jsonl"):
+            reply, domains = case["reply"], case.get("domains")
+            found = answer(domains, reply) if domains else read_label(reply).answer
+            self.assertIn(found, (case["expect"], None), reply[-500:])
+            answered += case["expect"] is not None
+            read += found is not None
+        self.assertGreaterEqual(read / answered, 0.97)
+
+
 class Labels(Case):
     def test_the_cases(self):
         table = [(case["reply"], case["label"], case["proof"]) for case in cases("label_replies")]
@@ -253,6 +412,21 @@ class Assignments(Case):
                     logicbench.score(row, f"Here it is.\n\n{lines}\n\nDone.").reason, lines
                 )
 
+    def test_decomposed_accents_and_the_empty_string(self):
+        domains = {"José": ["", "thé"], "b": ["", "thé"]}
+        meant = {"José": "", "b": "thé"}
+        for reply in [
+            json.dumps(meant, ensure_ascii=False),
+            f"So: {meant}",
+            'José = ""\nb = thé',
+            '| José | "" |\n| b | thé |',
+            'assign("José",""). assign("b","thé").',
+        ]:
+            for form in ("NFC", "NFD"):
+                with self.subTest(reply, form=form):
+                    self.assertEqual(answer(domains, unicodedata.normalize(form, reply)), meant)
+        self.assertIsNone(answer(domains, "José:\nb: thé"))
+
     def test_a_cut_off_reply_is_never_right_or_unsatisfiable(self):
         for row in map(problem, ["latin_3", "teams_ring", "knapsack_4"]):
             for end in range(len(gold(row))):
@@ -287,12 +461,17 @@ class AnyReply(Case):
             "\u017f",
             "İ",
             "NaN",
+            "conflict: R1",
+            "-R",
+            "Toruba",
+            "\u0661",
         ]
         seeds = [
             case["reply"]
             for name in ("label_replies", "assignment_replies")
             for case in cases(name)
         ]
+        seeds += [text for _, spellings, _, _ in FORMS.values() for text in spellings]
         seeds += [reply for reply in GRIDS + SELECTIONS if isinstance(reply, str)]
         rows = [next(logicbench.generate_worlds(**TINY)), problem("latin_3"), problem("knapsack_4")]
 
@@ -326,6 +505,8 @@ class AnyReply(Case):
             for row in rows:
                 result = logicbench.score(row, reply)
                 self.assertTrue(result.correct or result.reason)
+            for reading in (read_name(reply, PLACES), read_count(reply), read_conflict(reply)):
+                self.assertNotEqual(reading.answer is None, reading.fault is None)
 
     def test_a_reply_is_never_evaluated(self):
         path = self.folder() / "made"
@@ -334,6 +515,9 @@ class AnyReply(Case):
                 logicbench.score(row, f"{{'answer': open({str(path)!r}, 'w')}}").answer
             )
         self.assertFalse(path.exists())
+
+    def test_scanning_a_long_token_again_and_again_uses_up_the_steps(self):
+        self.assertIn("more than 200,000", read_label("{a:#" * 50_000).fault)
 
     def test_the_size_limit(self):
         self.assertEqual(read_label(TRUE.rjust(LONGEST)).answer, "true")

@@ -3,6 +3,8 @@ import random
 
 from support import Case
 
+import numpy
+
 from logicbench.scoring.responses import Output, read_outputs, read_response
 
 TEXT = {"type": "text", "text": "yes"}
@@ -77,6 +79,9 @@ WHOLE = [
     {"key": "a", "response": gemini()},
     SdkObject(chat()),
     [SdkObject(TEXT)],
+    {"role": "assistant", "content": numpy.array([TEXT])},
+    {"content": numpy.array([THOUGHT | {"thinking": ""}, TEXT])},
+    {"message": SdkObject(MESSAGE)},
 ]
 CAUSES = {
     "truncated": [

@@ -1,6 +1,7 @@
 """Reads the answer that a model committed to. Start at `pipeline.py`, or at docs/replies.md."""
 
 from logicbench.scoring.replies.assignments import read_assignment
+from logicbench.scoring.replies.commitments import NO_ANSWER
 from logicbench.scoring.replies.conflicts import read_conflict
 from logicbench.scoring.replies.counts import read_count
 from logicbench.scoring.replies.labels import read_label
@@ -12,6 +13,7 @@ READER_VERSION = 2
 """Part of every signature. Raise it whenever some reply would be read differently."""
 
 __all__ = [
+    "NO_ANSWER",
     "READER_VERSION",
     "UNSAT",
     "Reading",

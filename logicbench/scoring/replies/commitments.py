@@ -10,6 +10,7 @@ from logicbench.scoring.replies.limits import Unreadable
 from logicbench.scoring.replies.patterns import APOSTROPHE, LATEX, any_of, verbose
 from logicbench.scoring.replies.text import last_sentence
 
+NO_ANSWER = "it gives no answer"
 HEDGED = "its last answer is cut off, hedged, or not one of those asked for"
 
 
@@ -117,7 +118,7 @@ def settle(text: str, commitments: Iterable[Commitment]) -> Commitment:
             contested = later.weight == Weight.IN_PASSING and not _CORRECTS.search(gap)
             held = replace(later, answer=None) if contested else later
     if held is None:
-        raise Unreadable("it gives no answer")
+        raise Unreadable(NO_ANSWER)
     if held.answer is None or OFFERS_ANOTHER.match(text, held.end):
         raise Unreadable(HEDGED)
     if _is_taken_back(text, held):

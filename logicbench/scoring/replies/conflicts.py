@@ -121,8 +121,8 @@ def _in_value(value: Any, budget: Budget) -> list[str] | None:
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
         [value] = value
     if not isinstance(value, list):
-        word = loose.scalar(value) or ""
-        return None if _IS_VAGUE.search(word) else _in_order(_ids(word, budget)) or None
+        text = loose.scalar(value) or ""
+        return None if _IS_VAGUE.search(text) else _in_order(_ids(text, budget)) or None
     cited = []
     for entry in value:
         if isinstance(entry, loose.Object) and entry.entries:  # {"id": "R3", "why": ...}

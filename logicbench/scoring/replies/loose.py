@@ -124,6 +124,8 @@ def from_python(value: object, budget: Budget, depth: int = 0) -> Any:
     """An answer that arrived as a dict or a list, in the form that parsed text has."""
     if depth > _DEEPEST:
         raise Unreadable("it is nested too deeply")
+    if hasattr(value, "tolist") and not isinstance(value, type):  # pandas holds lists as arrays
+        value = value.tolist()
     if isinstance(value, Mapping):
         budget.spend()
         entries = value.items()

@@ -2,12 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from logicbench.scoring.replies import loose
-from logicbench.scoring.replies.chat import ANSWER_CLOSES
-from logicbench.scoring.replies.commitments import HEDGED, Commitment, Weight, in_order, settle
+from logicbench.scoring.replies.chat import ANSWER_CLOSES, ANSWER_OPENS
+from logicbench.scoring.replies.commitments import (
+    HEDGED,
+    NO_ANSWER,
+    Commitment,
+    Weight,
+    in_order,
+    settle,
+)
 from logicbench.scoring.replies.limits import Budget, Unreadable
 from logicbench.scoring.replies.marks import with_marks
 from logicbench.scoring.replies.text import Prose, before, checked_text, unfenced, unquoted, visible
@@ -64,7 +71,7 @@ def read(reply: object, form: Form, *, may_reason: bool = False) -> Reading:
             return reading or read(_content(reply), form, may_reason=may_reason)
         text = checked_text(reply)
         if whole := loose.strict(unfenced(text)):
-            return _read_value(whole, form, budget) or Reading(fault="it gives no answer")
+            return _read_value(whole, form, budget) or Reading(fault=NO_ANSWER)
         text = visible(unquoted(text), budget)
         if may_reason and (reading := _read_closing_object(text, form, budget)):
             return reading
@@ -90,7 +97,7 @@ def _content(reply: object) -> str:
         content = reply.get("content")
         if isinstance(content, str):
             return content
-    raise Unreadable("it gives no answer")
+    raise Unreadable(NO_ANSWER)
 
 
 def _read_closing_object(text: str, form: Form, budget: Budget) -> Reading | None:
@@ -110,6 +117,8 @@ def _read_closing_object(text: str, form: Form, budget: Budget) -> Reading | Non
             break
         rivals.append(form.in_json(found, "", budget))
         earlier = found
+    if ANSWER_OPENS in before(text, closing.start, LONGEST_LEAD).rpartition("}")[2]:
+        commitment = replace(commitment, weight=Weight.MARKED)
     if settle(text, in_order(filter(None, [*rivals, commitment]))).start != closing.start:
         raise Unreadable(HEDGED)
     return Reading(commitment.answer, commitment.proof, well_formed=True)
