@@ -14,7 +14,7 @@ has a circle. The edges that stay form a forest, so the proof is the only one.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from logicbench.core.streams import Stream, pick, shuffled
 from logicbench.worlds.ir import Statement
@@ -27,6 +27,8 @@ _PARTNERS = ((1, 0, 3, 2), (2, 3, 0, 1), (3, 2, 1, 0))
 """The three ways to pair the chains."""
 
 _TIME_SPAN = 2**50
+_LONGEST_LIFE = 4  # stated, withdrawn, stated and withdrawn
+_FILLER_LENGTHS = range(2, 10)
 _FILLER_CROSSED = 1 / 3
 _FILLER_RESTATED = 1 / 16
 
@@ -45,9 +47,8 @@ PASSAGES = Terms("joined", PLACE, "link", "link", "unlink")
 RECORDS = Terms("under", THING, "above", "below", "unfix")
 
 
-class _Edge(NamedTuple):
-    upper: str
-    lower: str
+_Edge: TypeAlias = tuple[str, str]
+"""The upper node and the lower. A plain tuple, as a maze has very many."""
 
 
 class _Size(NamedTuple):
@@ -97,12 +98,12 @@ class _Maze:
         for candidate in candidates:
             self._place(candidate, 1)
         answer, decoy, *others = candidates
-        proof = self._add(_Edge(start, answer), stays=True, restated=True)
-        self._add(_Edge(start, decoy), stays=False, restated=True)
+        proof = self._add((start, answer), stays=True, restated=True)
+        self._add((start, decoy), stays=False, restated=True)
         for other in others:
-            self._add(_Edge(start, other), stays=False)
+            self._add((start, other), stays=False)
         # All of those name the start, and the last event must not.
-        self._events.append(self._stated(_Edge(pick(random, candidates), stray), _TIME_SPAN))
+        self._events.append((_TIME_SPAN, self._terms.downwards, (pick(random, candidates), stray)))
         return self._world(start, candidates, answer, {proof})
 
     def braid(self, depth: int) -> World:
@@ -113,7 +114,7 @@ class _Maze:
         ]
         proofs = []
         for chain in chains:
-            edges = [_Edge(*pair) for pair in pairwise(chain)]
+            edges = list(pairwise(chain))
             proofs.append(self._add_all(edges, size.restated, stays=True))
             self._add_dead_ends(chain, [next(unused) for _ in range(size.dead_ends)])
         # As many of these are stated twice as of the chains' own, so that it is no sign of staying.
@@ -131,7 +132,7 @@ class _Maze:
             # Two different pairings in a row lead from any chain to all four.
             partners = pick(random, [other for other in _PARTNERS if other != partners])
             for chain, partner in zip(chains, partners, strict=True):
-                edges.append(_Edge(chain[level], chains[partner][level + 1]))
+                edges.append((chain[level], chains[partner][level + 1]))
         return edges
 
     def _add_dead_ends(self, chain: list[str], nodes: list[str]) -> None:
@@ -156,36 +157,31 @@ class _Maze:
     def _fillers(self, end: int) -> Iterator[Filler]:
         """More chains, of new nodes. Only edges that are withdrawn join them to the rest, so a
         longer context has more to read, but no more to search."""
-        random, levels = self._random, list(self._at_level)
+        random, sort, levels = self._random, self._terms.sort, list(self._at_level)
         while True:
-            level = pick(random, levels) - 1
-            tip = self._new_node(level)
-            newcomers = {tip: self._terms.sort}
-            for _ in range(2 + int(random() * 8)):
-                level += 1
+            top = pick(random, levels) - 1
+            tip = self._new_node(top)
+            newcomers = {tip: sort}
+            for level in range(top + 1, top + 1 + pick(random, _FILLER_LENGTHS)):
                 node = self._new_node(level)
-                newcomers[node] = self._terms.sort
-                yield from self._filler_edge(_Edge(tip, node), end, newcomers, stays=True)
-                neighbours = self._at_level[level + pick(random, (1, -1))]
-                if neighbours and random() < _FILLER_CROSSED:
-                    other = pick(random, neighbours)
-                    if other != tip:
-                        yield from self._filler_edge(
-                            self._edge_between(node, other), end, {}, stays=False
-                        )
+                newcomers[node] = sort
+                yield from self._filler_edge((tip, node), end, newcomers, stays=True)
+                if random() < _FILLER_CROSSED:
+                    neighbours = self._at_level[level + pick(random, (1, -1))]
+                    if neighbours and (other := pick(random, neighbours)) != tip:
+                        edge = self._edge_between(node, other)
+                        yield from self._filler_edge(edge, end, {}, stays=False)
                 tip, newcomers = node, {}
 
     def _filler_edge(
         self, edge: _Edge, end: int, newcomers: dict[str, str], *, stays: bool
-    ) -> Iterator[Filler]:
+    ) -> list[Filler]:
         """Restating is a filler of its own, so that a small context can be filled closely."""
         restated = self._random() < _FILLER_RESTATED
         events = self._life(edge, end, stays, restated)
         if restated:
-            yield Filler(events[:-2], newcomers)
-            yield Filler(events[-2:], {})
-        else:
-            yield Filler(events, newcomers)
+            return [Filler(events[:-2], newcomers), Filler(events[-2:], {})]
+        return [Filler(events, newcomers)]
 
     def _add_all(self, edges: list[_Edge], restated: int, *, stays: bool) -> set[Statement]:
         return {
@@ -201,33 +197,30 @@ class _Maze:
     def _life(self, edge: _Edge, end: int, stays: bool, restated: bool) -> list[Statement]:
         """An edge's events, all before `end`. One that stays has a time drawn for its withdrawal
         too, or it would tend to be stated later than one that goes."""
-        random, count = self._random, 4 if restated else 2
-        draws = sorted([int(random() * (end - count)) for _ in range(count)])
+        random, terms, (upper, lower) = self._random, self._terms, edge
+        draws = [random(), random()]
+        if restated:
+            draws += [random(), random()]
+        draws.sort()
         if stays:
             draws.pop()
-        events = []
-        for number, draw in enumerate(draws):
-            tell = self._withdrawn if number % 2 else self._stated
-            events.append(tell(edge, draw + number + 1))  # distinct, and after time 0
+        events: list[Statement] = []
+        for number, draw in enumerate(draws, 1):
+            time = int(draw * (end - _LONGEST_LIFE)) + number  # distinct, and after time 0
+            if random() < 0.5:
+                op, pair = terms.downwards, (upper, lower)
+            else:
+                op, pair = terms.upwards, (lower, upper)
+            events.append((time, op if number % 2 else terms.withdrawal, pair))
         return events
-
-    def _stated(self, edge: _Edge, time: int) -> Statement:
-        if self._random() < 0.5:
-            return time, self._terms.downwards, (edge.upper, edge.lower)
-        return time, self._terms.upwards, (edge.lower, edge.upper)
-
-    def _withdrawn(self, edge: _Edge, time: int) -> Statement:
-        if self._random() < 0.5:
-            return time, self._terms.withdrawal, (edge.upper, edge.lower)
-        return time, self._terms.withdrawal, (edge.lower, edge.upper)
 
     def _last_event(self) -> Statement:
         return max(reversed(self._events), key=lambda event: event[0])
 
     def _edge_between(self, one: str, other: str) -> _Edge:
         if self._level_of[one] < self._level_of[other]:
-            return _Edge(one, other)
-        return _Edge(other, one)
+            return one, other
+        return other, one
 
     def _new_node(self, level: int) -> str:
         return self._place(symbol(len(self._level_of)), level)

@@ -6,7 +6,7 @@ every lane's slice has `depth` events, with four times as many beside it.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 from logicbench.core.streams import Stream, shuffled
 from logicbench.worlds.ladder.lanes import Cast, Lane, Town
@@ -20,18 +20,23 @@ _PEOPLE = 10
 _LOCATION_ROUND = ("swap", "follow", "swap", "follow", "swap")
 _NUMBER_ROUND = ("give", "copy", "add", "copy", "add")
 
-# A lane of `conditional` is one `add_if`, and then these phrases. The first phrase makes two
-# conditions differ, so it is wrong to take all as true, all as false, or the lights as unchanged.
+# A lane of `conditional` opens and closes with steps that always change its count. A condition may
+# do nothing, so without them a reader who skips either end of the history is right too often.
+_OPENING = ("add", "add_if")
+_CLOSING = ("copy",)
+
+# These come between, in any order. The first makes two conditions differ, so it is wrong to take
+# all as true, all as false, or the lights as unchanged.
 _PHRASES = (
     ("toggle", "add_if"),
-    ("copy",),
     ("follow", "toggle_if", "add_if"),
-    ("add",),
+    ("copy",),
     ("oppose", "add_if"),
     ("swap", "toggle_if", "add_if"),
-    ("copy",),
+    ("add",),
     ("match", "add_if"),
     ("move", "follow", "toggle_if", "add_if"),
+    ("copy",),
 )
 
 
@@ -85,7 +90,7 @@ def _pairs_by_round(lanes: list[Lane], random: Stream) -> Iterator[list[list[Lan
 
 
 def conditional_outline(depth: int) -> Outline:
-    ops = _conditional_ops(_phrases(depth))
+    ops = _conditional_ops(depth, _phrases(depth))
     cast = _conditional_cast(ops)
     observations = {"set": cast.people, "turn": cast.lights}
     if cast.places:
@@ -95,7 +100,7 @@ def conditional_outline(depth: int) -> Outline:
 
 def build_conditional(depth: int, random: Stream) -> World:
     phrases = _phrases(depth)
-    ops = _conditional_ops(phrases)
+    ops = _conditional_ops(depth, phrases)
     cast = _conditional_cast(ops)
     town = Town(cast, random)
     purses = town.start_purses(_EVENTS_PER_ROUND)
@@ -110,7 +115,7 @@ def build_conditional(depth: int, random: Stream) -> World:
         **dict.fromkeys((town.move, town.follow, town.swap), (walkers,)),
     }
     steps = {take.__name__: (take, kinds) for take, kinds in takers.items()}
-    plans = [_conditional_ops(shuffled(random, phrases)) for _ in purses]
+    plans = [_conditional_ops(depth, shuffled(random, phrases)) for _ in purses]
     for round_ops in zip(*plans, strict=True):
         for number, op in shuffled(random, enumerate(round_ops)):
             take, kinds = steps[op]
@@ -119,10 +124,10 @@ def build_conditional(depth: int, random: Stream) -> World:
 
 
 def _phrases(depth: int) -> list[tuple[str, ...]]:
-    """Phrases with `depth` - 1 steps in all. They are taken in turn, but for any that is too long."""
-    phrases, room = [], depth - 1
+    """Phrases that fill a lane. They are taken in turn, but for any that is too long."""
+    phrases, room = [], depth - len(_OPENING) - len(_CLOSING)
     choices = cycle(_PHRASES)
-    while room:
+    while room > 0:
         phrase = next(choices)
         if len(phrase) <= room:
             phrases.append(phrase)
@@ -130,8 +135,11 @@ def _phrases(depth: int) -> list[tuple[str, ...]]:
     return phrases
 
 
-def _conditional_ops(phrases: Sequence[tuple[str, ...]]) -> list[str]:
-    return ["add_if", *(op for phrase in phrases for op in phrase)]
+def _conditional_ops(depth: int, phrases: Sequence[tuple[str, ...]]) -> list[str]:
+    """The `depth` steps of one lane."""
+    if depth <= len(_OPENING):
+        return list(_OPENING[-depth:])
+    return [*_OPENING, *chain.from_iterable(phrases), *_CLOSING]
 
 
 def _conditional_cast(ops: Sequence[str]) -> Cast:
