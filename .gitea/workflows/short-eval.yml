@@ -23,7 +23,8 @@ jobs:
           SOLVER_BASE_URL: ${{ vars.SOLVER_BASE_URL }}
           SOLVER_MODEL: ${{ vars.SOLVER_MODEL }}
           SOLVER_API_STYLE: ${{ vars.SOLVER_API_STYLE }}
-          SOLVER_ENABLE_THINKING: "false"
+          # Off by default, for Qwen. OpenAI and Gemini reject the field: set the variable to "omit".
+          SOLVER_ENABLE_THINKING: ${{ vars.SOLVER_ENABLE_THINKING || 'false' }}
         run: .venv/bin/python -m logicbench run tasks/short-smoke.json --out runs/short-smoke
 
       - name: Keep the run's folder

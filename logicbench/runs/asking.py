@@ -1,103 +1,63 @@
-"""Asks each question once: a saved response is reused, and a new one is saved before anything reads it."""
+"""Asks each question once: a saved response is reused, and a new one is saved before it is read."""
 
-import asyncio
-import contextlib
-import json
-import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import NamedTuple
 
-from logicbench.core.errors import EndpointError
-from logicbench.runs.endpoint import Endpoint, Messages, RequestError
-from logicbench.runs.journal import Journal
-from logicbench.scoring.responses import Answer, read_body
+from logicbench.runs.folder import RunFolder
+from logicbench.runs.journal import Entry
+from logicbench.runs.tasks import Sampling
+from logicbench.scoring.responses import FAILED, REFUSED, Output, read_response
 
-ATTEMPTS = 4
-FIRST_WAIT = 0.5  # seconds; it doubles each time
-_LONGEST_WAIT = 300
-_SHORTEST_SECRET = (
-    8  # a shorter key is a placeholder such as "x" or "EMPTY", which replies may well contain
-)
+Messages = Sequence[Mapping[str, str]]
+
+
+class Question(NamedTuple):
+    name: str  # which of its row's requests this is; saved responses are found by it
+    messages: Messages
+    one_choice: bool = True  # leaves out a task's `"n": 4`, where only one reply can be used
+
+
+Ask = Callable[[Question], Awaitable[list[Output]]]
+"""Asks one role about one row, and gives the choices."""
+
+Send = Callable[[str, str, Question], Awaitable[Entry]]
+"""Takes a role and a row's id too, and gives the entry that it saved."""
 
 
 class Unanswered(Exception):
-    """The request failed, or the run is stopping. The next run asks again."""
+    """The request failed, or was not sent. The next run may ask again."""
+
+    def __init__(self, reason: str, *, too_long: bool = False) -> None:
+        super().__init__(reason)
+        self.too_long = too_long
 
 
 class Asker:
+    """Without `send`, it only replays what is saved."""
+
     def __init__(
-        self,
-        endpoints: Mapping[str, Endpoint],
-        journals: Mapping[str, Journal],
-        concurrency: int,
-        notify: Callable[[str], None],
+        self, folder: RunFolder, sampling: Mapping[str, Sampling], send: Send | None = None
     ) -> None:
-        self._endpoints, self._journals, self._notify = endpoints, journals, notify
-        self._slots, self._stopping = asyncio.Semaphore(concurrency), asyncio.Event()
-        self._reached, self._in_flight = set[str](), 0
-        self._keys = sorted(
-            (endpoint.role.api_key for endpoint in endpoints.values()), key=len, reverse=True
-        )
-        self.stopped_by: BaseException | None = None
+        self._folder, self._sampling, self._send = folder, sampling, send
 
-    def stop(self, cause: BaseException) -> None:
-        """Send nothing more. Requests that are under way are paid for, so their responses are still saved."""
-        if self.stopped_by is None:
-            self.stopped_by = cause
-            self._stopping.set()
-            asyncio.get_running_loop().call_later(1, self._explain_wait)
+    async def ask(self, role: str, id_: str, question: Question) -> list[Output]:
+        entry = self._folder.outputs[role].get(id_, question.name)
+        try:
+            return self._choices(role, entry)
+        except Unanswered:
+            if self._send is None:
+                raise
+        return self._choices(role, await self._send(role, id_, question))
 
-    def _explain_wait(self) -> None:
-        if self._in_flight:
-            why = str(self.stopped_by) or "interrupted"
-            self._notify(
-                f"Stopping ({why}). Waiting to save {self._in_flight} more; Ctrl-C gives them up."
-            )
-
-    async def ask(self, role: str, id_: str, request: str, messages: Messages) -> Answer:
-        endpoint, journal = self._endpoints[role], self._journals[role]
-        entry = journal.get(id_, request)
-        if entry is None or "response" not in entry:
-            async with self._slots:
-                entry = {"id": id_, "request": request, **await self._send(endpoint, messages)}
-                journal.add(entry)
-        if (answer := read_body(entry.get("response"), endpoint.sampling.max_tokens)) is None:
-            raise Unanswered(f"the {role}'s request failed: {entry.get('error')}")
-        return answer
-
-    async def _send(self, endpoint: Endpoint, messages: Messages) -> dict[str, Any]:
-        name, attempt = endpoint.role.name, 0
-        while self.stopped_by is None:
-            attempt += 1
-            self._in_flight += 1
-            try:
-                body = await endpoint.send(messages)
-            except RequestError as caught:
-                error, message = caught, _without(self._keys, str(caught))[:1000]
-            else:
-                self._reached.add(name)
-                secrets = [
-                    json.dumps(key)[1:-1] for key in self._keys if len(key) >= _SHORTEST_SECRET
-                ]
-                return {"response": json.loads(_without(secrets, json.dumps(body)))}
-            finally:
-                self._in_flight -= 1
-            if error.kind == "fatal":
-                self.stop(EndpointError(f"the {name}'s endpoint says: {message}"))
-            elif error.kind == "unreachable" and attempt == ATTEMPTS and name not in self._reached:
-                self.stop(EndpointError(f"nothing answers at {name.upper()}_BASE_URL: {message}"))
-            if error.kind in ("fatal", "final") or attempt == ATTEMPTS:
-                return {"error": message}
-            wait = min(_LONGEST_WAIT, max(error.wait or 0, FIRST_WAIT * 2 ** (attempt - 1)))
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._stopping.wait(), wait)
-        raise Unanswered("the run stopped first")
-
-
-def _without(keys: Iterable[str], text: str) -> str:
-    for key in keys:
-        alone = (
-            re.escape(key) if len(key) >= _SHORTEST_SECRET else rf"(?<!\w){re.escape(key)}(?!\w)"
-        )
-        text = re.sub(alone, "[key]", text)
-    return text
+    def _choices(self, role: str, entry: Entry | None) -> list[Output]:
+        if entry is None:
+            raise Unanswered(f"the {role} was not asked")
+        if "refusal" in entry:
+            return [Output(None, REFUSED, entry["refusal"])]
+        if "response" not in entry:
+            raise Unanswered(f"{entry.get('error')} ({role})", too_long=bool(entry.get("too_long")))
+        choices = read_response(entry["response"], self._sampling[role].max_tokens)
+        for choice in choices:
+            if choice.cause == FAILED:  # the first release saved these as if they were replies
+                raise Unanswered(f"HTTP 200 with a failure: {choice.detail} ({role})")
+        return choices

@@ -1,161 +1,218 @@
-"""One request to one role's endpoint, and what its failure means."""
+"""One request to one role's endpoint."""
 
-import asyncio
-import json
 import os
-import re
-import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from email.utils import parsedate_to_datetime
+from collections.abc import Callable
+from enum import IntEnum
 from typing import Any
 
 import openai
 
-from logicbench.runs.roles import Role
+from logicbench.runs.asking import Question
+from logicbench.runs.deadlines import Clock
+from logicbench.runs.faults import Fault, RequestError, failure_in, refusal
+from logicbench.runs.roles import RESPONSES, Role
+from logicbench.runs.streams import Receiver
 from logicbench.runs.tasks import Sampling
-from logicbench.scoring.responses import read_body
+from logicbench.scoring.responses import FAILED, read_response
 
-Messages = Sequence[Mapping[str, str]]
+LONGEST_SILENCE = 600
+"""In seconds. A model that hides its reasoning sends nothing while it thinks."""
 
-_HOPELESS = re.compile(
-    r"insufficient_quota|insufficient (?:balance|credits)|credit balance|arrearage|billing_hard_limit"
-    r"|invalid_api_key|api key not valid|(?:invalid|incorrect) api[ -]key",
-    re.I,
-)
+LONGEST_STALL = 3600
+"""The seconds for which a server may send only keep-alive lines, or work on an unstreamed reply."""
+
+_LONGEST_ERROR = 100_000  # bytes
 
 
-class RequestError(Exception):
-    """`kind` is `passing` (try again), `unreachable`, `final` (for this request) or `fatal` (for the whole run)."""
+class _Form(IntEnum):
+    """Ways to ask, each plainer than the last."""
 
-    def __init__(self, message: str, kind: str, wait: float | None = None) -> None:
-        super().__init__(message)
-        self.kind, self.wait = kind, wait
+    COUNTED_STREAM = 0  # the chat style reports a stream's tokens only on request
+    STREAM = 1
+    WHOLE = 2
 
 
 class Endpoint:
-    def __init__(self, role: Role, sampling: Sampling) -> None:
-        self.role, self.sampling = role, sampling
-        self._limit_field = "max_output_tokens" if role.api_style == "responses" else "max_tokens"
-        # The SDK would add headers from these, meant for OpenAI, to requests for any other provider.
-        ambient = {
-            name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")
-        }
-        try:
-            # Its own retries would multiply ours, and would not stop at an empty quota.
-            self.client = openai.AsyncOpenAI(
-                api_key=role.api_key, base_url=role.base_url, timeout=None, max_retries=0
-            )
-        finally:
-            os.environ.update(ambient)
+    def __init__(self, role: Role, sampling: Sampling, notify: Callable[[str], None]) -> None:
+        self.role, self.sampling, self._notify = role, sampling, notify
+        self.receiving = 0  # the requests that the server has accepted, and is answering
+        self._clock = Clock()
+        self._client = _client(role)
         # The SDK imports each API on first use, which must not count against a request's time.
-        api = (
-            self.client.responses if role.api_style == "responses" else self.client.chat.completions
-        )
-        self._create: Callable[..., Awaitable[Any]] = api.with_raw_response.create
+        self._create: Callable[..., Any]
+        if role.api_style == RESPONSES:
+            self._create = self._client.responses.with_streaming_response.create
+            self._limit_field, self._form = "max_output_tokens", _Form.STREAM
+        else:
+            self._create = self._client.chat.completions.with_streaming_response.create
+            self._limit_field, self._form = "max_tokens", _Form.COUNTED_STREAM
+        if not role.stream:
+            self._form = _Form.WHOLE
+        self._form_has_worked = False
 
-    async def send(self, messages: Messages) -> Any:
-        """The whole body of the response."""
-        limit_field = self._limit_field
-        try:
-            async with asyncio.timeout(
-                self.role.timeout
-            ):  # the SDK's limit is on each read, so a trickle beats it
-                text = await self._post(messages)
-        except (TimeoutError, openai.APITimeoutError):
-            raise RequestError(f"no response within {self.role.timeout:g} s", "passing") from None
-        except openai.APIConnectionError as error:
-            cause = error.__cause__ or error
-            kind = "unreachable" if type(cause).__name__ == "ConnectError" else "passing"
-            raise RequestError(
-                f"the connection failed: {type(cause).__name__} {cause}", kind
-            ) from None
-        except openai.APIStatusError as error:
-            status, text = error.status_code, error.response.text
-            if (
-                status == 400
-                and limit_field == "max_tokens"
-                and self.sampling.max_tokens
-                and "max_completion_tokens" in text
-            ):
-                self._limit_field = "max_completion_tokens"  # some models take only this
-                return await self.send(messages)
-            fatal = status in (401, 402, 403, 404, 405) or _HOPELESS.search(text)
-            kind = (
-                "fatal"
-                if fatal
-                else "passing"
-                if status in (408, 409, 429) or status >= 500
-                else "final"
-            )
-            raise RequestError(
-                f"HTTP {status}: {_message(text)}", kind, _retry_after(error.response.headers)
-            ) from None
-        body = _parsed(text)
-        if read_body(body) is None:
-            raise RequestError(
-                f"HTTP 200 with no model output: {_message(text)}",
-                "fatal" if _HOPELESS.search(text) else "passing",
-            )
-        return body
+    async def close(self) -> None:
+        await self._client.close()
 
-    async def _post(self, messages: Messages) -> str:
-        role, sampling = self.role, self.sampling
-        # An earlier reply may hold half a surrogate pair, which UTF-8 cannot carry.
-        sent: Any = [
-            {**message, "content": message["content"].encode(errors="replace").decode()}
-            for message in messages
-        ]
-        fields: dict[str, Any] = {
-            "temperature": sampling.temperature,
-            self._limit_field: sampling.max_tokens,
-        }
-        fields = {name: value for name, value in fields.items() if value is not None} | dict(
-            sampling.extra_body
-        )
-        if (
-            role.enable_thinking is not None
-        ):  # DashScope reads the first; vLLM and llama.cpp the second
-            thinking = {"enable_thinking": role.enable_thinking}
-            fields |= thinking | {
-                "chat_template_kwargs": {**fields.get("chat_template_kwargs", {}), **thinking}
-            }
-        if role.api_style == "responses":
-            items = [
-                {"type": "message", **message} for message in sent
-            ]  # llama.cpp needs the type on a reply
-            return str(
-                (
-                    await self._create(
-                        model=role.model, input=items, extra_body={"store": False} | fields
-                    )
-                ).text
-            )
-        return str((await self._create(model=role.model, messages=sent, extra_body=fields)).text)
+    async def send(self, question: Question) -> Any:
+        """The whole body of a response that holds the model's output. Else a `RequestError`."""
+        form = self._form
+        while True:
+            limit_field = self._limit_field
+            try:
+                body = await self._receive(self._arguments(question, form))
+                self._check(body)
+            except RequestError as error:
+                if limit_field == "max_tokens" and self._wants_other_limit_field(error):
+                    self._limit_field = "max_completion_tokens"
+                elif (plainer := self._plainer(form, error)) is not None:
+                    form = plainer
+                else:
+                    raise
+            else:
+                self._adopt(form)
+                return body
 
+    def _check(self, body: Any) -> None:
+        for output in read_response(body):
+            if output.cause == FAILED:
+                raise failure_in(body, output.detail)
 
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _message(text: str) -> str:
-    """The provider's own words."""
-    body = _parsed(text)
-    error = body.get("error", body) if isinstance(body, dict) else None
-    message = error.get("message") if isinstance(error, dict) else error
-    return " ".join(str(message or text).split())
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    """In seconds. The header holds either those or a date."""
-    text = headers.get("retry-after", "").strip()
-    try:
+    def _wants_other_limit_field(self, error: RequestError) -> bool:
         return (
-            float(text)
-            if re.fullmatch(r"[\d.]+", text)
-            else parsedate_to_datetime(text).timestamp() - time.time()
+            error.fault is Fault.REJECTED
+            and self.sampling.max_tokens is not None
+            and "max_completion_tokens" in error.body
         )
-    except ValueError:
+
+    def _plainer(self, form: _Form, error: RequestError) -> _Form | None:
+        """The next form to try. Servers that cannot stream seldom say so, so any rejection counts."""
+        if self._form_has_worked:
+            return self._form if form < self._form else None
+        if form is _Form.WHOLE:
+            return None
+        if error.fault is Fault.UNFINISHED:
+            return _Form.WHOLE
+        return _Form(form + 1) if error.fault is Fault.REJECTED else None
+
+    def _adopt(self, form: _Form) -> None:
+        if self._form_has_worked:
+            return
+        if form is _Form.WHOLE and self.role.stream:
+            self._notify(f"The {self.role.name}'s endpoint cannot stream, so replies come whole.")
+        self._form, self._form_has_worked = form, True
+
+    async def _receive(self, arguments: dict[str, Any]) -> Any:
+        receiver = Receiver()
+        try:
+            await self._listen(arguments, receiver)
+        except RequestError:
+            if not receiver.is_whole:
+                raise
+        return receiver.body()
+
+    async def _listen(self, arguments: dict[str, Any], receiver: Receiver) -> None:
+        timeout, clock = self.role.timeout, self._clock
+        silence = LONGEST_SILENCE if "stream" in arguments["extra_body"] else LONGEST_STALL
+        progress_at = heard_at = clock.now
+        try:
+            async with (
+                clock.limit(timeout or silence) as limit,
+                self._create(**arguments) as response,
+            ):
+                self.receiving += 1
+                try:
+                    async for piece in response.iter_bytes():
+                        progress, heard_at = receiver.progress, clock.now
+                        receiver.feed(piece)
+                        if receiver.is_done:
+                            break
+                        if receiver.progress > progress:
+                            progress_at = heard_at
+                        if timeout is None:
+                            clock.move(limit, min(heard_at + silence, progress_at + LONGEST_STALL))
+                finally:
+                    self.receiving -= 1
+        except TimeoutError:
+            if timeout:
+                message = f"no whole response within {timeout:g} s"
+            elif clock.now - heard_at < silence:
+                message = f"the server sent only keep-alive lines for {LONGEST_STALL:g} s"
+            else:
+                message = f"the server was silent for {silence:g} s"
+            raise RequestError(message, Fault.PASSING) from None
+        except Exception as error:
+            if (meaning := _connection_fault(error)) is None:
+                raise
+            raise meaning from None
+
+    def _arguments(self, question: Question, form: _Form) -> dict[str, Any]:
+        role, sampling = self.role, self.sampling
+        settings = {"temperature": sampling.temperature, self._limit_field: sampling.max_tokens}
+        fields: dict[str, Any] = {
+            name: value for name, value in settings.items() if value is not None
+        }
+        if form is not _Form.WHOLE:
+            fields["stream"] = True
+        if form is _Form.COUNTED_STREAM:
+            fields["stream_options"] = {"include_usage": True}
+        fields |= sampling.extra_body
+        if question.one_choice:
+            fields.pop("n", None)
+        if role.enable_thinking is not None:
+            # DashScope reads the first; vLLM and llama.cpp the second.
+            fields["enable_thinking"] = role.enable_thinking
+            template = fields.get("chat_template_kwargs") or {}
+            fields["chat_template_kwargs"] = template | {"enable_thinking": role.enable_thinking}
+
+        # An earlier reply may hold half a surrogate pair, which UTF-8 cannot carry.
+        sent = [
+            {**message, "content": message["content"].encode(errors="replace").decode()}
+            for message in question.messages
+        ]
+        if role.api_style == RESPONSES:
+            # llama.cpp needs the type on an earlier reply.
+            items = [{"type": "message", **message} for message in sent]
+            return {"model": role.model, "input": items, "extra_body": {"store": False} | fields}
+        return {"model": role.model, "messages": sent, "extra_body": fields}
+
+
+def _client(role: Role) -> openai.AsyncOpenAI:
+    # The SDK would add headers from these, meant for OpenAI, to requests for any other provider.
+    names = [name for name in os.environ if name.startswith("OPENAI_")]
+    ambient = {name: os.environ.pop(name) for name in names}
+    try:
+        return openai.AsyncOpenAI(
+            api_key=role.api_key or "none",
+            base_url=role.base_url,
+            timeout=None,
+            max_retries=0,  # its retries would multiply ours, and would not stop at an empty quota
+            http_client=openai.DefaultAsyncHttpxClient(event_hooks={"response": [_raise_refusal]}),
+        )
+    finally:
+        os.environ.update(ambient)
+
+
+async def _raise_refusal(response: Any) -> None:
+    """Comes before the SDK's own check, which would read an endless body to its end."""
+    if response.status_code < 400:
+        return
+    content = bytearray()
+    async for piece in response.aiter_bytes():
+        content += piece
+        if len(content) > _LONGEST_ERROR:
+            break
+    raise refusal(response.status_code, content.decode(errors="replace"), response.headers)
+
+
+def _connection_fault(error: BaseException) -> RequestError | None:
+    """None if `error` is a bug, and not the network's doing."""
+    is_wrapped = isinstance(error, openai.APIConnectionError)
+    cause = (error.__cause__ or error) if is_wrapped else error
+    if isinstance(cause, RequestError):
+        return cause
+    # The SDK's versions use different HTTP libraries, whose errors have the same names.
+    names = [kind.__name__ for kind in type(cause).__mro__]
+    if not (is_wrapped or "HTTPError" in names or isinstance(cause, OSError | openai.APIError)):
         return None
+    fault = Fault.UNREACHABLE if "ConnectError" in names else Fault.PASSING
+    return RequestError(f"the connection failed: {names[0]} {cause}", fault)

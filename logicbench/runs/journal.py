@@ -16,7 +16,7 @@ Entry = dict[str, Any]
 
 
 class Journal:
-    """Entries are found by their `id` and `request`; a later one hides an earlier. Only offsets stay in memory."""
+    """Finds entries by `id` and `request`; a later one hides an earlier. Keeps only their offsets."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -38,16 +38,20 @@ class Journal:
         return entry
 
     def add(self, entry: Entry) -> None:
+        """From here on the entry outlives this process. `sync` makes it outlive the machine."""
         line = json_line({"format_version": RUN_VERSION, **entry}).encode()
         with self.path.open("ab+") as stream:
             stream.truncate(self._end)  # drops what a crash or a full disk left half written
             stream.seek(max(0, self._end - 1))
+            # The last entry may be whole, and lack only its newline.
             gap = b"" if stream.read(1) in (b"", b"\n") else b"\n"
             stream.write(gap + line)
-            stream.flush()
-            os.fsync(stream.fileno())
         self._offsets[entry["id"], entry.get("request")] = self._end + len(gap)
         self._end += len(gap + line)
+
+    def sync(self) -> None:
+        with self.path.open("ab") as stream:
+            os.fsync(stream.fileno())
 
     def mend(self) -> None:
         """Create the file, or cut off a torn last line, so that other programs can read it."""
@@ -61,14 +65,15 @@ class Journal:
             offset = 0
             for number, line in enumerate(stream, 1):
                 if line.strip():
+                    where = f"{self.path}:{number}"
                     try:
                         entry = json.loads(line)
                     except ValueError:
-                        if not stream.read(4096).strip():
+                        if not stream.read(4096).strip():  # a crash tore the last line
                             return
                         raise InputError(
-                            f"{self.path}:{number}: this line is damaged; delete it to ask again"
+                            f"{where}: this line is damaged; delete it to ask again"
                         ) from None
-                    check_version(f"{self.path}:{number}", entry, RUN_VERSION)
+                    check_version(where, entry, RUN_VERSION)
                     yield offset, len(line), entry
                 offset += len(line)

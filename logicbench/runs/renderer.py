@@ -1,20 +1,17 @@
-"""Has a model retell a world's statements. It is shown the names and the statements, and nothing else of the row."""
+"""Has a model retell a world's statements. It sees their names and meanings, and nothing else."""
 
-import asyncio
 import json
 import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from logicbench.core.parallel import batches
 from logicbench.core.rows import Row
+from logicbench.runs.asking import Ask, Question
+from logicbench.runs.together import together
 from logicbench.scoring.explanations import STATEMENT_LINE, sentences
 from logicbench.scoring.replies.text import visible_or_nothing
-from logicbench.scoring.responses import Answer
-
-Ask = Callable[[str, Sequence[Mapping[str, str]]], Awaitable[Answer]]
-"""Takes the request's name within the row, and the messages."""
+from logicbench.scoring.responses import REFUSED, TRUNCATED, Output
 
 CHUNK_ATTEMPTS = 3
 LONGEST_PLAN = 1500
@@ -48,134 +45,155 @@ Rules:
 Statements:
 {statements}"""
 
-_LINE = re.compile(r"[\s*>-]*+\[?([OE]\d+)\b[\]*:.]*+\s*+(.*)")
-_TOKEN = re.compile(r"[^\W_]+")
+_LINE = re.compile(
+    r"""
+    [\s*>-]*+                         # a bullet, a quote or the start of bold type
+    \[? (?P<id> [OE]\d+ ) \b [\]*:.]*+  # [E12], E12: or **E12.**
+    \s*+ (?P<sentence> .* )
+    """,
+    re.VERBOSE,
+)
+_WORD = re.compile(r"[^\W_]+")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
-@dataclass(frozen=True)
-class Statement:
+class ToRetell(NamedTuple):
+    """A statement as the renderer is shown it."""
+
     id: str
     op: str
     args: list[Any]
     meaning: str
 
 
+class Line(NamedTuple):
+    id: str  # empty if the line starts with none
+    sentence: str
+
+
+class _Retold(NamedTuple):
+    """What came of one chunk."""
+
+    lines: list[Line]  # empty if every attempt was rejected
+    faults: list[str]  # one for each rejected attempt
+
+
 class Rendering:
     def __init__(self, row: Row, chunk_size: int) -> None:
         self._row = row
-        self._names: dict[str, str] = dict(
-            sorted(json.loads(row["names"]).items(), key=lambda pair: pair[1])
-        )
-        self._first_words = {name.split()[0] for name in self._names.values()}
+        names: dict[str, str] = json.loads(row["names"])
+        self._names = {symbol: names[symbol] for symbol in sorted(names, key=names.__getitem__)}
+        self._first_words = {name.split()[0] for name in names.values()}
         written = json.loads(row["statements"])
         english = dict(sentences(row, [statement["id"] for statement in written]))
-        self.chunks = list(
-            batches((Statement(**s, meaning=english[s["id"]] or "") for s in written), chunk_size)
-        )
+        statements = (ToRetell(**fields, meaning=english[fields["id"]] or "") for fields in written)
+        self.chunks = list(batches(statements, chunk_size))
 
     def plan_prompt(self) -> str:
         return _PLAN.format(names=", ".join(self._names.values()))
 
-    def chunk_prompt(self, plan: str, chunk: Sequence[Statement]) -> str:
-        statements = "\n".join(json.dumps(vars(statement)) for statement in chunk)
+    def chunk_prompt(self, plan: str, chunk: Sequence[ToRetell]) -> str:
+        statements = "\n".join(json.dumps(statement._asdict()) for statement in chunk)
         return _CHUNK.format(
             plan=plan, names=json.dumps(self._names), first=chunk[0].id, statements=statements
         )
 
     async def render(self, ask: Ask) -> dict[str, Any]:
         """The row's new `prompt`, and how the `rendering` went."""
-        plan = (
-            _shown(await ask("plan", [{"role": "user", "content": self.plan_prompt()}]))[
-                :LONGEST_PLAN
-            ]
-            or _NO_PLAN
+        output = await _ask_for_one(ask, "plan", self.plan_prompt())
+        plan = _visible(output)[:LONGEST_PLAN] or _NO_PLAN
+        chunks = await together(
+            self._retell(ask, plan, number, chunk) for number, chunk in enumerate(self.chunks, 1)
         )
-        # Every chunk is awaited even if one fails, so that no response is left unsaved.
-        work = (self._render_chunk(ask, plan, number) for number in range(len(self.chunks)))
-        retold, retried, replaced = dict[str, str](), 0, []
-        for number, result in enumerate(await asyncio.gather(*work, return_exceptions=True), 1):
-            if isinstance(result, BaseException):
-                raise result
-            lines, faults = result
-            retold |= lines
-            retried += bool(faults)
-            replaced += [] if lines else [{"chunk": number, "fault": faults[-1]}]
-        prompt = STATEMENT_LINE.sub(
-            lambda m: f"[{m[1]}] {retold.get(m[1], m[2])}", self._row["prompt"]
-        )
+        retold = {line.id: line.sentence for chunk in chunks for line in chunk.lines}
+
+        def rewritten(line: re.Match[str]) -> str:
+            id_, ours = line.groups()
+            return f"[{id_}] {retold.get(id_, ours)}"
+
         return {
-            "prompt": prompt,
+            "prompt": STATEMENT_LINE.sub(rewritten, self._row["prompt"]),
             "rendering": {
                 "plan": plan,
-                "chunks": len(self.chunks),
-                "retried": retried,
-                "replaced": replaced,
+                "chunks": len(chunks),
+                "retried": sum(bool(chunk.faults) for chunk in chunks),
+                "replaced": [
+                    {"chunk": number, "fault": chunk.faults[-1]}
+                    for number, chunk in enumerate(chunks, 1)
+                    if not chunk.lines
+                ],
             },
         }
 
-    async def _render_chunk(
-        self, ask: Ask, plan: str, number: int
-    ) -> tuple[dict[str, str], list[str]]:
-        chunk, faults = self.chunks[number], list[str]()
-        for attempt in range(CHUNK_ATTEMPTS):
-            note = f"\n\nAn earlier attempt was rejected: {faults[-1]}." if faults else ""
-            content = self.chunk_prompt(plan, chunk) + note
-            answer = await ask(
-                f"chunk {number + 1}, attempt {attempt + 1}", [{"role": "user", "content": content}]
-            )
-            lines = _lines(_shown(answer))
-            if not (
-                fault := "it was cut off"
-                if answer.truncated
-                else next(self.faults(chunk, lines), None)
-            ):
-                return dict(lines), faults
-            faults.append(fault)
-        return {}, faults
+    async def _retell(self, ask: Ask, plan: str, number: int, chunk: Sequence[ToRetell]) -> _Retold:
+        faults: list[str] = []
+        for attempt in range(1, CHUNK_ATTEMPTS + 1):
+            prompt = self.chunk_prompt(plan, chunk)
+            if faults:
+                prompt += f"\n\nAn earlier attempt was rejected: {faults[-1]}."
+            output = await _ask_for_one(ask, f"chunk {number}, attempt {attempt}", prompt)
+            lines = read_lines(_visible(output))
+            if output.cause == TRUNCATED:
+                faults.append("it was cut off")
+            elif fault := next(self.faults(chunk, lines), None):
+                faults.append(fault)
+            else:
+                return _Retold(lines, faults)
+        return _Retold([], faults)
 
-    def faults(self, chunk: Sequence[Statement], lines: Sequence[tuple[str, str]]) -> Iterator[str]:
-        if [id_ for id_, _ in lines] != [statement.id for statement in chunk]:
-            yield f"it must have one line for each id from {chunk[0].id} to {chunk[-1].id}, in order, and no other line"
+    def faults(self, chunk: Sequence[ToRetell], lines: Sequence[Line]) -> Iterator[str]:
+        if [line.id for line in lines] != [statement.id for statement in chunk]:
+            yield (
+                f"it must have one line for each id from {chunk[0].id} to {chunk[-1].id}, "
+                "in order, and no other line"
+            )
             return
-        for statement, (id_, text) in zip(chunk, lines, strict=True):
-            names, words = (
-                [self._names[a] for a in statement.args if isinstance(a, str)],
-                set(_TOKEN.findall(text)),
-            )
-            numbers = {str(abs(a)) for a in statement.args if type(a) is int}
-            yield from (
-                f"{id_} lacks the name {name}"
-                for name in names
-                if not re.search(rf"\b{name}\b", text)
-            )
-            yield from (
-                f"{id_} adds the name {word}"
-                for word in sorted(words & self._first_words - {n.split()[0] for n in names})
-            )
-            if set(re.findall(r"\d+(?:[.,]\d+)*", text)) != numbers:
-                wanted = (
-                    f"the number {min(numbers)} in digits, and no other" if numbers else "no number"
-                )
-                yield f"{id_} must hold {wanted}"
+        for statement, line in zip(chunk, lines, strict=True):
+            yield from self._wrong_names(statement, line)
+            yield from _wrong_numbers(statement, line)
+
+    def _wrong_names(self, statement: ToRetell, line: Line) -> Iterator[str]:
+        names = [self._names[arg] for arg in statement.args if isinstance(arg, str)]
+        for name in names:
+            if not re.search(rf"\b{name}\b", line.sentence):
+                yield f"{line.id} lacks the name {name}"
+        others = self._first_words - {name.split()[0] for name in names}
+        for word in sorted(others.intersection(_WORD.findall(line.sentence))):
+            yield f"{line.id} adds the name {word}"
 
 
-def _shown(answer: Answer) -> str:
-    return "" if answer.refused else visible_or_nothing(answer.text)
+def _wrong_numbers(statement: ToRetell, line: Line) -> Iterator[str]:
+    numbers = {str(abs(arg)) for arg in statement.args if type(arg) is int}
+    if set(_NUMBER.findall(line.sentence)) == numbers:
+        return
+    if numbers:
+        yield f"{line.id} must hold the number {min(numbers)} in digits, and no other"
+    else:
+        yield f"{line.id} must hold no number"
 
 
-def _lines(text: str) -> list[tuple[str, str]]:
-    """Each id with its sentence, and "" with any other line. A greeting, a farewell and a code fence are left out."""
-    lines = [
-        line
-        for line in text.encode(errors="replace").decode().splitlines()
-        if line.strip() and line[:3] != "```"
-    ]
-    found = [
-        (m[1], " ".join(m[2].split())) if (m := _LINE.fullmatch(line)) else ("", line)
-        for line in lines
-    ]
-    if not (marked := [position for position, (id_, _) in enumerate(found) if id_]):
+async def _ask_for_one(ask: Ask, name: str, prompt: str) -> Output:
+    choices = await ask(Question(name, [{"role": "user", "content": prompt}]))
+    return choices[0]
+
+
+def _visible(output: Output) -> str:
+    return "" if output.cause == REFUSED else visible_or_nothing(output.reply)
+
+
+def read_lines(text: str) -> list[Line]:
+    """The lines of a retold chunk, without a greeting, a farewell or a code fence."""
+    lines = []
+    for raw in text.encode(errors="replace").decode().splitlines():
+        if found := _LINE.fullmatch(raw):
+            lines.append(Line(found["id"], " ".join(found["sentence"].split())))
+        elif raw.strip() and not raw.startswith("```"):
+            lines.append(Line("", raw))
+    with_ids = [position for position, line in enumerate(lines) if line.id]
+    if not with_ids:
         return []
-    # After an unfinished sentence, the next line is its end and no farewell.
-    finished = found[marked[-1]][1].rstrip("\"'”\u2019*_)").endswith((".", "!", "?"))
-    return found[marked[0] : marked[-1] + (1 if finished else 2)]
+    first, last = with_ids[0], with_ids[-1]
+    is_finished = lines[last].sentence.rstrip("\"'”\u2019*_)").endswith((".", "!", "?"))
+    if not is_finished:  # then the next line is the sentence's end, and no farewell
+        last += 1
+    return lines[first : last + 1]

@@ -1,7 +1,9 @@
 """The renderer's and the solver's endpoints, each from its own environment variables."""
 
+import hashlib
+import ipaddress
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,23 +11,29 @@ from urllib.parse import urlsplit
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
 
-RENDERER, SOLVER = "renderer", "solver"
+RENDERER, SOLVER = ROLES = ("renderer", "solver")
+CHAT, RESPONSES = API_STYLES = ("chat_completions", "responses")
 
-_STYLES = ("chat_completions", "responses")
-_FLAGS = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(
-    ("false", "0", "no", "off"), False
-)
+FLAGS = {"SOLVER_MODEL": "--model", "SOLVER_BASE_URL": "--base-url"}
+"""The required variables that a flag may stand in for."""
+
+_SWITCHES = {
+    **dict.fromkeys(("true", "1", "yes", "on"), True),
+    **dict.fromkeys(("false", "0", "no", "off"), False),
+}
+_NOT_SENT = "omit"  # for CI systems, where an empty variable gets the workflow's default
 
 
 @dataclass(frozen=True)
 class Role:
     name: str
-    api_key: str = field(repr=False)
+    api_key: str = field(repr=False)  # empty if the server needs none
     base_url: str = field(repr=False)  # it may hold a password
     model: str
     api_style: str
-    timeout: float
+    timeout: float | None  # for a whole request; without it, only silence is limited
     enable_thinking: bool | None
+    stream: bool
 
     def identity(self) -> dict[str, Any]:
         """What a run may not change halfway. The key, the address and the time-out may."""
@@ -35,56 +43,100 @@ class Role:
             "enable_thinking": self.enable_thinking,
         }
 
+    @property
+    def has_path(self) -> bool:
+        return bool(urlsplit(self.base_url).path.strip("/"))
 
-def read_roles(names: Iterable[str], environment: Mapping[str, str]) -> dict[str, Role]:
-    """Names every missing or wrong variable at once. An empty variable counts as unset, as CI systems pass those."""
-    missing, faults, roles = list[str](), list[str](), {}
+    @property
+    def address(self) -> str:
+        """Tells addresses apart, and is safe to save: some gateways keep a secret in the path."""
+        url = urlsplit(self.base_url)
+        host, path = url.netloc.rpartition("@")[2].lower(), url.path.rstrip("/")
+        if path not in ("", "/v1"):
+            path = f"/[path {hashlib.sha256(path.encode()).hexdigest()[:6]}]"
+        return f"{url.scheme}://{host}{path}"
+
+
+def read_roles(
+    names: Iterable[str], environment: Mapping[str, str], flags: Mapping[str, str]
+) -> dict[str, Role]:
+    """Names every missing or wrong setting at once. `flags` holds variables that flags override."""
+    variables = {**environment, **flags}
+    missing, faults, settings = list[str](), list[str](), {}
     for name in names:
         prefix = f"{name.upper()}_"
-        given = {
+        # An empty variable counts as unset, as CI systems pass those.
+        given = settings[name] = {
             key.removeprefix(prefix): text.strip()
-            for key, text in environment.items()
-            if key.startswith(prefix)
+            for key, text in variables.items()
+            if key.startswith(prefix) and text.strip()
         }
-        missing += [prefix + key for key in ("API_KEY", "BASE_URL", "MODEL") if not given.get(key)]
-        key, url, model = (given.get(key, "") for key in ("API_KEY", "BASE_URL", "MODEL"))
-        style, thinking = (
-            given.get("API_STYLE", "").lower() or _STYLES[0],
-            given.get("ENABLE_THINKING", "").lower(),
-        )
-        timeout = _seconds(given.get("TIMEOUT_SECONDS") or "240")
-        checks = (
-            (key.isascii() and key.isprintable(), "API_KEY must be printable ASCII on one line"),
-            (
-                not url or _is_base_url(url),
-                "BASE_URL must be like https://host/v1, with no /chat/completions or /responses",
-            ),
-            (
-                style in _STYLES,
-                f"API_STYLE must be chat_completions or responses; got {shown(style)}",
-            ),
-            (0 < timeout < math.inf, "TIMEOUT_SECONDS must be a number above 0"),
-            (
-                not thinking or thinking in _FLAGS,
-                f"ENABLE_THINKING must be true or false; got {shown(thinking)}",
-            ),
-        )
-        faults += [prefix + fault for passed, fault in checks if not passed]
-        roles[name] = Role(name, key, url, model, style, timeout, _FLAGS.get(thinking))
+        missing += [prefix + key for key in _required(given) if key not in given]
+        for key, fault in _faults(given):
+            variable = prefix + key
+            called = FLAGS.get(variable, variable) if variable in flags else variable
+            faults.append(f"{called} {fault}")
     if missing:
-        faults.insert(
-            0, f"set the environment variable{'s' * (len(missing) > 1)} {', '.join(missing)}"
-        )
+        faults.insert(0, _ask_for(missing))
     if faults:
         raise InputError("; ".join(faults))
-    return roles
+    return {name: _role(name, given) for name, given in settings.items()}
 
 
-def _seconds(text: str) -> float:
+def _required(given: Mapping[str, str]) -> list[str]:
+    if _is_loopback(given.get("BASE_URL", "")):
+        return ["BASE_URL", "MODEL"]
+    return ["API_KEY", "BASE_URL", "MODEL"]
+
+
+def _ask_for(missing: list[str]) -> str:
+    noun = "variable" if len(missing) == 1 else "variables"
+    remarks = []
+    if flags := [FLAGS[variable] for variable in missing if variable in FLAGS]:
+        remarks.append(f"or pass {' and '.join(flags)}")
+    if any(variable.endswith("API_KEY") for variable in missing):
+        remarks.append("a server on localhost needs no key")
+    request = f"set the environment {noun} {', '.join(missing)}"
+    return f"{request} ({'; '.join(remarks)})" if remarks else request
+
+
+def _faults(given: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    key = given.get("API_KEY", "")
+    if not (key.isascii() and key.isprintable()):
+        yield "API_KEY", "must be printable ASCII on one line"
+    if "BASE_URL" in given and not _is_base_url(given["BASE_URL"]):
+        yield "BASE_URL", "must be like https://host/v1, with no /chat/completions or /responses"
+    if not given.get("MODEL", "").isprintable():
+        yield "MODEL", f"must be text on one line; got {shown(given['MODEL'])}"
+    if (style := given.get("API_STYLE", CHAT).lower()) not in API_STYLES:
+        yield "API_STYLE", f"must be {CHAT} or {RESPONSES}; got {shown(style)}"
+    if "TIMEOUT_SECONDS" in given and not _is_duration(given["TIMEOUT_SECONDS"]):
+        yield "TIMEOUT_SECONDS", "must be a number above 0"
+    thinking = given.get("ENABLE_THINKING", _NOT_SENT).lower()
+    if thinking not in (*_SWITCHES, _NOT_SENT):
+        yield "ENABLE_THINKING", f"must be true, false or {_NOT_SENT}; got {shown(thinking)}"
+    if (stream := given.get("STREAM", "true").lower()) not in _SWITCHES:
+        yield "STREAM", f"must be true or false; got {shown(stream)}"
+
+
+def _role(name: str, given: Mapping[str, str]) -> Role:
+    return Role(
+        name=name,
+        api_key=given.get("API_KEY", ""),
+        base_url=given["BASE_URL"],
+        model=given["MODEL"],
+        api_style=given.get("API_STYLE", CHAT).lower(),
+        timeout=float(given["TIMEOUT_SECONDS"]) if "TIMEOUT_SECONDS" in given else None,
+        enable_thinking=_SWITCHES.get(given.get("ENABLE_THINKING", _NOT_SENT).lower()),
+        stream=_SWITCHES[given.get("STREAM", "true").lower()],
+    )
+
+
+def _is_duration(text: str) -> bool:
     try:
-        return float(text)
+        return 0 < float(text) < math.inf
     except ValueError:
-        return math.nan
+        return False
 
 
 def _is_base_url(text: str) -> bool:
@@ -93,8 +145,16 @@ def _is_base_url(text: str) -> bool:
         has_host = bool(url.hostname) and url.port != 0 and text.isprintable()
     except ValueError:
         return False
-    return (
-        has_host
-        and url.scheme in ("http", "https")
-        and not url.path.rstrip("/").endswith(("/completions", "/responses"))
-    )
+    is_a_route = url.path.rstrip("/").endswith(("/completions", "/responses"))
+    return has_host and url.scheme in ("http", "https") and not is_a_route
+
+
+def _is_loopback(base_url: str) -> bool:
+    try:
+        host = urlsplit(base_url).hostname or ""
+        if host == "localhost":
+            return True
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return address.is_loopback or address.is_unspecified  # servers print 0.0.0.0 as their address

@@ -1,20 +1,27 @@
-"""A task file: which rows to make, and how to ask about them."""
+"""A task: which rows to make, and how to ask about them."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from logicbench.configs import CONFIGS, Source, open_config
+from logicbench.configs import CONFIGS, Ladder, Source, open_config
 from logicbench.core.checks import integer, listed, one_of, shown
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, parse_json
-from logicbench.runs.roles import RENDERER, SOLVER
+from logicbench.runs.faults import DEEPEST_JSON, is_too_deep
+from logicbench.runs.roles import ROLES, SOLVER
+from logicbench.runs.row_file import RowFile
 
 TASK_VERSION = 1
 TEMPLATE = "template"
+DIRECT, ASP = "direct", "asp"
 
-_OURS = ("model", "messages", "input", "stream", "background")
+Settings = Mapping[str, Any]
+"""The keys of a task file."""
+
+_OUR_FIELDS = ("model", "messages", "input", "stream", "background")
 
 
 @dataclass(frozen=True)
@@ -23,92 +30,173 @@ class Sampling:
     max_tokens: int | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def choices(self) -> int:
+        """How many replies each request asks for."""
+        n = self.extra_body.get("n")
+        return n if isinstance(n, int) and n > 1 else 1
+
 
 @dataclass(frozen=True)
 class Task:
-    source: Source
+    source: Source | RowFile
     renderer: str
     render_chunk_size: int
     mode: str
     repair_rounds: int
     program_seconds: int
     program_megabytes: int
+    system: str | None
+    samples: int
+    all_rungs: bool
     sampling: Mapping[str, Sampling]  # by role
 
     def identity(self) -> dict[str, Any]:
         """The task with every default filled in, so that two spellings of it are equal."""
-        settings = {name: getattr(self, name) for name in _SETTINGS}
-        requests = {f"{role}_request": asdict(sampling) for role, sampling in self.sampling.items()}
-        return {"name": self.source.name, **self.source.identity(), **settings, **requests}
+        return {
+            "name": self.source.name,
+            "kind": self.source.kind.name,
+            **self.source.identity(),
+            **{name: getattr(self, name) for name in _SETTINGS},
+            **{_REQUESTS[role]: asdict(sampling) for role, sampling in self.sampling.items()},
+        }
+
+    def selection(self) -> list[str]:
+        """The keys of `identity` that choose among rows and change none, so that a run can grow."""
+        if isinstance(self.source, RowFile):
+            return list(self.source.identity())
+        if isinstance(self.source, Ladder):
+            return ["count", *vars(self.source.parameters)]
+        return ["count"]
 
 
 _SETTINGS = [f.name for f in fields(Task) if f.name not in ("source", "sampling")]
 _SAMPLING = [f.name for f in fields(Sampling)]
+_REQUESTS = {role: f"{role}_request" for role in ROLES}
 
 
-def read_task(path: Path, overrides: Mapping[str, Any]) -> Task:
-    if not path.is_file():
-        raise InputError(f"there is no task file {path}")
+def read_task(path: Path, flags: Settings) -> Task:
+    """`flags` overrides the file's keys."""
+    try:
+        return _read_task(path, flags)
+    except InputError as error:
+        if path.suffix.lower() in (".jsonl", ".parquet", ".csv"):
+            raise InputError(f"{error}; if it holds rows, give it as --rows {path}") from None
+        raise
+
+
+def _read_task(path: Path, flags: Settings) -> Task:
     with naming(path):
         written = parse_json(path.read_bytes())
         if not isinstance(written, dict):
             raise InputError(f"a task must be a JSON object; got {shown(written)}")
         check_version("in the task", {"format_version": TASK_VERSION} | written, TASK_VERSION)
-        return _task({**written, **overrides}, path.parent)
+        if isinstance(written.get("problems"), str):
+            written["problems"] = path.parent / Path(written["problems"]).expanduser()
+        settings = _overridden(written, flags)
+        return _task(_source(settings), settings)
 
 
-def _task(written: dict[str, Any], folder: Path) -> Task:
-    if "name" not in written:
+def config_task(name: str, flags: Settings) -> Task:
+    settings = _overridden({"name": name, "renderer": TEMPLATE}, flags)
+    return _task(_source(settings), settings)
+
+
+def row_file_task(path: Path, flags: Settings) -> Task:
+    return _task(RowFile(path), _overridden({"renderer": TEMPLATE}, flags))
+
+
+def _overridden(written: Settings, flags: Settings) -> Settings:
+    """Flags such as --max-tokens are for the solver alone."""
+    settings = {**written, **{key: value for key, value in flags.items() if key not in _SAMPLING}}
+    solver = _request(written, SOLVER) | {key: flags[key] for key in _SAMPLING if key in flags}
+    return settings | {_REQUESTS[SOLVER]: solver}
+
+
+def _source(settings: Settings) -> Source:
+    if "name" not in settings:
         raise InputError(f'a task needs a "name": one of {listed(CONFIGS)}')
-    config = CONFIGS[one_of("config", written["name"], CONFIGS)]
-    requests = [f"{role}_request" for role in (RENDERER, SOLVER)]
-    accepted = [
-        "name",
-        *config.parameter_names,
-        *_SETTINGS,
-        *_SAMPLING,
-        *requests,
-        "format_version",
-    ]
-    for key in written:
+    config = CONFIGS[one_of("config", settings["name"], CONFIGS)]
+    parameter_names = dict.fromkeys([*config.parameter_names, "split"])
+    accepted = ["name", *parameter_names, *_SETTINGS, *_SAMPLING, *_REQUESTS.values()]
+    accepted.append("format_version")
+    for key in settings:
         one_of(f"key for {config.name}:", key, accepted, most=len(accepted))
-    parameters = {key: written[key] for key in config.parameter_names if key in written}
-    if isinstance(parameters.get("problems"), str):
-        parameters["problems"] = folder / Path(parameters["problems"]).expanduser()
+    parameters = {key: settings[key] for key in parameter_names if key in settings}
     source = open_config(config.name, parameters)
     if source.count is None:
         raise InputError("a run needs a count of 1 or more")
+    return source
 
-    renderers, modes = source.kind.renderers, source.kind.modes
+
+def _task(source: Source | RowFile, settings: Settings) -> Task:
+    def choice(key: str, accepted: tuple[str, ...]) -> str:
+        return one_of(f"{key} for {source.name}:", settings.get(key, accepted[0]), accepted)
+
+    def number(key: str, default: int, low: int, high: int | None = None) -> int:
+        return integer(key, settings.get(key, default), low, high)
+
+    system, all_rungs = settings.get("system"), settings.get("all_rungs", False)
+    if not isinstance(system, str | None):
+        raise InputError(f"system must be text; got {shown(system)}")
+    if not isinstance(all_rungs, bool):
+        raise InputError(f"all_rungs must be true or false; got {shown(all_rungs)}")
     task = Task(
-        source,
-        one_of(f"renderer for {config.name}:", written.get("renderer", renderers[0]), renderers),
-        integer("render_chunk_size", written.get("render_chunk_size", 60), 1),
-        one_of(f"mode for {config.name}:", written.get("mode", "direct"), modes),
-        integer("repair_rounds", written.get("repair_rounds", 0), 0, 20),
-        integer("program_seconds", written.get("program_seconds", 10), 1, 3600),
-        integer("program_megabytes", written.get("program_megabytes", 1024), 256, 1_000_000),
-        {role: _sampling(written, f"{role}_request") for role in (RENDERER, SOLVER)},
+        source=source,
+        renderer=choice("renderer", source.kind.renderers),
+        render_chunk_size=number("render_chunk_size", 60, low=1),
+        mode=choice("mode", source.kind.modes),
+        repair_rounds=number("repair_rounds", 0, low=0, high=20),
+        program_seconds=number("program_seconds", 10, low=1, high=3600),
+        program_megabytes=number("program_megabytes", 1024, low=256, high=1_000_000),
+        system=system or None,
+        samples=number("samples", 1, low=1, high=1024),
+        all_rungs=all_rungs,
+        sampling={role: _sampling({**settings, **_request(settings, role)}) for role in ROLES},
     )
-    if task.repair_rounds and task.mode != "asp":
-        raise InputError('repair_rounds needs "mode": "asp"')
+    if task.repair_rounds and task.mode != ASP:
+        raise InputError('repair_rounds needs "mode": "asp", or --mode asp')
     return task
 
 
-def _sampling(written: Mapping[str, Any], own_key: str) -> Sampling:
-    if not isinstance(own := written.get(own_key, {}), dict):
+def _request(settings: Settings, role: str) -> dict[str, Any]:
+    """The role's own sampling settings."""
+    key = _REQUESTS[role]
+    own = settings.get(key, {})
+    if not isinstance(own, dict):
         raise InputError(
-            f"{own_key} must be an object with any of {listed(_SAMPLING)}; got {shown(own)}"
+            f"{key} must be an object with any of {listed(_SAMPLING)}; got {shown(own)}"
         )
-    for key in own:
-        one_of(f"key in {own_key}:", key, _SAMPLING)
-    temperature, limit, extra = (own.get(key, written.get(key)) for key in _SAMPLING)
-    if temperature is not None and (
-        type(temperature) not in (int, float) or not 0 <= temperature <= 2
-    ):
+    for name in own:
+        one_of(f"key in {key}:", name, _SAMPLING)
+    return own
+
+
+def _sampling(settings: Settings) -> Sampling:
+    temperature, limit = settings.get("temperature"), settings.get("max_tokens")
+    is_number = type(temperature) in (int, float)
+    if temperature is not None and not (is_number and 0 <= temperature <= 2):
         raise InputError(f"temperature must be a number from 0 to 2; got {shown(temperature)}")
-    if extra is not None and (not isinstance(extra, dict) or not extra.keys().isdisjoint(_OURS)):
-        raise InputError(f"extra_body must be an object with none of {listed(_OURS)}")
     return Sampling(
-        temperature, None if limit is None else integer("max_tokens", limit, 1), extra or {}
+        temperature=temperature,
+        max_tokens=None if limit is None else integer("max_tokens", limit, 1),
+        extra_body=_extra_body(settings.get("extra_body")),
     )
+
+
+def _extra_body(extra: object) -> dict[str, Any]:
+    if extra is None:
+        return {}
+    if not isinstance(extra, dict) or not extra.keys().isdisjoint(_OUR_FIELDS):
+        raise InputError(f"extra_body must be an object with none of {listed(_OUR_FIELDS)}")
+    if is_too_deep(extra):
+        raise InputError(f"extra_body is nested more than {DEEPEST_JSON} deep")
+    if not isinstance(extra.get("chat_template_kwargs"), dict | None):
+        raise InputError("chat_template_kwargs in extra_body must be an object")
+    if isinstance(extra.get("n"), int):
+        integer("n in extra_body", extra["n"], 1, 1024)
+    try:
+        json.dumps(extra, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError as error:
+        raise InputError(f"extra_body cannot be sent as JSON: {error}") from None
+    return extra

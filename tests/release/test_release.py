@@ -11,7 +11,7 @@ from support import Case, gold, read_lines
 import logicbench
 from logicbench.core.records import read_records
 from release.row_hashes import FLAGS, hash_of
-from servers import endpoint
+from servers import Said, endpoint
 
 STORED = Path(__file__).parent / "v1"
 WORLD_FLAGS = "--seed 3 --count 5 --entity-count 16 --simulation-steps 100".split()
@@ -88,7 +88,9 @@ class Runs(Stored):
     def setUp(self):
         super().setUp()
         golds = {row["prompt"]: gold(row) for row in WORLDS}
-        self.server = endpoint(self, lambda request: golds[request.messages[0]])
+        self.server = endpoint(
+            self, lambda request: Said(golds[request.messages[0]], input_tokens=10)
+        )
         solver = {
             "API_KEY": "sk-12345678",
             "BASE_URL": f"{self.server.url}/v1",

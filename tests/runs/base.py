@@ -1,3 +1,5 @@
+import contextlib
+import io
 import json
 import os
 from unittest import mock
@@ -5,7 +7,8 @@ from unittest import mock
 from support import Case, gold, read_lines
 
 import logicbench
-from logicbench.runs import asking
+from logicbench.cli import main
+from logicbench.runs import pacing, sending
 from servers import endpoint
 
 PARAMETERS = {"seed": 3, "count": 8, "entity_count": 16, "simulation_steps": 100}
@@ -40,7 +43,8 @@ class Runs(Case):
         self.renderer = endpoint(self, lambda request: self.render(request))
         self.solver = endpoint(self, lambda request: self.solve(request))
         self.enterContext(mock.patch.dict(os.environ))
-        self.enterContext(mock.patch.object(asking, "FIRST_WAIT", 0.001))
+        self.enterContext(mock.patch.object(sending, "FIRST_WAIT", 0.001))
+        self.enterContext(mock.patch.object(pacing, "FIRST_PAUSE", 0.001))
         for name in [name for name in os.environ if name.startswith(tuple(KEYS))]:
             del os.environ[name]
         for role, server in zip(KEYS, (self.renderer, self.solver), strict=True):
@@ -59,12 +63,29 @@ class Runs(Case):
         return path
 
     def go(self, *flags, status=0, **settings):
-        printed = self.command(
-            "run", self.task(**settings), "--out", self.out, *flags, status=status
-        )
-        for text in [printed, *(path.read_text() for path in self.out.glob("*"))]:
+        return self.run_with(self.task(**settings), *flags, status=status)
+
+    def run_with(self, *words, status=0):
+        """Gives all that was printed, in the order of a terminal."""
+        printed = io.StringIO()
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            ended = main(["run", *map(str, words), "--out", str(self.out)])
+        self.assertEqual(ended, status, printed.getvalue())
+        for text in [printed.getvalue(), *(path.read_text() for path in self.out.glob("*"))]:
             self.assertFalse([key for key in KEYS.values() if key in text])
-        return printed
+        return printed.getvalue()
+
+    def start_afresh(self):
+        self.out = self.folder() / "out"
+        self.solver.requests.clear()
+
+    def script(self, *responses):
+        """The solver gives these in turn, and from then on the right answer."""
+        left = list(responses)
+        self.solve = lambda request: left.pop(0) if left else right_answer(request)
+
+    def saved(self):
+        return read_lines(self.out / "solver-outputs.jsonl")
 
     def summary(self):
         return json.loads((self.out / "summary.json").read_text())

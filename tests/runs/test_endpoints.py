@@ -2,11 +2,9 @@ import json
 import os
 import socket
 from collections import Counter
-from unittest import mock
 
 from support import ROOT, read_lines
 
-from logicbench.runs import asking
 from runs.base import KEYS, ROWS, Runs, index_of, retelling, right_answer
 from servers import Response, Said, error
 
@@ -33,7 +31,11 @@ class Chat(Runs):
         self.assertEqual(summary["rendering"], {"chunks": chunks, "retried": 0, "replaced": 0})
         self.assertEqual(
             summary["tokens"]["renderer"],
-            {"responses": 8 + chunks, "input": 10 * (8 + chunks), "output": 3 * (8 + chunks)},
+            {
+                "responses": 8 + chunks,
+                "input": sum(request.tokens for request in self.renderer.requests),
+                "output": 3 * (8 + chunks),
+            },
         )
         generated = self.command(
             "generate", "--seed", 3, "--count", 8, "--entity-count", 16, "--simulation-steps", 100
@@ -42,8 +44,10 @@ class Chat(Runs):
         self.assertIn("skipped for 8 of 8", self.command("certify", self.out / "rendered.jsonl"))
 
         chat = self.style == "chat_completions"
-        fields = {"model", "temperature"} | (
-            {"messages", "max_tokens"} if chat else {"input", "max_output_tokens", "store"}
+        fields = {"model", "temperature", "stream"} | (
+            {"messages", "max_tokens", "stream_options"}
+            if chat
+            else {"input", "max_output_tokens", "store"}
         )
         for role, server, more in [
             ("RENDERER", self.renderer, set()),
@@ -115,14 +119,6 @@ class Chat(Runs):
             (sorted(map(index_of, self.solver.requests)), self.summary()["accuracy"]), ([5, 6], 0.5)
         )
 
-    def test_retry_after_is_honoured(self):
-        replies = [error(429, "slow down", **{"Retry-After": "0.25"})]
-        self.solve = lambda request: replies.pop() if replies else right_answer(request)
-        with mock.patch.object(asking.asyncio, "wait_for", wraps=asking.asyncio.wait_for) as waits:
-            self.go(count=1)
-        self.assertEqual((len(self.solver.requests), self.results("status")), (2, ["correct"]))
-        self.assertIn(0.25, [call.args[1] for call in waits.call_args_list if len(call.args) > 1])
-
     def test_a_bad_key_or_an_empty_quota_stops_the_run_at_once(self):
         for response, words in [
             (
@@ -176,10 +172,11 @@ class Settings(Runs):
             SOLVER_API_STYLE="chat",
             SOLVER_TIMEOUT_SECONDS="soon",
         )
-        del os.environ["SOLVER_BASE_URL"], os.environ["SOLVER_MODEL"]
+        for name in ("RENDERER_BASE_URL", "SOLVER_BASE_URL", "SOLVER_MODEL"):
+            del os.environ[name]
         self.assertRegex(
             self.go(renderer="model", status=2),
-            "RENDERER_API_KEY, SOLVER_BASE_URL, SOLVER_MODEL.*API_STYLE.*TIMEOUT",
+            "RENDERER_API_KEY, RENDERER_BASE_URL, SOLVER_BASE_URL, SOLVER_MODEL.*API_STYLE.*TIMEOUT",
         )
         self.assertFalse(self.out.exists())
 
@@ -192,6 +189,11 @@ class Settings(Runs):
             ({"temperature": "hot"}, "from 0 to 2"),
             ({"extra_body": {"stream": True}}, "none of"),
             ({"format_version": 2}, "upgrade"),
+            ({"extra_body": json.loads('{"a":' * 600 + "1" + "}" * 600)}, "nested more than 100"),
+            ({"extra_body": {"top_p": float("nan")}}, "cannot be sent as JSON"),
+            ({"samples": 0}, "samples must be"),
+            ({"system": ["Be brief."]}, "system must be text"),
+            ({"all_rungs": "no"}, "true or false"),
         ]:
             self.assertIn(words, self.go(status=2, **settings))
 

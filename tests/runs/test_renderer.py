@@ -3,7 +3,7 @@ import re
 
 from support import Case
 
-from logicbench.runs.renderer import Rendering, _lines
+from logicbench.runs.renderer import Rendering, read_lines
 from runs.base import ROWS
 
 
@@ -14,7 +14,7 @@ class ChunkCheck(Case):
         self.lines = [f"[{statement.id}] {statement.meaning}" for statement in self.chunk]
 
     def fault(self, lines):
-        return next(self.rendering.faults(self.chunk, _lines("\n".join(lines))), None)
+        return next(self.rendering.faults(self.chunk, read_lines("\n".join(lines))), None)
 
     def test_harmless_dressing_passes(self):
         self.assertIsNone(self.fault(["Here you are:", "```text", *self.lines, "```", "Enjoy!"]))

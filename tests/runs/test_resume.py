@@ -2,9 +2,11 @@ import json
 import os
 import signal
 import threading
+from unittest import mock
 
 from support import read_lines
 
+from logicbench.runs import sending
 from runs.base import Runs, index_of, retelling, right_answer
 
 
@@ -58,10 +60,30 @@ class Resume(Runs):
             self.assertEqual((self.out / name).read_text(), (first / name).read_text())
         self.assertEqual(len(read_lines(self.out / "solver-outputs.jsonl")), 3)
 
-    def test_ctrl_c_saves_the_request_that_is_under_way(self):
+    def test_ctrl_c_saves_the_requests_that_are_under_way(self):
+        self.check_stops_gently(signal.SIGINT)
+
+    def test_sigterm_does_too_though_a_launcher_sends_it_twice(self):
+        self.check_stops_gently(signal.SIGTERM, signal.SIGTERM)
+
+    def test_a_second_ctrl_c_gives_them_up(self):
+        self.solve = lambda request: self.solver.hang()
+        self.interrupted(signal.SIGINT).send_signal(signal.SIGINT)
+        self.wait_for(lambda: "logicbench: interrupted" in (self.here / "log").read_text())
+        self.assertEqual(self.saved(), [])
+
+    def check_stops_gently(self, *signals):
         release = threading.Event()
         self.addCleanup(release.set)
         self.solve = lambda request: release.wait() and right_answer(request)
+        process = self.interrupted(*signals)
+        release.set()
+        self.assertEqual(process.wait(), 130)
+        self.go()
+        self.assertEqual(sorted(map(index_of, self.solver.requests)), list(range(8)))
+
+    def interrupted(self, *signals):
+        """A run that was signalled with three requests under way."""
         log = self.enterContext((self.here / "log").open("w"))
         process = self.spawn(
             "-m",
@@ -75,12 +97,22 @@ class Resume(Runs):
             stderr=log,
         )
         self.wait_for(lambda: len(self.solver.requests) == 3)
-        process.send_signal(signal.SIGINT)
+        for number in signals:
+            process.send_signal(number)
         self.wait_for(lambda: "Waiting to save 3 more" in (self.here / "log").read_text())
-        release.set()
-        self.assertEqual(process.wait(), 130)
+        return process
+
+    def test_a_response_is_saved_before_anything_else_is_done_with_it(self):
+        with mock.patch.object(sending, "cautions_in", side_effect=MemoryError):
+            self.assertRaises(MemoryError, self.go, "--concurrency", 8)
         self.go()
         self.assertEqual(sorted(map(index_of, self.solver.requests)), list(range(8)))
+
+    def test_a_larger_count_asks_only_for_the_new_rows(self):
+        self.go(count=3)
+        self.go()
+        self.assertEqual(sorted(map(index_of, self.solver.requests)), list(range(8)))
+        self.assertEqual(self.results("status"), ["correct"] * 8)
 
     def test_a_torn_response_is_asked_again_and_a_lost_newline_is_not(self):
         self.go()
@@ -96,6 +128,7 @@ class Resume(Runs):
         self.go()
         self.go(length="short")
         self.assertIn("the task's seed was 3, and is now 4", self.go(seed=4, status=2))
+        self.assertIn("system was None", self.go("--system", "Be brief.", status=2))
         os.environ["SOLVER_MODEL"] = "bigger"
         self.assertIn("the solver's model was 'S', and is now 'bigger'", self.go(status=2))
         self.assertEqual(len(self.solver.requests), 8)

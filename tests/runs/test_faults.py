@@ -1,0 +1,338 @@
+"""Each fault of an endpoint, on the stand-in."""
+
+import asyncio
+import itertools
+import json
+import os
+import threading
+import time
+import tracemalloc
+from collections import Counter
+from unittest import mock
+
+from support import Case, gold
+
+from logicbench.runs import deadlines, endpoint, pacing, sending, streams
+from logicbench.runs.faults import Fault, refusal
+from runs.base import ROWS, Runs, index_of, right_answer
+from servers import Response, Said, error, event, events, streamed, whole_body
+
+GOLD = gold(ROWS[0])
+QUOTA = "You exceeded your current quota, please check your plan and billing details."
+FLAGGED = 'This model requires moderation. Your input was flagged for "violence"'
+
+
+def gemini_limit(delay):
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": delay}]
+    return Response(429, [{"error": {"code": 429, "message": QUOTA, "details": details}}])
+
+
+class Meanings(Case):
+    def test_what_each_refusal_means(self):
+        for status, message, fault in [
+            (400, "This model's maximum context length is 8192 tokens.", Fault.TOO_LONG),
+            (400, "request (9001 tokens) exceeds the available context size", Fault.TOO_LONG),
+            (400, "prompt is too long: 210000 tokens > 200000 maximum", Fault.TOO_LONG),
+            (400, "The input token count (1200000) exceeds the maximum", Fault.TOO_LONG),
+            (400, "Range of input length should be [1, 30720]", Fault.TOO_LONG),
+            (413, "<html>", Fault.TOO_LONG),
+            (429, "Request too large for this model on tokens per min (TPM)", Fault.TOO_LONG),
+            (400, "Unrecognized request argument: enable_thinking", Fault.REJECTED),
+            (400, "content_filter", Fault.MODERATED),
+            (403, FLAGGED, Fault.MODERATED),
+            (403, "Forbidden", Fault.FORBIDDEN),
+            (403, "Key limit exceeded", Fault.FATAL),
+            (400, "API key not valid. Please pass a valid API key.", Fault.FATAL),
+            (402, "Insufficient Balance", Fault.FATAL),
+            (429, f"insufficient_quota {QUOTA}", Fault.QUOTA),
+            (429, "insufficient_quota Allocated quota exceeded", Fault.RATE_LIMIT),
+            (429, "slow down", Fault.RATE_LIMIT),
+            (502, "Bad gateway", Fault.PASSING),
+            (408, "", Fault.PASSING),
+        ]:
+            with self.subTest(message):
+                self.assertIs(refusal(status, message, {}).fault, fault)
+
+
+class FailuresInA200(Runs):
+    def test_a_draft_that_the_server_broke_off_is_asked_again_and_never_scored(self):
+        for reason in ("abort", "error", "insufficient_system_resource", "network_error"):
+            self.start_afresh()
+            self.script(Said(GOLD, finish_reason=reason))
+            self.go(count=1)
+            self.assertEqual((len(self.solver.requests), len(self.saved())), (2, 1))
+
+        self.start_afresh()
+        self.solve = lambda request: Said(GOLD, finish_reason="abort")
+        self.assertIn("HTTP 200 with a failure", self.go(count=1, status=1))
+        self.assertEqual((self.results("status"), self.summary()["accuracy"]), (["failed"], 0))
+
+    def test_so_is_an_error_in_a_body_a_choice_or_a_stream(self):
+        failure = {"error": {"message": "Provider disconnected", "code": 502}}
+        draft = {"choices": [{"index": 0, "delta": {"content": GOLD}}]}
+        self.script(
+            Response(200, failure),
+            Response(200, {"choices": [{"message": {"content": GOLD}, **failure}]}),
+            streamed([event(draft), event(failure)]),
+        )
+        self.go(count=1)
+        self.assertEqual((len(self.solver.requests), self.results("status")), (4, ["correct"]))
+
+    def test_one_that_an_earlier_release_saved_is_asked_again(self):
+        self.go(count=1)
+        [entry] = self.saved()
+        aborted = {"choices": [{"message": {"content": GOLD}, "finish_reason": "abort"}]}
+        (self.out / "solver-outputs.jsonl").write_text(json.dumps(entry | {"response": aborted}))
+        self.go(count=1)
+        self.assertEqual(len(self.solver.requests), 2)
+
+
+class FailuresInA200OfResponses(FailuresInA200):
+    style = "responses"
+
+
+class Moderation(Runs):
+    def test_one_prompts_moderation_refuses_that_row_for_good(self):
+        moderated = {
+            0: error(403, FLAGGED, 403),
+            1: error(400, "The response was filtered due to the prompt", "content_filter"),
+            2: Said(GOLD, finish_reason="sensitive"),
+        }
+        self.solve = lambda request: moderated.get(index_of(request)) or right_answer(request)
+        for _ in range(2):
+            self.go("--concurrency", 1, count=4)
+            self.assertEqual(self.results("status"), ["refused", "refused", "refused", "correct"])
+            self.assertEqual(len(self.solver.requests), 4)
+        self.assertIn("flagged", self.results("reason")[0])
+
+    def test_a_bare_403_blocks_no_other_row_unless_every_row_gets_one(self):
+        self.script(error(403, "Forbidden"))
+        self.go("--concurrency", 1, count=2, status=1)
+        self.assertEqual(self.results("status"), ["failed", "correct"])
+
+        self.start_afresh()
+        self.solve = lambda request: error(403, "Forbidden")
+        self.assertIn("HTTP 403", self.go("--concurrency", 1, status=2))
+        self.assertEqual(len(self.solver.requests), 5)
+
+
+class RateLimits(Runs):
+    """On a clock that jumps, so that minutes pass at once."""
+
+    def setUp(self):
+        super().setUp()
+        self.now, self.sent_at = 0, []
+
+        async def sleep(seconds, unless):
+            self.now += seconds
+
+        clock = {"sleep": sleep, "monotonic": lambda: self.now, "FIRST_PAUSE": 1}
+        self.enterContext(mock.patch.multiple(pacing, **clock))
+
+    def limit(self, response, until, after=0):
+        def solve(request):
+            self.sent_at.append(self.now)
+            is_limited = self.now < until and len(self.sent_at) > after
+            return response if is_limited else right_answer(request)
+
+        self.solve = solve
+
+    def test_a_limit_gets_minutes_of_patience_in_few_requests(self):
+        self.limit(error(429, "slow down"), until=300)
+        self.assertIn("Pausing for", self.go(count=1))
+        self.assertEqual(self.results("status"), ["correct"])
+        self.assertLess(len(self.solver.requests), 15)
+
+    def test_one_that_never_lifts_fails_the_row(self):
+        self.limit(error(429, "slow down"), until=10_000)
+        self.assertIn("slow down", self.go(count=1, status=1))
+        self.assertTrue(600 <= self.now < 700, self.now)
+
+    def test_the_wait_that_a_server_asks_for_is_honoured_with_jitter(self):
+        waits = set()
+        for response in (error(429, "wait", **{"Retry-After": "37"}), gemini_limit("37s")):
+            self.start_afresh()
+            self.now, self.sent_at = 0, []
+            self.limit(response, until=1)
+            self.go(count=1)
+            self.assertTrue(37 < self.sent_at[1] < 47, self.sent_at)
+            waits.add(self.sent_at[1])
+        self.assertEqual(len(waits), 2)
+
+    def test_a_wait_of_hours_stops_the_run(self):
+        self.limit(gemini_limit("40000s"), until=1)
+        self.assertIn("asks for 40,000 s", self.go(count=1, status=2))
+
+    def test_dashscopes_limit_for_each_minute_is_waited_out(self):
+        self.limit(error(429, "Allocated quota exceeded", "insufficient_quota"), until=60)
+        self.go(count=1)
+        self.start_afresh()
+        self.now, self.sent_at = 0, []
+        self.limit(error(429, QUOTA, "insufficient_quota"), until=60, after=1)  # OpenAI's words
+        self.go("--concurrency", 1, count=2)
+
+    def test_an_account_that_runs_empty_stops_the_run(self):
+        self.limit(error(429, QUOTA, "insufficient_quota"), until=10_000, after=1)
+        self.assertIn("your current quota", self.go("--concurrency", 1, status=2))
+        self.assertLess(self.now, 200)
+        self.assertEqual({index_of(request) for request in self.solver.requests}, {0, 1})
+
+
+class SharedPause(Runs):
+    def test_one_requests_limit_holds_back_the_others(self):
+        pausing, arrivals = threading.Event(), []
+        limited = pacing.Pace.limited
+
+        def noticed(pace, wait):
+            pausing.set()
+            return limited(pace, wait)
+
+        def solve(request):
+            arrivals.append(time.monotonic())
+            if index_of(request) == 0 and not pausing.is_set():
+                self.wait_for(lambda: len(arrivals) == 2)
+                return error(429, "slow down", **{"Retry-After": "0.5"})
+            pausing.wait()
+            return right_answer(request)
+
+        self.solve = solve
+        with mock.patch.object(pacing.Pace, "limited", noticed):
+            self.go("--concurrency", 2, count=3)
+        self.assertEqual(len(arrivals), 4)
+        self.assertGreaterEqual(min(arrivals[2:]) - arrivals[1], 0.5)
+
+
+class Streaming(Runs):
+    def test_the_saved_response_is_what_a_plain_request_gets(self):
+        said = Said(GOLD, reasoning="Let me see: é€")
+        self.solve = lambda request: said
+        for setting, is_streamed in [("", True), ("false", False)]:
+            self.start_afresh()
+            os.environ["SOLVER_STREAM"] = setting
+            self.go(count=1)
+            [request], [entry] = self.solver.requests, self.saved()
+            self.assertEqual("stream" in request.body, is_streamed)
+            self.assertEqual(entry["response"], whole_body(request, said))
+
+    def test_a_server_that_cannot_stream_is_asked_plainly_from_then_on(self):
+        self.solve = lambda request: (
+            error(400, "Bad request") if "stream" in request.body else right_answer(request)
+        )
+        self.assertIn("cannot stream", self.go("--concurrency", 1, count=3))
+        self.assertEqual(Counter(map(index_of, self.solver.requests))[2], 1)
+
+    def test_a_server_that_ignores_the_wish_to_stream(self):
+        self.solve = lambda request: Response(200, whole_body(request, GOLD))
+        self.go(count=1)
+        self.assertEqual((len(self.solver.requests), self.results("status")), (1, ["correct"]))
+
+    def test_a_stream_that_breaks_off_is_no_reply_though_its_text_looks_whole(self):
+        ending = 3 if self.style == "chat_completions" else 1
+        self.solve = lambda request: streamed(events(request, GOLD)[:-ending])
+        self.assertIn("the stream broke off", self.go(count=1, status=1))
+        self.assertEqual((len(self.solver.requests), self.results("status")), (4, ["failed"]))
+
+    def test_silence_is_limited_and_the_whole_request_only_if_the_user_says_so(self):
+        def slowly(request):
+            for _ in range(30):
+                yield b": keep-alive\n\n"
+                time.sleep(0.05)
+            yield from events(request, GOLD)
+
+        def stalled(request):
+            yield events(request, GOLD)[0]
+            self.solver.hang()
+
+        self.enterContext(mock.patch.object(endpoint, "LONGEST_SILENCE", 0.8))
+        self.enterContext(mock.patch.object(sending, "ATTEMPTS", 1))
+        self.solve = lambda request: streamed(stalled(request))
+        self.assertIn("silent for 0.8 s", self.go(count=1, status=1))
+        os.environ["SOLVER_TIMEOUT_SECONDS"] = "0.1"
+        self.solve = lambda request: streamed(itertools.repeat(b": keep-alive\n\n"))
+        with mock.patch.object(deadlines, "_TICK", 1):  # this stream keeps the process busy
+            self.assertIn("no whole response within 0.1 s", self.go(count=1, status=1))
+        del os.environ["SOLVER_TIMEOUT_SECONDS"]
+        self.solve = lambda request: streamed(slowly(request))
+        self.go(count=1)
+
+    def test_an_endless_body_gets_a_clear_stop(self):
+        words = "again " * 1000
+        chunk = event({"choices": [{"index": 0, "delta": {"content": words}}]})
+        delta = event({"type": "response.output_text.delta", "delta": words})
+        for status, piece, message in [
+            (200, chunk if self.style == "chat_completions" else delta, "seems endless"),
+            (200, words.encode(), "seems endless"),
+            (500, words.encode(), "HTTP 500: again"),
+        ]:
+            self.solve = lambda request, status=status, piece=piece: Response(
+                status, itertools.repeat(piece)
+            )
+            with mock.patch.object(streams, "LARGEST_BODY", 50_000):
+                self.assertIn(message, self.go(count=1, status=1))
+
+
+class StreamingResponses(Streaming):
+    style = "responses"
+
+
+class Warnings(Runs):
+    def assert_warns(self, words, printed):
+        early, _, closing = printed.partition("rate (95% interval)")
+        self.assertEqual((early.count(words), closing.count(words)), (1, 1), printed)
+        self.assertEqual([words in warning for warning in self.summary()["warnings"]], [True])
+
+    def test_a_sound_run_has_none(self):
+        os.environ["SOLVER_ENABLE_THINKING"] = "false"
+        self.solve = lambda request: f"<think>\n\n</think>\n\n{right_answer(request)}"
+        for _ in range(2):
+            self.assertNotIn("Warning", self.go(count=2))
+        self.assertEqual(self.summary()["warnings"], [])
+
+    def test_the_server_dropped_most_of_the_prompt(self):
+        self.solve = lambda request: Said(right_answer(request), input_tokens=256)
+        self.assert_warns("far fewer prompt tokens", self.go(count=2))
+        self.assertIn("in 2 of the solver's 2 responses", self.summary()["warnings"][0])
+
+    def test_the_answer_is_only_in_the_reasoning_field(self):
+        self.script(Said("", reasoning=GOLD))
+        self.assert_warns("in the reasoning field", self.go(count=1))
+        self.assertEqual(self.results("status"), ["unreadable"])
+        self.assertEqual(self.results("reasoning"), [GOLD])
+
+    def test_reasoning_comes_although_it_is_switched_off(self):
+        os.environ["SOLVER_ENABLE_THINKING"] = "false"
+        for said in (Said(GOLD, reasoning="Hmm."), f"<think>{'Hmm. ' * 50}</think>{GOLD}"):
+            self.start_afresh()
+            self.script(said)
+            self.assert_warns("although it is switched off", self.go(count=1))
+
+    def test_a_resumed_run_has_another_address(self):
+        self.go(count=1)
+        self.render = right_answer
+        printed = self.go("--base-url", f"{self.renderer.url}/v1", count=2)
+        self.assert_warns(f"saved responses came from {self.solver.url}/v1", printed)
+
+
+class BusyMachine(Case):
+    def test_time_in_which_we_could_not_listen_is_not_held_against_the_server(self):
+        async def request():
+            async with deadlines.Clock().limit(0.2):
+                time.sleep(0.5)  # other work, while the response waits in its socket
+                await asyncio.sleep(0.01)
+                return "saved"
+
+        self.assertEqual(asyncio.run(request()), "saved")
+
+
+class Memory(Runs):
+    def test_replies_are_not_kept(self):
+        self.go(count=1)  # the imports are not measured
+        self.solve = lambda request: f"<think>{'x' * 500_000}</think>{right_answer(request)}"
+        peaks = []
+        for count in (2, 8):
+            self.start_afresh()
+            tracemalloc.start()
+            self.command("run", self.task(count=count), "--out", self.out, "--concurrency", 1)
+            peaks.append(tracemalloc.get_traced_memory()[1])
+            tracemalloc.stop()
+        self.assertLess(peaks[1] - peaks[0], 1_500_000)  # the six further replies have 3 MB
