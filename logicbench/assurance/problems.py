@@ -11,8 +11,7 @@ from logicbench.assurance.problem_text import (
     Recovered,
     read_description,
 )
-from logicbench.constraints.fields import number
-from logicbench.constraints.labels import same_value
+from logicbench.constraints.labels import is_stored_form, read_optimum
 from logicbench.constraints.oracle import verify
 from logicbench.constraints.problem import Spec
 from logicbench.constraints.rows import to_spec
@@ -40,7 +39,7 @@ def _check_labels(row: Row, truth: Mapping[str, Any], certificate: Certificate) 
     certificate.expect("feasible", row["feasible"], feasible)
 
     stated = optional(row, "optimal_value")
-    if stated is None or not same_value(float(number("optimal_value", stated)), optimum):
+    if stated is None or not is_stored_form(read_optimum(stated), optimum):
         certificate.expect("optimal_value", stated, optimum)
 
     # The other variants, such as `stress`, can have either label.
