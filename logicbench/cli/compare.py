@@ -18,6 +18,7 @@ from logicbench.scoring.kinds import kind_named
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.predictions import read_predictions
 from logicbench.scoring.results import Results
+from logicbench.scoring.samples import puzzle_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if (
-        arguments.A.is_dir()
-        and arguments.B.is_dir()
-        and (arguments.rows or options.asks_for_generation(arguments))
-    ):
+    are_scored = arguments.A.is_dir() and arguments.B.is_dir()
+    if are_scored and (arguments.rows or options.asks_for_generation(arguments)):
         raise InputError(
             "both folders are already scored, so --rows and the generation flags do not apply"
         )
@@ -53,8 +51,10 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"Horizon of B: {describe_horizon(horizons['b'])}")
         print(f"B's horizon over A's: {describe_ratio(horizons)}\n")
     print("Brackets hold 95% intervals. p is from McNemar's exact two-sided test.")
-    if max(len(a), len(b)) > result["accuracy"]["n"]:
-        print('With several samples, "only A" counts the rows where A has the larger share right.')
+    if any(len({puzzle_of([each]) for each in side}) < len(side) for side in (a, b)):
+        print(
+            'A question with several samples or contexts counts once: "only A" if A has the larger share right.'
+        )
     print(printable(f"A: {arguments.A}  {result['signature_a']}"))
     print(printable(f"B: {arguments.B}  {result['signature_b']}"))
 

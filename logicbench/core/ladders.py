@@ -33,6 +33,10 @@ def one_or_more(
     name: str, value: object, read: Callable[[object], int], accepted: str
 ) -> tuple[int, ...]:
     """One value, a list or text with commas, in rising order and with no repeats."""
+    if isinstance(value, str) and re.search(r",0[0-9]{2}\b", value):
+        raise InputError(
+            f"in {name}, commas separate values, so write 1024 and not 1,024; got {shown(value)}"
+        )
     if isinstance(value, str):
         items: list[object] = list(value.split(","))
     elif isinstance(value, Iterable) and not isinstance(value, Mapping | bytes):

@@ -1,15 +1,27 @@
 """Whether two sets of replies to the same rows differ by more than chance."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.core.errors import InputError
 from logicbench.scoring.horizon import horizon_ratio
 from logicbench.scoring.kinds import kind_named
 from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.samples import Samples, by_row, row_value
+from logicbench.scoring.samples import Samples, by_row, puzzle_of, row_value
 from logicbench.scoring.statistics import mcnemar, paired_difference, proportion
 from logicbench.scoring.summary import ladder_points, signature
+
+_TIE = 1e-9  # shares such as thirds do not cancel exactly
+
+
+class _Pair(NamedTuple):
+    """What one row adds to a rate, on each side."""
+
+    puzzle: str
+    a: float
+    b: float
 
 
 def differing_rows(a: Sequence[Outcome], b: Sequence[Outcome]) -> list[str]:
@@ -41,23 +53,28 @@ def compare(a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
     return result | {"signature_a": signature(a), "signature_b": signature(b)}
 
 
-def _values(pairs: Sequence[tuple[Samples, Samples]], key: str) -> list[tuple[float, float]]:
-    values = ((row_value(a, key), row_value(b, key)) for a, b in pairs)
-    return [(a, b) for a, b in values if a is not None and b is not None]
+def _values(rows: Sequence[tuple[Samples, Samples]], key: str) -> list[_Pair]:
+    values = ((puzzle_of(a), row_value(a, key), row_value(b, key)) for a, b in rows)
+    return [_Pair(puzzle, a, b) for puzzle, a, b in values if a is not None and b is not None]
 
 
-def _paired(pairs: Sequence[tuple[float, float]]) -> dict[str, Any]:
-    """With several samples, a row's value is a share, and McNemar's test becomes the sign test."""
-    leads = [b - a for a, b in pairs]
-    only_a, only_b = sum(lead < 0 for lead in leads), sum(lead > 0 for lead in leads)
+def _paired(pairs: Sequence[_Pair]) -> dict[str, Any]:
+    """With several samples or contexts, a puzzle's value is a share, and McNemar's test becomes the sign test."""
+    differences = defaultdict(list)
+    for pair in pairs:
+        differences[pair.puzzle].append(pair.b - pair.a)
+    # Scaled so that their mean is the difference of the two rates, even if some puzzles have more rows.
+    rows_in_a_puzzle = len(pairs) / len(differences)
+    leads = [math.fsum(each) / rows_in_a_puzzle for each in differences.values()]
+    only_a, only_b = sum(lead < -_TIE for lead in leads), sum(lead > _TIE for lead in leads)
     low, high = paired_difference(leads)
     return {
         "n": len(pairs),
-        **proportion("a", [a for a, _ in pairs]),
-        **proportion("b", [b for _, b in pairs]),
+        **proportion("a", [pair.a for pair in pairs], len(leads)),
+        **proportion("b", [pair.b for pair in pairs], len(leads)),
         "only_a": only_a,
         "only_b": only_b,
-        "difference": sum(leads) / len(pairs),
+        "difference": sum(leads) / len(leads),
         "difference_low": low,
         "difference_high": high,
         "p_value": mcnemar(only_a, only_b),

@@ -20,6 +20,12 @@ def by_row(outcomes: Iterable[Outcome]) -> list[Samples]:
     return list(rows.values())
 
 
+def puzzle_of(row: Samples) -> str:
+    """Rows that ask one question, as at several contexts, share this. They are one piece of evidence."""
+    first = row[0]
+    return first.puzzle or first.id + first.truth_hash
+
+
 def row_value(samples: Samples, key: str) -> float | None:
     """What the row adds to the rate `key`, or None if it does not count towards it."""
     values = [sample.values[key] for sample in samples if key in sample.values]

@@ -12,18 +12,19 @@ def mean(values: Sequence[float]) -> float | None:
 def wilson(rate: float, n: float, confidence: float = 0.95) -> tuple[float, float]:
     """The Wilson score interval. It errs on the wide side for a mean of values between 0 and 1."""
     z = NormalDist().inv_cdf((1 + confidence) / 2)
-    centre, spread = (
-        rate + z * z / (2 * n),
-        z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n)),
-    )
+    centre = rate + z * z / (2 * n)
+    spread = z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n))
     low, high = ((centre + sign * spread) / (1 + z * z / n) for sign in (-1, 1))
     return (0.0 if rate == 0 else low), (1.0 if rate == 1 else high)
 
 
-def proportion(name: str, values: Sequence[float]) -> dict[str, float | None]:
-    """The mean of `values` under `name`, with its 95% interval."""
+def proportion(
+    name: str, values: Sequence[float], independent: int | None = None
+) -> dict[str, float | None]:
+    """The mean of `values` under `name`, with a 95% interval for at most `independent` draws."""
+    n = min(len(values), independent or len(values))
     rate = mean(values)
-    low, high = (None, None) if rate is None else wilson(rate, len(values))
+    low, high = (None, None) if rate is None else wilson(rate, n)
     return {name: rate, f"{name}_low": low, f"{name}_high": high}
 
 

@@ -19,6 +19,7 @@ from logicbench.scoring.samples import (
     fewest_samples,
     majority_is_right,
     pass_at,
+    puzzle_of,
     row_value,
 )
 from logicbench.scoring.statistics import mean, proportion
@@ -63,14 +64,14 @@ def grouped(rows: Sequence[Samples], group: str) -> dict[str, list[Samples]]:
 
 
 def ladder_points(kind: Kind, rows: Sequence[Samples]) -> dict[str, tuple[int, float]]:
-    """For each puzzle, its rung and the share solved. One puzzle at several contexts is one piece of evidence."""
+    """For each puzzle, its rung and the share solved."""
     rungs, shares = {}, defaultdict(list)
     for row in rows:
         first = row[0]
         rung = first.groups[str(kind.rung)]
         if not rung.isdecimal() or int(rung) < 1:
             raise InputError(f"row {first.id!r} needs a {kind.rung} of 1 or more; keep that column")
-        puzzle = first.puzzle or first.id + first.truth_hash
+        puzzle = puzzle_of(row)
         rungs[puzzle] = int(rung)
         shares[puzzle].append(fmean(sample.solved for sample in row))
     return {puzzle: (rung, fmean(shares[puzzle])) for puzzle, rung in rungs.items()}
@@ -98,13 +99,17 @@ def signature(outcomes: Sequence[Outcome]) -> str:
 def _rates(kind: Kind, rows: Sequence[Samples], k: int | None) -> Summary:
     """`k` is None if no row of the whole summary has several samples."""
     summary: Summary = {"n": len(rows)}
+    puzzles = len(set(map(puzzle_of, rows)))
     for rate in kind.rates:
         values = [value for row in rows if (value := row_value(row, rate.key)) is not None]
-        summary |= proportion(rate.key, values) if rate.has_interval else {rate.key: mean(values)}
+        if rate.has_interval:
+            summary |= proportion(rate.key, values, puzzles)
+        else:
+            summary[rate.key] = mean(values)
     if k is not None:
         summary |= {"n_samples": sum(map(len, rows)), "k": k}
-        summary |= proportion(PASS_AT_K.key, [pass_at(k, row) for row in rows])
-        summary |= proportion(MAJORITY_ACCURACY.key, [majority_is_right(row) for row in rows])
+        summary |= proportion(PASS_AT_K.key, [pass_at(k, row) for row in rows], puzzles)
+        summary |= proportion(MAJORITY_ACCURACY.key, list(map(majority_is_right, rows)), puzzles)
     if kind.rung:  # a token limit, or stopping early, can set a horizon
         for status in (TRUNCATED, SKIPPED):
             summary[f"n_{status}"] = sum(sample.status == status for row in rows for sample in row)

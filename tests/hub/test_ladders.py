@@ -74,6 +74,7 @@ class Loading(Case):
     def test_errors_say_what_is_accepted(self):
         for given, words in [
             ({"depth": 0}, "from 1 to 16,384"),
+            ({"depth": "1,024"}, "write 1024"),
             ({"depth": []}, "one or more"),
             ({"context": "lots"}, '"8k"'),
             ({"depth": 1024, "context": "2k"}, "a depth of at most"),
@@ -107,3 +108,21 @@ class Scoring(Case):
             self.assertIn(
                 logicbench.solution(rows[3]), self.command("show", rows[3]["id"], *flags(given))
             )
+
+    def test_a_question_at_several_contexts_is_one_piece_of_evidence(self):
+        results = []
+        for context, count in (("2k", 20), ("2k,3k,4k", 60)):
+            given = {"depth": 2, "context": context, "count": count}
+            files = []
+            for most in (1, 3):
+                lines = [
+                    {"id": row["id"], "reply": gold(row) if row["index"] < most else ""}
+                    for row in ladder("world-ladder", **given)
+                ]
+                files.append(write_lines(self.folder() / "replies.jsonl", lines))
+            summary = json.loads(self.command("score", files[0], "--json", *flags(given)))
+            paired = json.loads(self.command("compare", *files, "--json", *flags(given)))["solved"]
+            self.assertEqual(paired.pop("n"), count)
+            results.append((summary["solved_low"], summary["solved_high"], paired))
+        self.assertEqual(*results)
+        self.assertIn("counts once", self.command("compare", *files, *flags(given)))

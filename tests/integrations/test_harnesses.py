@@ -35,6 +35,14 @@ done = lm_eval.simple_evaluate(
 print(json.dumps(done["results"]))
 """
 
+# Its command line, several times in one process, as it takes seconds to start.
+INSPECT = """
+import json, sys
+from inspect_ai._cli.main import inspect
+for words in json.loads(sys.argv[1]):
+    inspect(words, standalone_mode=False)
+"""
+
 
 def reply_to(row):
     """Right, right but untidy, wrong or empty, by a hash of the row."""
@@ -107,25 +115,21 @@ class Harnesses(Case):
             load_logic_skeleton(lenght=6, version=1)
 
     def test_inspect(self):
-        for task, parameters in CONFIGS.items():
-            self.python(
-                *(
-                    "-m",
-                    "inspect_ai._cli.main",
-                    "eval",
-                    f"logicbench/{task}",
-                    "--model",
-                    "openai-api/local/m",
-                ),
-                *(word for name, value in parameters.items() for word in ("-T", f"{name}={value}")),
-                *("--log-dir", self.here / task, "--log-format", "json", "--display", "none"),
-                cwd=self.here,
-                env={
-                    "LOCAL_API_KEY": "none",
-                    "LOCAL_BASE_URL": f"{self.url}/v1",
-                    "XDG_DATA_HOME": str(self.here),
-                },
-            )
+        commands = [
+            [
+                *("eval", f"logicbench/{task}", "--model", "openai-api/local/m"),
+                *(f"-T{name}={value}" for name, value in parameters.items()),
+                *("--log-dir", task, "--log-format", "json", "--display", "none"),
+            ]
+            for task, parameters in CONFIGS.items()
+        ]
+        environment = {
+            "LOCAL_API_KEY": "none",
+            "LOCAL_BASE_URL": f"{self.url}/v1",
+            "XDG_DATA_HOME": str(self.here),
+        }
+        self.python("-c", INSPECT, json.dumps(commands), cwd=self.here, env=environment)
+        for task in CONFIGS:
             [path] = (self.here / task).glob("*.json")
             scores = json.loads(path.read_text())["results"]["scores"]
             figures = {

@@ -73,9 +73,8 @@ def _unknown_kind(row: Row) -> InputError:
     def spelt(marks: Row) -> str:
         return " with ".join(f"{column}={shown(value)}" for column, value in marks.items())
 
-    hint = suggestion(
-        row["benchmark"], {marks["benchmark"] for marks in known} - {given["benchmark"]}
-    )
+    others = [marks["benchmark"] for marks in known if marks["benchmark"] != row["benchmark"]]
+    hint = suggestion(row["benchmark"], others)
     return InputError(
         f"{describe(row)} is of an unknown kind, {spelt(given)}{hint}; accepted: "
         f"{', '.join(map(spelt, known))}. If a newer logicbench made it, upgrade"

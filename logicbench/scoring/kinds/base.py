@@ -78,6 +78,9 @@ class Kind(ABC):
     sizes: ClassVar[Mapping[str, str]] = {}
     """For a run's summary: each key, and the column whose mean and range it gives."""
 
+    evidence: ClassVar[str] = "proof"
+    """What a report calls the lines that a reply cites."""
+
     @property
     def metric(self) -> str:
         """What `load_metric` calls it. Kinds may share one."""
