@@ -1,6 +1,7 @@
 """Sets the gold proof beside the cited one, and folds each around its first difference."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from logicbench.scoring.kinds.base import Line
@@ -29,16 +30,21 @@ def proof_columns(line: Result, whole: bool) -> dict[str, Any]:
     """Unless `whole`, the folded steps are left out."""
     details = line.get("details") or {}
     notes = details.get("notes") or {}
-    gold, cited = details.get("gold"), details.get("cited")
+    gold, cited = details.get("gold") or [], details.get("cited")
     columns = {}
-    if gold is not None:
+    beside_the_gap = None
+    if gold:
         cited_ids = _cited_ids(line, cited or [])
         # With nothing cited, marking every step would say nothing.
         missed = {id_ for id_, _ in gold if cited_ids and id_ not in cited_ids}
         columns["gold"] = _column(gold, missed, notes, whole)
+        beside_the_gap = next((a for (a, _), (b, _) in pairwise(gold) if b in missed), None)
     if cited is not None:
-        extra = {id_ for id_, _ in cited} - {id_ for id_, _ in gold or []}
-        columns["cited"] = _column(cited, extra if gold is not None else set(), notes, whole)
+        gold_ids = {id_ for id_, _ in gold}
+        extra = {id_ for id_, _ in cited if gold and id_ not in gold_ids}
+        # Among the cited lines, the gold chain's values would pass for the model's own.
+        faults = {id_: note for id_, note in notes.items() if id_ not in gold_ids}
+        columns["cited"] = _column(cited, extra, faults, whole, fallback=beside_the_gap)
     if withdrawals := details.get("withdrawals"):
         columns["withdrawals"] = _column(withdrawals, set(), notes, whole)
     return columns
@@ -54,11 +60,18 @@ def _cited_ids(line: Result, stored: Sequence[Line]) -> set[str]:
 
 
 def _column(
-    lines: Sequence[Line], differing: set[str], notes: Mapping[str, str], whole: bool
+    lines: Sequence[Line],
+    differing: set[str],
+    notes: Mapping[str, str],
+    whole: bool,
+    fallback: str | None = None,
 ) -> dict[str, Any]:
+    """If no line differs, the fold is around the id `fallback`."""
     total = len(lines)
     first = next((at for at, (id_, _) in enumerate(lines) if id_ in differing), None)
-    focus = first or 0
+    focus = first
+    if focus is None:
+        focus = next((at for at, (id_, _) in enumerate(lines) if id_ == fallback), 0)
     start = max(0, min(focus - MOST_STEPS // 2, total - MOST_STEPS))
     steps = []
     for at, (id_, sentence) in enumerate(lines):

@@ -119,9 +119,7 @@ class Figures(BrowserCase):
         self.visit(self.both)
         self.assertIn("B's horizon ÷ A's: 4.00 (", self.text(".verdicts"))
         name, ratio, *horizons = self.cells(".horizons")[-1]
-        self.assertEqual(
-            [name, ratio[:4], *horizons], ["odd", "4.00", "2.8 (2 to 4)", "11 (8 to 16)"]
-        )
+        self.assertEqual([name, ratio[:4], *horizons], ["odd", "4.00", "2.8 2 to 4", "11 8 to 16"])
 
     def test_folders_with_different_rows_get_a_warning_and_no_test(self):
         self.score("fewer", self.rows[:100], ["right"] * 100)

@@ -114,9 +114,11 @@ function part(heading, ...content) {
   return element("div", "part", element("h3", "", heading), ...content);
 }
 
-function proofPart(failure, column, { heading, mark, meaning, ifEmpty }) {
+function proofPart(failure, name, { heading, mark, meaning, ifEmpty }) {
+  const column = failure[name];
   if (!column.total) return part(heading, element("p", "quiet", ifEmpty));
   const made = part(heading, stepList(failure, column, mark));
+  made.classList.add(name);
   if (column.differing) {
     const from = column.differing > 1 ? ", from step " : ", at step ";
     const words = `${thousands(column.differing)} ${meaning}${from}${thousands(column.first)}`;
@@ -132,13 +134,8 @@ function andMore(failure) {
 function proofs(failure) {
   const parts = [];
   if (failure.gold) {
-    const words = {
-      heading: "Gold proof",
-      mark: "missed",
-      meaning: "not cited",
-      ifEmpty: "There is none: the expected answer needs no proof.",
-    };
-    parts.push(proofPart(failure, failure.gold, words));
+    const words = { heading: "Gold proof", mark: "missed", meaning: "not cited" };
+    parts.push(proofPart(failure, "gold", words));
   }
   if (failure.cited) {
     const words = {
@@ -147,11 +144,11 @@ function proofs(failure) {
       meaning: "not in the gold proof",
       ifEmpty: "The reply cites nothing.",
     };
-    const cited = proofPart(failure, failure.cited, words);
+    const cited = proofPart(failure, "cited", words);
     if (failure.more) cited.append(andMore(failure));
     if (failure.withdrawals) {
       const heading = "What withdraws the cited facts";
-      cited.append(element("div", "withdrawals", proofPart(failure, failure.withdrawals, { heading })));
+      cited.append(proofPart(failure, "withdrawals", { heading }));
     }
     parts.push(cited);
   }
