@@ -12,12 +12,14 @@ from logicbench.assurance.problem_text import (
     read_description,
 )
 from logicbench.constraints.labels import is_stored_form, read_optimum
-from logicbench.constraints.oracle import verify
-from logicbench.constraints.problem import Spec
+from logicbench.constraints.oracle import check
+from logicbench.constraints.problem import Problem, Spec, read_problem
 from logicbench.constraints.rows import to_spec
-from logicbench.constraints.truth import ground_truth
+from logicbench.constraints.solver import Deadline
+from logicbench.constraints.truth import solve
 from logicbench.core.rows import Row, json_column, need_columns, optional
 
+_SECONDS_TO_SOLVE = 60
 _FEASIBLE_IN_VARIANT = {"feasible": True, "tight": True, "infeasible": False}
 _KEYS_OF_NAMES = ("a", "b", "var", "value", "selected_value")
 _LIMITS = ("capacity", "min_count", "exact_count")
@@ -27,9 +29,10 @@ _AMBIGUOUS = "a name holds punctuation or a word that the English uses between n
 def certify_problem(row: Row, certificate: Certificate) -> None:
     need_columns(row, ("feasible",))
     spec = to_spec(row)
-    truth = ground_truth(spec)
+    problem = read_problem(spec)
+    truth = solve(problem, Deadline(_SECONDS_TO_SOLVE), canonical=False)
     _check_labels(row, truth, certificate)
-    _check_witness(row, spec, truth, certificate)
+    _check_witness(row, problem, truth, certificate)
     check_columns(row, spec, certificate)
     check_english(spec, certificate)
 
@@ -49,12 +52,12 @@ def _check_labels(row: Row, truth: Mapping[str, Any], certificate: Certificate) 
 
 
 def _check_witness(
-    row: Row, spec: Spec, truth: Mapping[str, Any], certificate: Certificate
+    row: Row, problem: Problem, truth: Mapping[str, Any], certificate: Certificate
 ) -> None:
     witness = json_column(row, "reference_witness")
     if witness is None and not truth["feasible"]:
         return
-    verdict = verify(spec, witness)
+    verdict = check(problem, witness)
     if verdict.feasible:
         certificate.expect("the witness's value", verdict.objective, truth["optimal_value"])
     else:

@@ -19,7 +19,7 @@ CLASHES = {
 
 
 def clashes(vocabulary: Vocabulary, facts: list[Fact]) -> list[str]:
-    # Between withdrawals facts only pile up, so it is enough to look just before each, and at the end.
+    # Between withdrawals facts only pile up, so look just before each, and at the end.
     moments = sorted({fact.until for fact in facts})
     return [why for why, hops in CLASHES.items() if _ever_closed(vocabulary, hops, facts, moments)]
 

@@ -11,6 +11,7 @@ from logicbench.assurance.worlds.ladder_promises import broken_promises, confusa
 from logicbench.assurance.worlds.read_back import ReadBack, first_difference, is_retold
 from logicbench.assurance.worlds.stored import StoredWorld, check_counts, proof_fault, read_world
 from logicbench.core.checks import listed, one_of
+from logicbench.core.collector import collector_paused
 from logicbench.core.rows import Row
 from logicbench.worlds.vocabulary import VOCABULARY
 
@@ -23,6 +24,7 @@ FAMILY_OF_QUERY = {
 """But a count whose proof holds a conditional statement is of the family `conditional`."""
 
 
+@collector_paused()
 def certify_ladder_world(row: Row, certificate: Certificate) -> None:
     columns, world = read_columns(row), read_world(row)
     family = FAMILY_OF_QUERY[one_of("query", world.query.get("op"), FAMILY_OF_QUERY)]

@@ -42,7 +42,11 @@ def compile_walk(vocabulary: Vocabulary, *hops: Hop) -> Automaton:
 
 
 def _chain(law: Law) -> list[Hop]:
-    """`outside x k` if `inside x g`, `disjoint g h`, `within k h`: inside, disjoint, within backward."""
+    """The hops that lead through a law's body, from its head's first entity to its second.
+
+    "`outside x k` if `inside x g`, `disjoint g h` and `within k h`" takes `inside` and `disjoint`
+    forward, and then `within` backward.
+    """
     name, first, last = law.head
     hops, visited, unused = [], [first], list(law.body)
     while atom := next((atom for atom in unused if visited[-1] in atom[1:]), None):
@@ -115,7 +119,7 @@ class _Expansion:
         return Automaton(moves, accepting)
 
     def _closure(self, states: Iterable[int]) -> frozenset[int]:
-        """What free arcs lead to. A state with only free arcs is left out, so more subsets merge."""
+        """What free arcs lead to. States with no other arcs are left out, so more subsets merge."""
         found, pending = set(), list(states)
         while pending:
             if (state := pending.pop()) not in found:

@@ -13,6 +13,7 @@ from logicbench.assurance.worlds.stored import (
     read_world,
 )
 from logicbench.core.checks import integer, one_of
+from logicbench.core.collector import collector_paused
 from logicbench.core.rows import Row, json_column
 from logicbench.worlds.ir import Vocabulary
 from logicbench.worlds.vocabulary import VOCABULARY
@@ -30,6 +31,7 @@ FAMILY_OF_QUERY = {
 """But a question whose proof holds a conditional statement is of the family `conditional`."""
 
 
+@collector_paused()
 def certify_world(row: Row, certificate: Certificate, vocabulary: Vocabulary = VOCABULARY) -> None:
     world = read_world(row)
     family = FAMILY_OF_QUERY[one_of("query", world.query.get("op"), FAMILY_OF_QUERY)]

@@ -35,10 +35,8 @@ _SENTENCES = (
     ("disjoint", "<group1> and <group2> have no member in common"),
     ("disjoint", "A charter establishes that <group1> and <group2> never share a member"),
     ("link", "A passage (?:joins|opens between) <place1> and <place2>"),
-    (
-        "link",
-        "(?:There is an open passage between|Workers clear a passage joining) <place1> and <place2>",
-    ),
+    ("link", "There is an open passage between <place1> and <place2>"),
+    ("link", "Workers clear a passage joining <place1> and <place2>"),
     ("link", "<place1> and <place2> are joined by a passage"),
     ("unlink", "The passage between <place1> and <place2> closes"),
     ("unlink", "Workers wall up the passage joining <place1> and <place2>"),

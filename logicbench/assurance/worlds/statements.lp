@@ -2,7 +2,7 @@
 %   <op>(I, Arguments...)  the statement at position I; a switch is 1 or 0
 %   statements(N)          there are N in all
 % and, so that no rule has to search the history:
-%   next(I, J)             of the statements about facts, J is the first after I with the same entities
+%   next(I, J)             of the statements about facts, J is the next after I with its entities
 %   before(X, I, J)        of the statements about values, J is the last before I that names X
 %   last(X, J)             and J is the last of all that names X
 

@@ -60,7 +60,7 @@ class Walks:
         starts = {entity for hop in self._automaton.moves[START] for entity in self._leaving[hop]}
         graph = self._graph(starts)
 
-        # A closed walk is a cycle once each finish leads back to its start. That leaves few suspects.
+        # Once each finish leads back to its start, a closed walk is a cycle. Few starts lie on one.
         looped = graph | {(entity, _FINISHED): [(entity, START)] for entity in starts}
         suspects = [
             entity

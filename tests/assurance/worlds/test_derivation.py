@@ -12,7 +12,7 @@ import logicbench
 from assurance.worlds.base import written
 from logicbench.assurance.worlds.consistency import CLASHES
 from logicbench.assurance.worlds.derivation import Derivation
-from logicbench.assurance.worlds.encoding import atoms, grounded, roles, source
+from logicbench.assurance.worlds.encoding import Encoder, atoms, grounded, roles, source
 from logicbench.assurance.worlds.laws import compile_walk
 from logicbench.assurance.worlds.queries import QUERIES
 from logicbench.worlds import queries
@@ -250,6 +250,39 @@ class NothingIsForgotten(Case):
             }
             self.assertEqual(restated, defined, operator.name)
         self.assertEqual(roles(VOCABULARY).conditional, {"add_if", "toggle_if"})
+
+    def test_each_statement_leaves_the_values_that_its_definition_does(self):
+        rng = random.Random(3)
+        choices = {
+            "person": ["ana", "ben", "cy"],
+            "thing": ["lamp", "beacon"],
+            "place": ["mill", "yard"],
+            "number": range(1, 50),
+            "flag": [True, False],
+        }
+        resets = {op.writes[0].cell: op.name for op in VOCABULARY.operators if op.is_reset}
+        for operator in [op for op in VOCABULARY.operators if op.writes] * 8:
+            history = [
+                (resets[cell.name], owner, rng.choice(choices[cell.holds]))
+                for cell in VOCABULARY.cells
+                for owner in choices[cell.owner]
+            ]
+            unused = {sort: rng.sample(values, len(values)) for sort, values in choices.items()}
+            history.append(
+                (operator.name, *(unused[sort].pop() for _, sort in operator.parameters))
+            )
+
+            encoder = Encoder(VOCABULARY)
+            control = grounded(source("statements.lp"), encoder.statements(written(*history)))
+            restated = {tuple(map(str, found)) for found in atoms(control, "final", 3)}
+            number_of = {symbol: number for number, symbol in enumerate(encoder.symbols())}
+            cells = replay((1, op, tuple(args)) for op, *args in history).cells
+            defined = {
+                (cell, str(number_of[owner]), str(int(number_of.get(content, content))))
+                for cell, values in cells.items()
+                for owner, (content, _, _) in values.items()
+            }
+            self.assertEqual(restated, defined, history)
 
     def test_a_statement_that_is_not_restated_is_refused(self):
         parameters = (("p", "place"), ("q", "place"))
