@@ -79,7 +79,8 @@ def is_stored_form(stated: float, exact: float | None) -> bool:
         return False
     if abs(exact) >= 1e16:
         return same_value(stated, exact) or same_value(stated, float(f"{exact:.10g}"))
-    return math.isclose(stated, exact, rel_tol=1e-14, abs_tol=0.51e-10)
+    is_rounded = same_value(stated, round(stated, 10))
+    return same_value(stated, exact) or (is_rounded and abs(stated - exact) <= 0.51e-10)
 
 
 def same_value(stated: float, exact: float | None) -> bool:

@@ -3,6 +3,10 @@
 import itertools
 from fractions import Fraction
 
+import pytest
+
+allows_empty_vars = pytest.mark.filterwarnings("ignore:.*means all variables")
+
 NAMES = [
     "a",
     "B",

@@ -4,7 +4,7 @@ from support import OUTSIDE, Case, needs_outside, problem, problems
 
 import logicbench
 from benchmarks.instances import pigeonholes, published
-from constraints.specs import TYPES, random_spec, solutions
+from constraints.specs import TYPES, allows_empty_vars, random_spec, solutions
 
 
 def crowded_spec(rng):
@@ -78,6 +78,7 @@ class Shortcuts(Case):
             logicbench.ground_truth(spec, time_limit=0)
 
 
+@allows_empty_vars
 class Cores(Case):
     def test_against_brute_force(self):
         rng, sizes = random.Random(5), set()
@@ -93,6 +94,13 @@ class Cores(Case):
                         solutions(spec, [index for index in core if index != dropped]), (spec, core)
                     )
         self.assertLessEqual({1, 2, 3}, sizes)
+
+    def test_pigeonholes_are_settled_by_the_short_cuts(self):
+        for name, spec, feasible, _ in pigeonholes():
+            if not feasible:
+                core = logicbench.minimal_core(spec)
+                part = spec | {"constraints": [spec["constraints"][index] for index in core]}
+                self.assertFalse(logicbench.ground_truth(part)["feasible"], name)
 
     def test_every_infeasible_row_has_one(self):
         for row in problems():

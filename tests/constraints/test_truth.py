@@ -4,7 +4,15 @@ import random
 from support import OUTSIDE, Case, needs_outside
 
 import logicbench
-from constraints.specs import TYPES, assignments, holds, random_spec, solutions, worth
+from constraints.specs import (
+    TYPES,
+    allows_empty_vars,
+    assignments,
+    holds,
+    random_spec,
+    solutions,
+    worth,
+)
 from logicbench.constraints.encoding import spec_to_asp
 from logicbench.constraints.solver import parse_assign_atoms, run_clingo
 
@@ -18,6 +26,7 @@ SPEC = {
 }
 
 
+@allows_empty_vars
 class AgainstBruteForce(Case):
     def test_the_oracle(self):
         rng = random.Random(1)

@@ -4,17 +4,18 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from logicbench.constraints.cores import describe_core, minimal_core
-from logicbench.constraints.fields import number
-from logicbench.constraints.labels import same_value
-from logicbench.constraints.oracle import check, verify
+from logicbench.constraints.cores import core_of, describe_core
+from logicbench.constraints.labels import is_stored_form, read_optimum, same_value
+from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
-from logicbench.core.checks import shown
-from logicbench.core.errors import InputError, LogicbenchError
+from logicbench.constraints.solver import Deadline
+from logicbench.core.checks import listed, shown
+from logicbench.core.errors import InputError, LogicbenchError, naming
 from logicbench.core.rows import Row, describe, json_column, need_columns, optional
+from logicbench.scoring.assignment_credit import credit_for_constraints, credit_for_value
 from logicbench.scoring.explanations import MOST_LINES
-from logicbench.scoring.kinds.base import Explanation, Kind
+from logicbench.scoring.kinds.base import Explanation, Kind, Terms
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE, Rate
 from logicbench.scoring.replies import UNSAT, Reading, Shape, read_assignment
 from logicbench.scoring.scores import Score
@@ -54,6 +55,10 @@ If the rules cannot all be met, reply instead with the single word unsatisfiable
 _GENERATED_ID = re.compile(r"problem-v(?P<generator_version>\d+)-(?P<seed>\d+)-")
 _CORE_SECONDS = 20
 _MOST_FAULTS = 3  # in a reason
+
+# How much of a reply's assignment a report shows.
+_MOST_PAIRS = 400
+_LONGEST_NAME = 80
 
 
 class ProblemKind(Kind):
@@ -101,11 +106,8 @@ class ProblemKind(Kind):
     def grade(self, row: Row, reply: object) -> Score:
         need_columns(row, ("variables", "domains", "constraints", "objective", "feasible"))
         spec, feasible = to_spec(row), gold_feasible(row)
-        problem, optimum = read_problem(spec), None
-        if feasible and problem.objective:
-            optimum = float(
-                number(f"{describe(row)}: optimal_value", optional(row, "optimal_value"))
-            )
+        problem = read_problem(spec)
+        optimum = _optimum(row) if feasible and problem.objective else None
         reading = self.read(problem, reply)
         if not isinstance(reading.answer, dict):
             return _without_assignment(reading, feasible)
@@ -119,7 +121,7 @@ class ProblemKind(Kind):
             failure = "fabricated"
         elif optimum is not None and verdict.objective is not None:
             gap = 0.0
-            if not same_value(optimum, verdict.objective):
+            if not _is_optimal(row, problem, verdict.objective):
                 gap = abs(verdict.objective - optimum) / max(abs(optimum), 1)
                 reached = f"{verdict.objective:.15g}, and the optimum is {optimum:.15g}"
                 faults.append(f"the assignment is valid, but reaches {reached}")
@@ -186,14 +188,31 @@ class ProblemKind(Kind):
     def explain(self, row: Row, score: Score) -> Explanation:
         violations = []
         if isinstance(score.answer, dict):
-            violations = verify(to_spec(row), score.answer).violations
-        return {
+            violations = check(read_problem(to_spec(row)), score.answer).violations
+        explanation: Explanation = {
             "question": row.get("nl_description"),
             "violations": violations[:MOST_LINES],
             "more": max(0, len(violations) - MOST_LINES),
             "witness": json_column(row, "reference_witness"),
             "core": _why_infeasible(row) if score.fabricated else None,
         }
+        if isinstance(score.answer, dict):
+            explanation["answered"] = _in_words(score.answer)
+        elif score.answer == UNSAT:
+            explanation["answered"] = "that there is no solution"
+        return explanation
+
+    def reward(self, row: Row, score: Score, terms: Terms) -> float:
+        if score.solved or not terms.partial:
+            return float(score.solved)
+        # An assignment for a problem with no solution is on the wrong track, whatever it meets.
+        if not isinstance(score.answer, dict) or score.fabricated:
+            return 0.0
+        problem = read_problem(to_spec(row))
+        verdict = check(problem, score.answer)
+        if verdict.objective is None:
+            return credit_for_constraints(problem, verdict.csr)
+        return credit_for_value(problem, verdict.objective, _optimum(row))
 
     def describe(self, row: Row) -> list[str]:
         need_columns(
@@ -219,6 +238,31 @@ def gold_feasible(row: Row) -> bool:
     return feasible == "true"
 
 
+def _optimum(row: Row) -> float:
+    with naming(describe(row)):
+        return read_optimum(optional(row, "optimal_value"))
+
+
+def _is_optimal(row: Row, problem: Problem, reached: float) -> bool:
+    stated = _optimum(row)
+    if same_value(stated, reached):
+        return True
+    if not is_stored_form(stated, reached):
+        return False
+    # The optimum may have been rounded in a file. The witness is text, and keeps the exact one.
+    witness = json_column(row, "reference_witness") if "reference_witness" in row else None
+    exact = check(problem, witness).objective
+    return exact is None or same_value(exact, reached)
+
+
+def _in_words(assignment: Mapping[str, object]) -> str:
+    pairs = [
+        f"{name[:_LONGEST_NAME]} = {str(value)[:_LONGEST_NAME]}"
+        for name, value in assignment.items()
+    ]
+    return listed(pairs, _MOST_PAIRS) or "an empty assignment"
+
+
 def _without_assignment(reading: Reading, feasible: bool) -> Score:
     reason = failure = None
     if reading.answer is None:
@@ -239,6 +283,6 @@ def _without_assignment(reading: Reading, feasible: bool) -> Score:
 def _why_infeasible(row: Row) -> str:
     spec = to_spec(row)
     try:
-        return describe_core(spec, minimal_core(spec, _CORE_SECONDS))
+        return describe_core(spec, core_of(read_problem(spec), Deadline(_CORE_SECONDS)))
     except LogicbenchError as error:  # a missing or slow solver must not cost the score
         return f"No minimal core was found: {error}"
