@@ -27,7 +27,7 @@ def warn(messages: Iterable[str], stacklevel: int = 2) -> None:
 
 
 def doubts(spec: Spec, constraints: Iterable[tuple[int, Any]]) -> Iterator[str]:
-    """`spec` has been read without error. `constraints` are some of its own, after their indexes."""
+    """`spec` has been read without error. `constraints` are some of its own, with indexes."""
     for key in _ignored(spec, SPEC_KEYS):
         yield (
             f"the key {shown(key)} is ignored: only variables, domains, constraints and objective "

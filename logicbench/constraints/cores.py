@@ -48,7 +48,7 @@ def describe_core(spec: Spec, core: Iterable[int] | None) -> str:
 
 
 class _Subsets:
-    """One grounded program in which each constraint has a switch, so clingo keeps what it learns."""
+    """One grounded program with a switch for each constraint, so clingo keeps what it learns."""
 
     def __init__(self, problem: Problem, deadline: Deadline) -> None:
         self._problem = problem

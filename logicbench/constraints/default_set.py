@@ -1,4 +1,4 @@
-"""The problems of the `default` config: the catalogue, unless a Hub package bundled others in its place."""
+"""The problems of the `default` config: the catalogue, unless a Hub package bundled others."""
 
 import json
 from pathlib import Path
@@ -22,8 +22,6 @@ def all_instances() -> list[dict[str, Any]]:
 
 
 def labelled_instances() -> list[dict[str, Any]]:
-    return list(
-        json.loads(BUNDLE.read_bytes())
-        if BUNDLE.exists()
-        else map(labelled, catalogue.all_instances())
-    )
+    if BUNDLE.exists():
+        return list(json.loads(BUNDLE.read_bytes()))
+    return [labelled(spec) for spec in catalogue.all_instances()]

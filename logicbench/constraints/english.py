@@ -1,4 +1,4 @@
-"""A problem in English: each variable, value and constraint by the spec's own names, and no more."""
+"""A problem in English: each variable, value and constraint by the spec's own names."""
 
 import json
 import re
@@ -39,7 +39,7 @@ def ambiguous_names(problem: Problem) -> list[str]:
 
 
 def describe(problem: Problem, domain: str) -> str:
-    """Stored replies answer this very text, so it never changes, even to quote an ambiguous name."""
+    """Stored replies answer this very text, so it never changes, even to quote a name."""
     words = BY_DOMAIN.get(domain, GENERAL)
     paragraphs = [words.task, "\n".join(_declarations(problem, words))]
     if problem.constraints:

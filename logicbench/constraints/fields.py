@@ -80,9 +80,7 @@ def number(what: str, value: object) -> Fraction:
 
 def as_float(what: str, value: Fraction) -> float:
     if abs(value) > sys.float_info.max:
-        raise InputError(
-            f"{what} must be within ±{sys.float_info.max:.1e}, the range of a floating-point number"
-        )
+        raise InputError(f"{what} must be within ±{sys.float_info.max:.1e}, the range of a float")
     return float(value)
 
 

@@ -1,4 +1,4 @@
-"""The nine kinds of constraint. Each says here how it is read, checked, encoded and put in English."""
+"""The nine kinds of constraint. Each says how it is read, checked, encoded and worded."""
 
 import math
 import operator

@@ -30,7 +30,7 @@ class Verification:
 
 
 def verify(spec: Spec, assignment: Mapping[Any, Any] | None) -> Verification:
-    """Check `assignment` against `spec`. None claims that there is no solution, and verifies as `{}`."""
+    """Check `assignment` against `spec`. None, for "no solution", verifies as `{}` does."""
     domains, objective = read_outline(spec)
     values, violations = _valid_values(domains, assignment)
     # Reading a constraint takes ten times as long as checking it, so the plainly kept are not read.
@@ -41,7 +41,7 @@ def verify(spec: Spec, assignment: Mapping[Any, Any] | None) -> Verification:
 
 
 def objective_value(spec: Spec, assignment: Mapping[Any, Any] | None) -> float | None:
-    """The objective's value for `assignment`, valid or not, or None if the spec has no objective."""
+    """The objective's value for `assignment`, valid or not; None if there is no objective."""
     problem = read_users_problem(spec)
     if problem.objective is None:
         return None
@@ -56,7 +56,7 @@ def check(problem: Problem, assignment: Mapping[Any, Any] | None) -> Verificatio
 def _valid_values(
     domains: Domains, assignment: Mapping[Any, Any] | None
 ) -> tuple[dict[str, str], list[str]]:
-    """The variables that have a value of their domain, and in words what is wrong with the others."""
+    """The variables that have a value of their domain, and what is wrong with the others."""
     given = as_strings(assignment)
     if not given.keys() <= domains.keys():
         respelt = {_as_declared(variable, domains): value for variable, value in given.items()}
@@ -74,7 +74,7 @@ def _valid_values(
 
 
 def _as_declared(written: str, declared: Collection[str]) -> str:
-    """The one declared name that is the same text, however its accents are encoded; else `written`."""
+    """The one declared name that differs at most in how accents are encoded; else `written`."""
     if written.isascii() or written in declared:
         return written
     composed = unicodedata.normalize("NFC", written)

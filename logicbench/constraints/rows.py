@@ -32,11 +32,9 @@ COLUMNS = {
 
 
 def to_row(spec: Spec) -> dict[str, Any]:
-    objective, optimum, witness = (
-        spec.get("objective"),
-        spec.get("optimal_value"),
-        spec.get(WITNESS),
-    )
+    objective = spec.get("objective")
+    optimum = spec.get("optimal_value")
+    witness = spec.get(WITNESS)
     return {
         "id": spec["id"],
         "domain": spec["domain"],
@@ -60,17 +58,14 @@ def to_row(spec: Spec) -> dict[str, Any]:
 
 
 def to_spec(row: Row) -> dict[str, Any]:
-    """The spec of a constraint row, as `verify` and `ground_truth` take it. It leaves the witness out."""
+    """The spec of a constraint row, as `verify` and `ground_truth` take it, with no witness."""
     row = as_row(row)
     need_columns(row, ("variables", "domains", "constraints"))
     if isinstance(row["variables"], str) or not hasattr(row["variables"], "__iter__"):
         raise InputError(f"the column variables must be a list; got {shown(row['variables'])}")
+    descriptive = ("id", "domain", "size", "variant", "nl_description")
     return {
-        **{
-            key: row[key]
-            for key in ("id", "domain", "size", "variant", "nl_description")
-            if key in row
-        },
+        **{key: row[key] for key in descriptive if key in row},
         "variables": list(row["variables"]),
         **{key: json_column(row, key) for key in ("domains", "constraints", "objective")},
         **{key: optional(row, key) for key in ("feasible", "optimal_value") if key in row},

@@ -44,7 +44,7 @@ def implied(problem: Problem, cliques: list[Scope]) -> list[str]:
 
 
 def _seat_count(number: int, scope: Scope, by_value: Mapping[str, Bounds]) -> Iterator[str]:
-    """Each variable takes one value, so the seats that are taken add up to the size of the scope."""
+    """Each variable takes one value, so the seats taken add up to the size of the scope."""
     for value, bounds in by_value.items():
         seat = f"seat({number},{quoted(value)},K)"
         yield f"{seat} :- K = 1..{bounds.most}, {count_of(scope, value)} >= K."
@@ -52,7 +52,7 @@ def _seat_count(number: int, scope: Scope, by_value: Mapping[str, Bounds]) -> It
 
 
 def pinned(problem: Problem, cliques: list[Scope]) -> list[str]:
-    """Atoms that some solution has, if any: a clique can take the first of interchangeable values."""
+    """Atoms of some solution, if any: a clique can take the first of interchangeable values."""
     if not cliques or not _interchangeable(problem):
         return []
     values = next(iter(problem.domains.values()))

@@ -160,7 +160,7 @@ def _in_parts(rules: Iterable[str], deadline: Deadline) -> Iterator[str]:
 
 
 def run_clingo(program: str, time_limit: float | None = None) -> SolverResult:
-    """Solve a program that you trust. Errors and time-outs go in `error`; grounding has no limit."""
+    """Solve a trusted program. Errors and time-outs go in `error`; grounding has no limit."""
     deadline = Deadline(time_limit)
     try:
         check_characters(program)

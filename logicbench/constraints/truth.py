@@ -11,7 +11,7 @@ from logicbench.constraints.problem import Problem, Spec
 from logicbench.constraints.solver import Deadline, Solver, SolverResult
 from logicbench.constraints.terms import assign
 
-# Finding the first solution can be far harder than finding one. Each step towards it gets this many.
+# Finding the first solution can be far harder than finding one, so each step to it has a limit.
 _CONFLICTS = 10_000
 
 

@@ -25,7 +25,8 @@ BY_DOMAIN = {
         "nodes", "colours", "be painted", "have different colours", "have the same colour",
     ),
     "scheduling": Wording(
-        "Draw up a rota. A shift is named after a worker and a day, and each shift gets exactly one status.",
+        "Draw up a rota. A shift is named after a worker and a day, "
+        "and each shift gets exactly one status.",
         "shifts", "statuses", "be", "have different statuses", "have the same status",
     ),
     "knapsack": Wording(
@@ -45,7 +46,8 @@ BY_DOMAIN = {
         "exams", "slots", "be held on", "be held in different slots", "be held in the same slot",
     ),
     "latin_square": Wording(
-        "Complete a square grid with exactly one number in each cell. A cell is named after its row and its column.",
+        "Complete a square grid with exactly one number in each cell. "
+        "A cell is named after its row and its column.",
         "cells", "numbers", "hold", "hold different numbers", "hold the same number",
     ),
 }  # fmt: skip

@@ -29,25 +29,22 @@ def suggestion(value: object, accepted: Iterable[str]) -> str:
     """A question that names the accepted word nearest to `value`, or nothing if none is near."""
     import difflib  # only an error needs it
 
+    if not isinstance(value, str):
+        return ""
     by_folded = {word.casefold(): word for word in accepted}
-    near = (
-        difflib.get_close_matches(value.casefold(), by_folded, n=1)
-        if isinstance(value, str)
-        else []
-    )
+    near = difflib.get_close_matches(value.casefold(), by_folded, n=1)
     return f" (did you mean {by_folded[near[0]]!r}?)" if near else ""
 
 
 def one_of(what: str, value: object, accepted: Collection[str], most: int = 12) -> str:
     if isinstance(value, str) and value in accepted:
         return value
-    raise InputError(
-        f"unknown {what} {shown(value)}{suggestion(value, accepted)}; accepted: {listed(accepted, most)}"
-    )
+    hint = suggestion(value, accepted)
+    raise InputError(f"unknown {what} {shown(value)}{hint}; accepted: {listed(accepted, most)}")
 
 
 def some_of(name: str, what: str, value: object, accepted: Collection[str]) -> tuple[str, ...]:
-    """A selection given as a list, a comma-separated string, "all" or None, in the order of `accepted`."""
+    """A list, text with commas, "all" or None, as a selection in the order of `accepted`."""
     if value is None or (isinstance(value, str) and value == "all"):
         return tuple(accepted)
     if isinstance(value, str):
@@ -78,11 +75,8 @@ def integer(name: str, value: object, low: int, high: int | None = None) -> int:
 
 
 def fraction(name: str, value: object) -> float:
-    if (
-        isinstance(value, numbers.Real)
-        and not isinstance(value, bool)
-        and not value < 0
-        and value <= 1
-    ):
-        return abs(float(value))  # -0.0 would seed other rows than 0.0
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        is_negative = value < 0  # apart, as `Real` promises no >=
+        if value <= 1 and not is_negative:
+            return abs(float(value))  # -0.0 would seed other rows than 0.0
     raise InputError(f"{name} must be a number from 0 to 1; got {shown(value)}")

@@ -12,7 +12,7 @@ MOST = 0.5
 """No assignment that is wrong earns more, so that solving the problem always pays double."""
 
 _VALID = 0.1
-"""With an objective, what merely keeping the rules earns. It is small, as an empty knapsack does."""
+"""With an objective, what keeping the rules earns. Small, as an empty knapsack keeps them."""
 
 _STEEPNESS = 4
 """A knapsack that is filled at random gets some three quarters of the optimum. This power of that

@@ -1,4 +1,4 @@
-"""Cites proofs without reasoning. Each prover is given the right answer, and the scorer grades it."""
+"""Cites proofs without reasoning. Each prover is given the right answer for free."""
 
 import sys
 from bisect import bisect_left

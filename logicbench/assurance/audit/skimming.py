@@ -1,7 +1,7 @@
 """The values that a reader arrives at who skips most of a history."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.worlds.history import replay
 from logicbench.worlds.ir import Statement
@@ -11,12 +11,21 @@ from logicbench.worlds.slices import is_conditional, lineage
 
 _STEPS_BACK = (1, 2, 3)
 
-# For each cell, the statement that writes it outright, and what a reader assumes until then.
-_OUTRIGHT = {"place": ("move", None), "count": ("set", 0), "switch": ("turn", False)}
+
+class Outright(NamedTuple):
+    op: str  # the statement that writes a cell outright
+    assumed: object  # what a reader takes the value to be until then
+
+
+OUTRIGHT = {
+    "place": Outright("move", None),
+    "count": Outright("set", 0),
+    "switch": Outright("turn", False),
+}
 
 
 class Skimmer:
-    """Replays the statements that give a value outright, and only a few of those that change one."""
+    """Replays the statements that give a value outright, and few of those that change one."""
 
     def __init__(self, record: Record) -> None:
         history, cell = record.history, QUERIES[record.query.op].cell
@@ -27,7 +36,7 @@ class Skimmer:
         first_time, _, _ = history.statements[0]
         self._assumed: list[Statement] = [
             (first_time - 1, op, (owner, assumed))
-            for name, (op, assumed) in _OUTRIGHT.items()
+            for name, (op, assumed) in OUTRIGHT.items()
             for owner in history.cells[name]
         ]
         writes = [value for log in history.logs.values() for _, value in log]
@@ -75,7 +84,7 @@ class Skimmer:
         return estimates
 
     def _stated(self, owner: str) -> list[Any]:
-        outright_op, assumed = _OUTRIGHT[self._cell]
+        outright_op, assumed = OUTRIGHT[self._cell]
         about = [args for _, op, args in self._outright if op == outright_op and args[0] == owner]
         return [value for _, value in about] or [assumed]
 

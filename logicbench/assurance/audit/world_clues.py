@@ -4,58 +4,67 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.assurance.audit.clues import Clue, Clues, Figures, Key, Words
 from logicbench.assurance.audit.evidence import Evidence
 from logicbench.assurance.audit.findings import Group
 from logicbench.assurance.audit.lazy_provers import LazyProvers
+from logicbench.assurance.audit.skimming import OUTRIGHT
 from logicbench.core.rows import Row, json_column, need_columns
 from logicbench.scoring.kinds.worlds import gold_label
 from logicbench.worlds.history import replay
+from logicbench.worlds.queries import QUERIES, Query, claimed_value
 from logicbench.worlds.reading import read_record
 
-Said = tuple[str, tuple[Any, ...]]
-
 _WORD = re.compile(r"(?<![\w\[])\w+")  # leaves out the ids, which every history has
-_CELLS = {"at": "place", "holds": "count", "on": "switch", "reach": "place"}
-_OUTRIGHT = {"place": "move", "count": "set", "switch": "turn"}
+
 _CHANGES = {
     "place": ("follow", "swap"),
     "count": ("add", "give", "copy", "add_if"),
     "switch": ("toggle", "match", "oppose", "toggle_if"),
 }
+_CHANGE_BOTH = ("swap", "give")  # the others change only whom they name first
+_FLIPS = ("toggle", "oppose")
+
+# For each conditional: what it is when its condition holds, and how many arguments that takes.
+_WHEN_FIRED = {"add_if": ("add", 2), "toggle_if": ("toggle", 1)}
+
+
+class Said(NamedTuple):
+    """A statement without its time."""
+
+    op: str
+    args: tuple[Any, ...]
 
 
 def examine_world(row: Row) -> Evidence:
     need_columns(row, ("prompt", "question", "answer", "family", "statements", "query", "names"))
     record = read_record(row)
-    said, op, asked = (
-        [statement[1:] for statement in record.history.statements],
-        record.query.op,
-        record.query.args,
-    )
-    about = [statement for statement in said if asked[0] in statement[1]]
-    names = [
-        str(json_column(row, "names").get(symbol)) for symbol in asked if isinstance(symbol, str)
-    ]
-    stated, later = _since_stated_outright(said, op, asked)
+    query, names = record.query, json_column(row, "names")
+    said = [Said(op, args) for _, op, args in record.history.statements]
+    about = [statement for statement in said if query.args[0] in statement.args]
+    asked_names = [str(names.get(symbol)) for symbol in query.args if isinstance(symbol, str)]
+
+    if cell := QUERIES[query.op].cell:
+        stated, later = _since_stated_outright(said, query, cell)
+    else:
+        stated, later = _last_on_both(about, query), about
+    flips = sum(statement.op in _FLIPS for statement in later)
+
     by_guesser: dict[str, Clue] = {
         "majority": Key(None),
         "question words": Words(_words(row["question"])),
-        "bag of words": Words(_words(row["prompt"]) + _words_near(row["prompt"], names)),
-        "last statement": Key((op, *(_outline(statement, asked) for statement in about[-1:]))),
-        "last stated value": Key((op, stated)),
-        "parity of writes": Key(
-            (op, stated, len(later) % 2, sum(name in ("toggle", "oppose") for name, _ in later) % 2)
-        ),
-        "boosted trees": Figures(_appearances(said, op, asked)),
+        "bag of words": Words(_words(row["prompt"]) + _words_near(row["prompt"], asked_names)),
+        "last statement": Key((query.op, _outline(about[-1], query) if about else None)),
+        "last stated value": Key((query.op, stated)),
+        "parity of writes": Key((query.op, stated, len(later) % 2, flips % 2)),
+        "boosted trees": Figures(_appearances(said, query)),
     }
     # Elsewhere no condition bears on the answer, so this replay would be the reasoning itself.
-    if row["family"] == "conditional":
-        by_guesser["blind replay"] = Key(
-            (op, *(_blind_replay(said, op, asked, fires) for fires in (False, True)))
-        )
+    if cell and row["family"] == "conditional":
+        outcomes = [_blind_replay(said, query, cell, fires=fires) for fires in (False, True)]
+        by_guesser["blind replay"] = Key((query.op, *outcomes))
     return Evidence(
         Group(str(row["family"])),
         Clues(gold_label(row), by_guesser),
@@ -77,65 +86,79 @@ def _words_near(prompt: str, names: Sequence[str]) -> Counter[str]:
     )
 
 
-def _outline(statement: Said, asked: tuple[Any, ...]) -> Hashable:
+def _outline(statement: Said, query: Query) -> Hashable:
     """The operator, and for each argument its flag, or which argument of the query it is."""
-    return statement[0], *(
-        a if isinstance(a, bool) else a in asked and str(asked.index(a)) for a in statement[1]
-    )
+
+    def role(argument: object) -> Hashable:
+        if isinstance(argument, bool):
+            return argument
+        return f"asked {query.args.index(argument)}" if argument in query.args else None
+
+    return statement.op, *map(role, statement.args)
+
+
+def _last_on_both(about_subject: list[Said], query: Query) -> Hashable:
+    both = [statement for statement in about_subject if query.args[1] in statement.args]
+    return _outline(both[-1], query) if both else None
 
 
 def _since_stated_outright(
-    said: list[Said], op: str, asked: tuple[Any, ...]
+    said: list[Said], query: Query, cell: str
 ) -> tuple[Hashable, list[Said]]:
-    """How the subject's last outright value bears on the claim, and the statements that have touched it since."""
-    if op not in _CELLS:
-        about = [statement for statement in said if asked[0] in statement[1]]
-        both = [statement for statement in about if asked[1] in statement[1]]
-        return _outline(both[-1], asked) if both else None, about
-    values, later = {}, list[Said]()
-    for name, arguments in said:
-        if name == _OUTRIGHT[_CELLS[op]]:
-            values[arguments[0]] = arguments[1]
-            later = [] if arguments[0] == asked[0] else later
-        elif name in _CHANGES[_CELLS[op]] and asked[0] in (
-            arguments if name in ("swap", "give") else arguments[:1]
-        ):
-            later.append((name, arguments))
-    value = values.get(asked[0])
-    if op == "holds" and value is not None:
-        return max(-4, min(4, round((asked[1] - value) / 3))), later
-    return value == (
-        True if op == "on" else values.get(asked[1]) if op == "reach" else asked[1]
-    ), later
+    """How the subject's last outright value bears on the claim, and the changes to it since."""
+    subject = query.args[0]
+    values = {}
+    later: list[Said] = []
+    for statement in said:
+        if statement.op == OUTRIGHT[cell].op:
+            owner, value = statement.args
+            values[owner] = value
+            if owner == subject:
+                later = []
+        elif statement.op in _CHANGES[cell]:
+            changed = statement.args if statement.op in _CHANGE_BOTH else statement.args[:1]
+            if subject in changed:
+                later.append(statement)
+
+    stated, claimed = values.get(subject), claimed_value(query)
+    if cell == "count" and stated is not None:
+        # Exact differences would be too many to learn from, so they fall into nine bins.
+        return max(-4, min(4, round((claimed - stated) / 3))), later
+    if QUERIES[query.op].walk:  # a route between where two people are
+        return stated == values.get(query.args[1]), later
+    return stated == claimed, later
 
 
-def _blind_replay(said: list[Said], op: str, asked: tuple[Any, ...], fires: bool) -> bool:
+def _blind_replay(said: list[Said], query: Query, cell: str, *, fires: bool) -> bool:
     """Whether the claim holds if every conditional fires, or none does."""
-    plain = {"add_if": ("add", 2), "toggle_if": ("toggle", 1)}
-    kept = [
-        (plain[n][0], a[: plain[n][1]]) if n in plain else (n, a)
-        for n, a in said
-        if fires or n not in plain
-    ]
-    value = replay((1, *statement) for statement in kept).cells[_CELLS[op]][asked[0]][0]
-    return bool(value == (True if op == "on" else asked[1]))
+    kept = []
+    for op, args in said:
+        if op not in _WHEN_FIRED:
+            kept.append((1, op, args))
+        elif fires:
+            plain_op, arity = _WHEN_FIRED[op]
+            kept.append((1, plain_op, args[:arity]))
+    value, _, _ = replay(kept).cells[cell][query.args[0]]
+    return bool(value == claimed_value(query))
 
 
-def _appearances(said: list[Said], op: str, asked: tuple[Any, ...]) -> dict[str, float]:
-    """Where and how often each queried symbol or number appears: alone, with the other, and compared with it."""
-    figures: dict[str, float] = defaultdict(int, {f"asks {op}": 1, "statements": len(said)})
-    for n, symbol in enumerate(asked):
+def _appearances(said: list[Said], query: Query) -> dict[str, float]:
+    """Where and how often each of the query's arguments appears: alone, and beside the other."""
+    figures: dict[str, float] = defaultdict(int, {f"asks {query.op}": 1, "statements": len(said)})
+    for number, symbol in enumerate(query.args):
+        is_subject = number == 0
         if not isinstance(symbol, str):
             figures["claimed"] = symbol
-        for position, (name, arguments) in enumerate(said):
-            if symbol in arguments:
-                slot = f"{name} {arguments.index(symbol)} {arguments[-1] if name == 'turn' else ''}"
-                for kind in ("any", slot):
-                    figures[f"{n} {kind} count"] += 1
-                    figures[f"difference {kind}"] += 1 if n else -1
-                    figures.setdefault(f"{n} {kind} first", position - len(said))
-                    figures[f"{n} {kind} last"] = position - len(said)
-                figures["together"] += n and asked[0] in arguments
+        for from_the_end, (op, args) in enumerate(said, -len(said)):
+            if symbol not in args:
+                continue
+            state = args[-1] if op == "turn" else ""
+            for role in ("any", f"{op} {args.index(symbol)} {state}"):
+                figures[f"{number} {role} count"] += 1
+                figures[f"difference {role}"] += -1 if is_subject else 1
+                figures.setdefault(f"{number} {role} first", from_the_end)
+                figures[f"{number} {role} last"] = from_the_end
+            figures["together"] += not is_subject and query.args[0] in args
     for end in ("first", "last"):
         figures[f"gap between {end}"] = figures[f"0 any {end}"] - figures[f"1 any {end}"]
     return dict(figures)

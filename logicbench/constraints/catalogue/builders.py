@@ -13,44 +13,39 @@ COLOURS = ["amber", "blue", "coral", "green", "lilac", "red", "teal", "white"]
 TEAMS = ["Falcons", "Herons", "Otters", "Pumas", "Ravens", "Wolves"]
 TABLES = ["Ash", "Birch", "Cedar", "Elm", "Maple", "Oak"]
 SLOTS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-PEOPLE = """Ada Ben Cleo Dev Eli Fay Gus Hana Ivo Jun Kit Lena Milo Nia Omar Pia Quin Rosa Sam Tara Uma Vic Wren Xia
-Yara Zed Aldo Bea Cyd Dina Emil Flor Gita Hugo Isla Joel Kira Liam Mona Nils""".split()
-SUBJECTS = """Algebra Anatomy Art Astronomy Biology Botany Calculus Chemistry Civics Dance Design Drama Ecology
-Economics Ethics French Genetics Geography Geology German Greek History Italian Latin Law Logic Mechanics Music Optics
-Physics Poetry Politics Rhetoric Spanish Statistics Zoology""".split()
-ITEMS = """axe blanket camera compass flask hammock kettle lantern map medkit net paddle radio rope saw shovel stove
-tarp telescope tent""".split()
+PEOPLE = """Ada Ben Cleo Dev Eli Fay Gus Hana Ivo Jun Kit Lena Milo Nia Omar Pia Quin Rosa Sam
+Tara Uma Vic Wren Xia Yara Zed Aldo Bea Cyd Dina Emil Flor Gita Hugo Isla Joel Kira Liam Mona
+Nils""".split()
+SUBJECTS = """Algebra Anatomy Art Astronomy Biology Botany Calculus Chemistry Civics Dance
+Design Drama Ecology Economics Ethics French Genetics Geography Geology German Greek History Italian
+Latin Law Logic Mechanics Music Optics Physics Poetry Politics Rhetoric Spanish Statistics
+Zoology""".split()
+ITEMS = """axe blanket camera compass flask hammock kettle lantern map medkit net paddle radio
+rope saw shovel stove tarp telescope tent""".split()
 
 
 def numbered(words: Sequence[str], count: int) -> list[str]:
     """`count` names: the words, then the words again with a 2, and so on."""
-    return [
-        words[n % len(words)] + (str(n // len(words) + 1) if n >= len(words) else "")
-        for n in range(count)
-    ]
+    names = []
+    for number in range(count):
+        lap, position = divmod(number, len(words))
+        names.append(f"{words[position]}{lap + 1}" if lap else words[position])
+    return names
 
 
 def coloring(graph: Graph, colours: int) -> Draft:
-    return _separation(
-        "graph_coloring", [f"n{i + 1}" for i in range(graph.order)], COLOURS[:colours], graph
-    )
+    nodes = [f"n{vertex + 1}" for vertex in range(graph.order)]
+    return _separation("graph_coloring", nodes, COLOURS[:colours], graph)
 
 
 def teams(graph: Graph, sizes: Sequence[int], together: Sequence[Edge] = ()) -> Draft:
-    return _separation(
-        "team_assignment",
-        numbered(PEOPLE, graph.order),
-        TEAMS[: len(sizes)],
-        graph,
-        sizes,
-        together,
-    )
+    players = numbered(PEOPLE, graph.order)
+    return _separation("team_assignment", players, TEAMS[: len(sizes)], graph, sizes, together)
 
 
 def seating(graph: Graph, seats: Sequence[int], together: Sequence[Edge] = ()) -> Draft:
-    return _separation(
-        "seating", numbered(PEOPLE[::-1], graph.order), TABLES[: len(seats)], graph, seats, together
-    )
+    guests = numbered(PEOPLE[::-1], graph.order)
+    return _separation("seating", guests, TABLES[: len(seats)], graph, seats, together)
 
 
 def timetable(graph: Graph, slots: int, barred: Sequence[tuple[str, str]] = ()) -> Draft:
@@ -64,7 +59,10 @@ def timetable(graph: Graph, slots: int, barred: Sequence[tuple[str, str]] = ()) 
 def rota(
     limits: Sequence[int], needs: Sequence[int], away: Iterable[tuple[int, int]] = ()
 ) -> Draft:
-    """Worker w works at most `limits[w]` days, day d needs `needs[d]` workers, and `away` holds (w, d) pairs."""
+    """Worker w works at most `limits[w]` days, and day d needs `needs[d]` workers.
+
+    `away` holds the pairs (w, d) that cannot be worked.
+    """
     shifts = [
         [f"{worker}_day{day + 1}" for day in range(len(needs))] for worker in PEOPLE[: len(limits)]
     ]
@@ -131,7 +129,8 @@ def _separation(
     capacities: Sequence[int] = (),
     together: Sequence[Edge] = (),
 ) -> Draft:
-    # Ranking vertices by a modular power hides the construction, so that dealing values out in turn fails.
+    """Neighbours in `graph` take different values, and each pair in `together` the same one."""
+    # A modular power scrambles the vertices, so that dealing the values out in turn fails.
     ranked = sorted(range(graph.order), key=lambda vertex: pow(29, vertex + 1, 127))
     place = {vertex: rank for rank, vertex in enumerate(ranked)}
 

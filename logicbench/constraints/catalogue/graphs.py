@@ -20,10 +20,8 @@ def from_edges(order: int, edges: Iterable[Edge]) -> Graph:
 
 
 def _where(points: Sequence[T], joined: Callable[[T, T], bool]) -> Graph:
-    return from_edges(
-        len(points),
-        (e for e in combinations(range(len(points)), 2) if joined(*(points[i] for i in e))),
-    )
+    every_pair = combinations(range(len(points)), 2)
+    return from_edges(len(points), ((a, b) for a, b in every_pair if joined(points[a], points[b])))
 
 
 def _board(rows: int, columns: int, attacks: Callable[[int, int], bool]) -> Graph:

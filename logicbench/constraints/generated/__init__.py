@@ -20,7 +20,7 @@ from logicbench.core.seeds import DEFAULT_COUNT, DEFAULT_SEED, seed_and_count
 from logicbench.core.streams import shuffled, stream
 
 PROBLEM_GENERATOR_VERSION = 1
-"""Part of every id. Raise this whenever a seed would produce other rows."""
+"""Part of every id. It is released, so a seed must give the same rows for good."""
 
 DOMAINS = tuple(BY_DOMAIN)
 
@@ -44,39 +44,33 @@ class ProblemParameters:
         )
         if given.get("infeasible_fraction") and parameters.domains == ("knapsack",):
             raise InputError(
-                "a knapsack always has a solution; add another domain, or set infeasible_fraction to 0"
+                "a knapsack always has a solution; "
+                "add another domain, or set infeasible_fraction to 0"
             )
         return parameters
 
 
 def generate_problem(parameters: ProblemParameters, index: int) -> dict[str, Any]:
-    p = parameters
-    block, position = divmod(index, len(p.domains))
-    domain = shuffled(stream("domains", p.seed, block), p.domains)[position]
-    random = stream(
-        "problem",
-        PROBLEM_GENERATOR_VERSION,
-        p.seed,
-        index,
-        p.size,
-        p.domains,
-        p.infeasible_fraction,
-    )
-    # The other domains make up for the knapsacks, which all have a solution.
-    share_able = sum(name in WALKS for name in p.domains) / len(p.domains)
-    feasible = domain not in WALKS or random() * share_able >= p.infeasible_fraction
+    seed, size, domains = parameters.seed, parameters.size, parameters.domains
+    block, position = divmod(index, len(domains))
+    domain = shuffled(stream("domains", seed, block), domains)[position]
+    infeasible = parameters.infeasible_fraction
+    random = stream("problem", PROBLEM_GENERATOR_VERSION, seed, index, size, domains, infeasible)
 
     deadline = Deadline(None)  # a limit would make the rows depend on the machine
-    draft = (
-        twins(WALKS[domain], p.size, random, deadline)[feasible]
-        if domain in WALKS
-        else random_knapsack(p.size, random)
-    )
+    if domain in WALKS:
+        # These domains make up for the knapsacks, which all have a solution.
+        share_with_twins = sum(name in WALKS for name in domains) / len(domains)
+        feasible = random() * share_with_twins >= infeasible
+        draft = twins(WALKS[domain], size, random, deadline)[feasible]
+    else:
+        feasible, draft = True, random_knapsack(size, random)
+
     spec = finished("", "feasible" if feasible else "infeasible", draft)
     truth = solve(read_problem(spec), deadline, canonical=True)
     digest = hashlib.sha256(spec["nl_description"].encode()).hexdigest()[:12]
     spec |= {
-        "id": f"problem-v{PROBLEM_GENERATOR_VERSION}-{p.seed}-{index}-{digest}",
+        "id": f"problem-v{PROBLEM_GENERATOR_VERSION}-{seed}-{index}-{digest}",
         "feasible": truth["feasible"],
         "optimal_value": truth["optimal_value"],
         WITNESS: truth["witness"],

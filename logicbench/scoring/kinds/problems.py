@@ -1,4 +1,4 @@
-"""The rows of `default` and `generated-constraints`: find an assignment, or say that there is none."""
+"""The rows of `default` and `generated-constraints`: find an assignment, if there is one."""
 
 import json
 import re
@@ -41,14 +41,16 @@ FALSE_UNSAT_RATE = Rate(
 OPTIMALITY_GAP = Rate(
     "optimality_gap",
     "mean optimality gap",
-    "The distance from the optimum, as a share of it. Over valid answers to problems with an objective.",
+    "The distance from the optimum, as a share of it. "
+    "Over valid answers to problems with an objective.",
     higher_is_better=False,
     has_interval=False,
     by_group=False,
 )
 
 _FORMAT = """\
-Reply with one JSON object and nothing else. It gives every name above exactly one value, both spelt as above:
+Reply with one JSON object and nothing else. It gives every name above exactly one value, \
+both spelt as above:
 {"<name>": "<value>", "<name>": "<value>"}
 If the rules cannot all be met, reply instead with the single word unsatisfiable."""
 
@@ -92,7 +94,8 @@ class ProblemKind(Kind):
     def holds_unmarked(self, row: Row) -> bool:
         if optional(row, "most_rules") is not None:
             raise InputError(
-                f"{describe(row)} asks for a conflict, but does not say so; keep the columns benchmark and task"
+                f"{describe(row)} asks for a conflict, but does not say so; "
+                "keep the columns benchmark and task"
             )
         return "constraints" in row or "nl_description" in row
 
