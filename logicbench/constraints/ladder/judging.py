@@ -27,7 +27,7 @@ def judge(problem: Problem, cited: list[int]) -> Judgement:
     domains = {variable: domain for variable, domain in problem.domains.items() if variable in used}
     part = Problem(domains, constraints, None)
 
-    solver = Solver("\n".join(_switched_rules(part)), Deadline(None))
+    solver = Solver(_switched_rules(part), Deadline(None))
     switches = [f"on({number})" for number in range(len(cited))]
     found = solver.solve(switches, conflicts=MOST_CONFLICTS)
     if found.sat is None:
@@ -37,7 +37,7 @@ def judge(problem: Problem, cited: list[int]) -> Judgement:
         if violations := check(part, values).violations:
             raise RuntimeError(f"the solver and the oracle disagree: {violations[0]}")
         return Judgement(is_conflict=False, assignment={name: values[name] for name in domains})
-    return Judgement(is_conflict=True, is_minimal=_needs_every_rule(solver, switches))
+    return Judgement(is_conflict=True, is_minimal=_needs_every_rule(solver))
 
 
 def _switched_rules(part: Problem) -> Iterator[str]:
@@ -48,8 +48,9 @@ def _switched_rules(part: Problem) -> Iterator[str]:
     yield "#show assign/2."
 
 
-def _needs_every_rule(solver: Solver, switches: list[str]) -> bool:
+def _needs_every_rule(solver: Solver) -> bool:
+    switches = list(solver.literals("on").values())
     return all(
-        solver.solve([on for on in switches if on != dropped], conflicts=MOST_CONFLICTS).sat
+        solver.refute([on for on in switches if on != dropped], MOST_CONFLICTS).sat
         for dropped in switches
     )

@@ -1,6 +1,7 @@
 """A problem of the ladder as a dataset row."""
 
 import json
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from logicbench.constraints.ladder.conflicting.networks import uncolourable_network
@@ -12,8 +13,10 @@ from logicbench.constraints.ladder.solvable.histories import history
 from logicbench.constraints.ladder.solvable.networks import colourable_network
 from logicbench.constraints.ladder.solvable.squares import square_with_holes
 from logicbench.constraints.rows import COLUMNS as PROBLEM_COLUMNS
-from logicbench.core.ladders import Address
-from logicbench.core.streams import stream
+from logicbench.core.checks import one_of
+from logicbench.core.collector import collector_paused
+from logicbench.core.ladders import SPLITS, Address
+from logicbench.core.streams import Stream, pick, stream
 
 VERSION = 1
 """Raise this whenever a seed would produce other rows."""
@@ -40,6 +43,9 @@ _GENERATORS = {
     (EXPLAIN, "scheduling"): impossible_rota,
 }
 
+_NEVER_REPEATS_FROM = 20
+"""From this size on, the numbering of the unknowns alone keeps any two draws apart."""
+
 # What the reply to a `solve` row gives, and the placeholders of its JSON object.
 _ASKED = {
     "graph_coloring": ("the colour of every node", '"<node>": "<colour>"'),
@@ -48,9 +54,11 @@ _ASKED = {
 }
 
 
+@collector_paused()
 def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
+    split = one_of("split", split, SPLITS)
     address = Address(CONFIG, split, cell.label, seed, index)
-    draft = _GENERATORS[cell.task, cell.domain](cell.size, stream(VERSION, *address))
+    draft = _draft(cell, split, stream(VERSION, *address))
     prompt = f"{draft.description}\n\n{_request(cell, draft)}"
     feasible = draft.witness is not None
     return {
@@ -67,7 +75,7 @@ def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
         "constraint_types": sorted({constraint["type"] for constraint in draft.constraints}),
         "nl_description": draft.description,
         "variables": list(draft.domains),
-        "domains": json.dumps(draft.domains),
+        "domains": _domains_as_json(draft.domains),
         "constraints": json.dumps(draft.constraints),
         "objective": None,
         "reference_witness": json.dumps(draft.witness) if feasible else None,
@@ -82,6 +90,28 @@ def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
         "split": split,
         "generator_version": VERSION,
     }
+
+
+def _draft(cell: Cell, split: str, random: Stream) -> Draft:
+    """The smallest problems can come up twice, so each belongs to the split that its text hashes to.
+
+    That holds for every seed. One draw in three fits, so this takes three on average.
+    """
+    while True:
+        draft = _GENERATORS[cell.task, cell.domain](cell.size, random)
+        if cell.size >= _NEVER_REPEATS_FROM or pick(stream(draft.description), SPLITS) == split:
+            return draft
+
+
+def _domains_as_json(domains: Mapping[str, Sequence[str]]) -> str:
+    """As `json.dumps`, but a list that many variables share is encoded once.
+
+    Every empty cell of a square has all its numbers, so this would otherwise outgrow the rest.
+    """
+    shared = {id(domain): domain for domain in domains.values()}
+    encoded = {key: json.dumps(domain) for key, domain in shared.items()}
+    entries = [f'"{name}": {encoded[id(domain)]}' for name, domain in domains.items()]
+    return f"{{{', '.join(entries)}}}"
 
 
 def _request(cell: Cell, draft: Draft) -> str:

@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping, Sequence
 
 from logicbench.constraints.ladder import CONFIG, EXPLAIN, SOLVE
+from logicbench.constraints.ladder.columns import gold_conflict, integer_column
 from logicbench.constraints.ladder.draft import rule_id
 from logicbench.constraints.ladder.judging import MOST_CONFLICTS, judge
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
-from logicbench.core.checks import integer, listed, shown
-from logicbench.core.errors import InputError
-from logicbench.core.rows import Row, describe, json_column, need_columns, optional
+from logicbench.core.checks import listed, shown
+from logicbench.core.rows import Row, json_column, need_columns
 from logicbench.scoring.explanations import MOST_LINES
 from logicbench.scoring.kinds.base import Explanation, Kind, Line, Terms
 from logicbench.scoring.kinds.problems import CSR, FALSE_UNSAT_RATE, ProblemKind
@@ -73,13 +73,14 @@ class ExplainKind(Kind):
     compared = (SOLVED, MINIMAL_RATE)
     setting_columns = SolveKind.setting_columns
     sizes = SolveKind.sizes
+    evidence = "conflict"
 
     @property
     def metric(self) -> str:
         return SolveKind.name
 
     def grade(self, row: Row, reply: object) -> Score:
-        problem, most_rules = read_problem(to_spec(row)), _most_rules(row)
+        problem, most_rules = read_problem(to_spec(row)), integer_column(row, "most_rules")
         reading = read_conflict(reply)
         cited = reading.answer
 
@@ -107,7 +108,7 @@ class ExplainKind(Kind):
         return wrong("no conflict", f"the cited rules can all be met: {values}")
 
     def target(self, row: Row) -> str:
-        return json.dumps({"conflict": _gold(row)})
+        return json.dumps({"conflict": gold_conflict(row)})
 
     def is_one_answer(self, row: Row, items: Sequence[object]) -> bool:
         return any(isinstance(item, str | int) and _LONE_ID.fullmatch(str(item)) for item in items)
@@ -117,14 +118,14 @@ class ExplainKind(Kind):
 
     def truth(self, row: Row) -> str:
         spec = [json_column(row, name) for name in ("domains", "constraints")]
-        return json.dumps([_most_rules(row), spec])
+        return json.dumps([integer_column(row, "most_rules"), spec])
 
     def expected(self, row: Row) -> str:
-        return f"a conflict of at most {_most_rules(row)} rules"
+        return f"a conflict of at most {integer_column(row, 'most_rules')} rules"
 
     def explain(self, row: Row, score: Score) -> Explanation:
         cited = score.answer if isinstance(score.answer, list) else []
-        gold = _gold(row) if "conflict" in row else []
+        gold = gold_conflict(row) if "conflict" in row else []
         # The rules that the gold conflict lacks come first, as they are the ones worth reading.
         cited = sorted(cited, key=set(gold).__contains__)
         explanation: Explanation = {
@@ -138,7 +139,7 @@ class ExplainKind(Kind):
         return explanation
 
     def describe(self, row: Row) -> list[str]:
-        lines = (f"[{id_}] {sentence}" for id_, sentence in _lines(row, _gold(row)))
+        lines = (f"[{id_}] {sentence}" for id_, sentence in _lines(row, gold_conflict(row)))
         conflict = "\n".join(["These rules cannot all be met, and none can be dropped:", *lines])
         return [*_heading_and_problem(row), conflict]
 
@@ -147,7 +148,7 @@ class ExplainKind(Kind):
             return float(score.solved)
         if score.minimal:
             return 1.0
-        cited, gold = set(score.answer), set(_gold(row))
+        cited, gold = set(score.answer), set(gold_conflict(row))
         if score.solved:
             return _RIGHT + _MOST_FOR_BREVITY * min(1, len(gold) / len(cited))
         # Squared, because a guess at a small problem overlaps the gold conflict by a third.
@@ -162,22 +163,6 @@ def _clues(problem: Problem) -> dict[str, str]:
 def _heading_and_problem(row: Row) -> list[str]:
     need_columns(row, ("id", "domain", "size", "nl_description"))
     return [f"{row['id']}: {row['domain']}, size {row['size']}", row["nl_description"]]
-
-
-def _most_rules(row: Row) -> int:
-    need_columns(row, ("most_rules",))
-    value = row["most_rules"]
-    if isinstance(value, float) and value.is_integer():  # pandas, in a table with both tasks
-        value = int(value)
-    return integer(f"{describe(row)}: most_rules", value, 1)
-
-
-def _gold(row: Row) -> list[str]:
-    need_columns(row, ("conflict",))
-    ids = optional(row, "conflict")
-    if isinstance(ids, str) or not hasattr(ids, "__iter__"):
-        raise InputError(f"{describe(row)}: conflict must be a list of ids; got {shown(ids)}")
-    return list(map(str, ids))
 
 
 def _lines(row: Row, ids: Sequence[str]) -> list[Line]:

@@ -39,8 +39,8 @@ def impossible_timetable(size: int, random: Stream) -> Draft:
     hidden = hide(_RECIPE, size, random)
     lines = [
         f"A school has {size} exams, X1 to X{size}. Each exam must be held on exactly one of the "
-        "days listed for it here. Any number of exams may share a day, unless a rule forbids it. "
-        "These lists always apply, and do not count as rules.",
+        "days listed for it below. These lists always apply, and do not count as rules. "
+        "Any number of exams may share a day, unless a rule forbids it.",
         *(f"X{exam.number}: {series(exam.values, 'or')}" for exam in hidden.unknowns),
     ]
     return written(hidden, "X", "\n".join(lines), _state)
