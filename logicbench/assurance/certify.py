@@ -1,7 +1,8 @@
 """Certifies rows of any config, in as many processes as are asked for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import NamedTuple, TypeVar
 
 from logicbench.assurance.certificate import Certificate
 from logicbench.assurance.counterparts import counterpart_of
@@ -11,45 +12,83 @@ from logicbench.core.parallel import batches, map_in_fresh_processes
 from logicbench.core.records import Located
 from logicbench.core.rows import Row
 
-_BATCH = 8
-_BATCHES = (
-    64  # for one process: clingo never frees a symbol, and each world leaves some 300 kB of them
-)
+T = TypeVar("T")
+
+# Work is measured in the characters of the rows. A row counts at least as a default world does.
+_LEAST_ROW_SIZE = 60_000
+_ROWS_IN_A_BATCH = 8
+_BATCH_SIZE = _ROWS_IN_A_BATCH * _LEAST_ROW_SIZE
+# clingo never frees a symbol, which costs some 12 bytes a character. So processes are replaced.
+_SIZE_FOR_A_PROCESS = 30_000_000
+
+
+class _Batch(NamedTuple):
+    certificates: list[Certificate]
+    size: int
 
 
 def certify_row(row: Row, where: str = "a row with no id") -> Certificate:
-    """A row that cannot even be read fails like any other, so that the rest are still checked."""
+    """A row that cannot be checked fails like any other, so that the rest still are."""
     certificate = Certificate(str(row.get("id", where)))
     try:
         counterpart_of(row).certify(row, certificate)
     except (InputError, SolverTimeout) as error:
         certificate.faults.append(str(error))
+    except MemoryError:
+        certificate.faults.append("there is not enough memory to check it")
     return certificate
 
 
 def certify_records(
     records: Iterable[Located], workers: int | None, scheduler: str | None
 ) -> Iterator[Certificate]:
-    for certificates in map_in_fresh_processes(
-        _certify_batch, batches(records, _BATCH), workers, scheduler, every=_BATCHES
-    ):
-        yield from certificates
+    return _spread(_certify_batch, _batches_by_size(records), workers, scheduler)
 
 
 def certify_source(
     source: Source, workers: int | None, scheduler: str | None
 ) -> Iterator[Certificate]:
     source.prepare()
-    indexes = batches(range(source.count or 0), _BATCH)
-    for certificates in map_in_fresh_processes(
-        partial(_certify_indexes, source), indexes, workers, scheduler, every=_BATCHES
-    ):
-        yield from certificates
+    # A source that holds fewer rows in memory has larger ones.
+    per_batch = max(1, _ROWS_IN_A_BATCH * source.rows_in_memory // Source.rows_in_memory)
+    positions = batches(range(source.count or 0), per_batch)
+    return _spread(partial(_certify_positions, source), positions, workers, scheduler)
 
 
-def _certify_batch(records: list[Located]) -> list[Certificate]:
-    return [certify_row(row, where) for where, row in records]
+def _spread(
+    certify: Callable[[T], _Batch], tasks: Iterable[T], workers: int | None, scheduler: str | None
+) -> Iterator[Certificate]:
+    done = map_in_fresh_processes(
+        certify, tasks, workers, scheduler, every=_SIZE_FOR_A_PROCESS // _BATCH_SIZE
+    )
+    for batch in done:
+        yield from batch.certificates
 
 
-def _certify_indexes(source: Source, indexes: list[int]) -> list[Certificate]:
-    return [certify_row(source.row(index)) for index in indexes]
+def _batches_by_size(records: Iterable[Located]) -> Iterator[list[Located]]:
+    batch, size = [], 0
+    for where, row in records:
+        batch.append((where, row))
+        size += _size_of(row)
+        if size >= _BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _certify_batch(records: Iterable[Located]) -> _Batch:
+    certificates, size = [], 0
+    for where, row in records:
+        certificates.append(certify_row(row, where))
+        size += _size_of(row)
+    return _Batch(certificates, size)
+
+
+def _certify_positions(source: Source, positions: list[int]) -> _Batch:
+    return _certify_batch((f"{source.name} row {at}", source.row(at)) for at in positions)
+
+
+def _size_of(row: Row) -> int:
+    characters = sum(len(value) for value in row.values() if isinstance(value, str))
+    return max(characters, _LEAST_ROW_SIZE)

@@ -1,16 +1,34 @@
-"""Check every label, proof and description independently of the generators. Exits 1 if any row fails."""
+"""Check every label, proof and prompt independently of the generators. Exits 1 if any row fails."""
 
 import argparse
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
+from logicbench.assurance.certificate import Certificate
 from logicbench.assurance.certify import certify_records, certify_source
 from logicbench.cli import options
 from logicbench.cli.rows import add_config_or_file, config_or_file
-from logicbench.cli.tables import printable
 from logicbench.configs import open_config
-from logicbench.core.errors import InputError, require
-from logicbench.core.progress import progress
+from logicbench.core.errors import InputError, LogicbenchError, printable, require
+from logicbench.core.progress import counted, progress
 from logicbench.core.records import read_records
+
+_FAULTS_SHOWN = 5  # of one row: a single wrong statement can spoil thousands of later ones
+
+
+@dataclass
+class _Tally:
+    checked: int = 0
+    failed: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)  # by reason
+
+    def add(self, certificate: Certificate) -> None:
+        self.checked += 1
+        if certificate.faults:
+            self.failed += 1
+        if certificate.skipped:
+            self.skipped[certificate.skipped] += 1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,31 +39,44 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     require("clingo")
-    if isinstance(origin := config_or_file(arguments), str):
-        source = open_config(origin, options.generation_parameters(arguments))
-        total, certificates = (
-            source.count,
-            certify_source(source, arguments.workers, arguments.scheduler),
-        )
-    else:
-        records = read_records(origin)
-        total, certificates = None, certify_records(records, arguments.workers, arguments.scheduler)
-
-    checked, failed, skipped = 0, 0, Counter[str]()
-    with progress("certified", total) as advance:
-        for certificate in certificates:
-            advance(1)
-            checked += 1
-            failed += bool(certificate.faults)
-            skipped.update([certificate.skipped] if certificate.skipped else [])
-            for fault in certificate.faults[:5]:
-                print(printable(f"FAIL {certificate.id}: {fault}"), flush=True)
-    if not checked:
+    tally = _Tally()
+    try:
+        certificates, total = _certificates(arguments)
+        with progress("certified", total) as advance:
+            for certificate in counted(certificates, advance):
+                tally.add(certificate)
+                _print_faults(certificate)
+    except MemoryError:
+        raise LogicbenchError(
+            f"ran out of memory after {tally.checked:,} rows; try smaller rows, or fewer --workers"
+        ) from None
+    if not tally.checked:
         raise InputError(f"{arguments.rows} holds no rows")
-    for reason, n in skipped.items():
-        print(f"The read-back check was skipped for {n:,} of {checked:,} rows: {reason}.")
-    print(
-        f"{checked - failed:,} of {checked:,} rows certified"
-        + (f", {failed:,} failed" if failed else "")
-    )
-    return 1 if failed else 0
+    _print_summary(tally)
+    return 1 if tally.failed else 0
+
+
+def _certificates(arguments: argparse.Namespace) -> tuple[Iterator[Certificate], int | None]:
+    """The certificates, and their number if it is known."""
+    origin = config_or_file(arguments)
+    if isinstance(origin, str):
+        source = open_config(origin, options.generation_parameters(arguments))
+        return certify_source(source, arguments.workers, arguments.scheduler), source.count
+    return certify_records(read_records(origin), arguments.workers, arguments.scheduler), None
+
+
+def _print_faults(certificate: Certificate) -> None:
+    faults = certificate.faults[:_FAULTS_SHOWN]
+    if more := len(certificate.faults) - len(faults):
+        faults.append(f"and {more:,} more")
+    for fault in faults:
+        print(printable(f"FAIL {certificate.id}: {fault}"), flush=True)
+
+
+def _print_summary(tally: _Tally) -> None:
+    for reason, rows in tally.skipped.items():
+        print(f"The read-back check was skipped for {rows:,} of {tally.checked:,} rows: {reason}.")
+    summary = f"{tally.checked - tally.failed:,} of {tally.checked:,} rows certified"
+    if tally.failed:
+        summary += f", {tally.failed:,} failed"
+    print(summary)

@@ -1,19 +1,25 @@
 import json
 import random
 import re
+from unittest import mock
 
-from support import TINY, Case, problem, problems, worlds, write_lines
+from support import ROOT, TINY, Case, ladder, problem, problems, worlds, write_lines
 
 import pyarrow
 import pyarrow.parquet
 
 import logicbench
 from constraints import specs
+from logicbench.assurance import certify
 from logicbench.assurance.certify import certify_row
+from logicbench.assurance.counterparts import COUNTERPARTS
+from logicbench.configs.ladders import WorldLadder
 from logicbench.constraints.catalogue.builders import finished
+from logicbench.constraints.kinds import KINDS as CONSTRAINT_KINDS
 from logicbench.constraints.labels import labelled
 from logicbench.constraints.rows import to_row
 from logicbench.constraints.wording import BY_DOMAIN
+from logicbench.scoring.kinds import KINDS
 
 
 def faults(row):
@@ -29,13 +35,16 @@ class Problems(Case):
         )
 
     def test_the_english_of_random_specs_reads_back(self):
-        rng, read = random.Random(7), 0
+        rng, read, types = random.Random(7), 0, set()
         for _ in range(150):
             spec = specs.random_spec(rng) | {"domain": rng.choice([*BY_DOMAIN, "other"]), "size": 1}
             certificate = certify_row(to_row(labelled(finished("x", "stress", spec))))
             self.assertEqual(certificate.faults, [], spec)
-            read += not certificate.skipped
+            if not certificate.skipped:
+                read += 1
+                types.update(constraint["type"] for constraint in spec["constraints"])
         self.assertGreater(read, 75)
+        self.assertEqual(types, set(CONSTRAINT_KINDS))
 
     def test_wrong_labels_are_caught(self):
         sack = problem("knapsack_4")
@@ -91,3 +100,81 @@ class Files(Case):
         path = write_lines(self.folder() / "rows.jsonl", [])
         self.assertIn("no rows", self.command("certify", path, status=2))
         self.assertIn("--seed does not apply", self.command("certify", path, "--seed", 1, status=2))
+
+
+class Ladders(Case):
+    def test_both_ladders_certify_by_name(self):
+        for flags, rows in [
+            ("world-ladder --depth 1,8 --count 10", 10),
+            ("--depth 2 --context 2k --split train --count 5", 5),
+            ("constraint-ladder --size 10 --count 3", 3),
+            ("constraint-ladder --task explain --size 10 --count 3", 3),
+        ]:
+            out = self.command("certify", *flags.split())
+            self.assertEqual(out, f"{rows} of {rows} rows certified\n")
+
+    def test_every_kind_of_row_has_a_counterpart(self):
+        self.assertEqual(set(COUNTERPARTS), set(KINDS))
+
+    def test_the_world_certifier_takes_only_definitions_from_the_generator_and_grader(self):
+        sources = [path.read_text() for path in (ROOT / "logicbench/assurance/worlds").glob("*.py")]
+        imported = set(re.findall(r"(?:from|import) logicbench\.([\w.]+)", "".join(sources)))
+        foreign = {name for name in imported if not name.startswith(("assurance", "core"))}
+        self.assertEqual(foreign, {"worlds.ir", "worlds.vocabulary"})
+
+
+JUNK = [None, "", "\ud800", -1, 1.5, 10**30, True, [], [None], {}, {"op": []}, "[{}]", "e1"]
+
+
+def spoilt(value, rng):
+    """The value with one part of it, at any depth, replaced by junk."""
+    if isinstance(value, str) and value.startswith(("[", "{")):
+        return json.dumps(spoilt(json.loads(value), rng))
+    if isinstance(value, list | dict) and value and rng.random() < 0.85:
+        key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        changed = value.copy()
+        changed[key] = spoilt(value[key], rng)
+        return changed
+    return rng.choice([junk for junk in JUNK if junk != value])
+
+
+class Trouble(Case):
+    def test_a_spoilt_column_is_a_fault_and_no_crash(self):
+        rng = random.Random(8)
+        [world] = logicbench.generate_worlds(count=1, entity_count=16, simulation_steps=100)
+        for row in [world, *ladder("world-ladder", depth=1, count=5)]:
+            for column in ["statements", "query", "answer", "proof", "family"] * 6:
+                value = spoilt(row[column], rng)
+                self.assertNotEqual(faults(row | {column: value}), "", (column, value))
+
+    def test_a_row_with_many_faults_shows_a_few(self):
+        toggles = [{"id": f"E{n}", "op": "toggle", "args": ["x"]} for n in range(1, 9)]
+        query = {"op": "on", "args": ["x"]}
+        row = {"statements": toggles, "query": query, "answer": "unknown", "proof": []}
+        out = self.command("certify", write_lines(self.folder() / "rows.jsonl", [row]), status=1)
+        self.assertEqual(out.count("reads a value that was never stated"), 5)
+        self.assertIn(": and 3 more\n", out)
+
+    def test_a_row_that_takes_too_much_memory_fails_alone(self):
+        checks = COUNTERPARTS["world_ladder"]
+        hungry = checks._replace(certify=mock.Mock(side_effect=[MemoryError, None]))
+        with mock.patch.dict(COUNTERPARTS, world_ladder=hungry):
+            out = self.command("certify", "--depth", 1, "--count", 2, status=1)
+        self.assertIn("not enough memory to check it\n1 of 2 rows certified, 1 failed", out)
+
+    def test_running_out_of_memory_while_making_a_row_is_a_message(self):
+        with mock.patch.object(WorldLadder, "row_in", side_effect=MemoryError):
+            self.assertIn("ran out of memory", self.command("certify", "world-ladder", status=2))
+
+    def test_large_rows_go_in_small_batches(self):
+        small, large = ("", {"prompt": "."}), ("", {"prompt": "." * 10**6})
+        batches = certify._batches_by_size([small] * 10 + [large] * 3 + [small])
+        self.assertEqual([len(batch) for batch in batches], [8, 3, 1, 1, 1])
+
+    def test_a_process_is_replaced_once_it_has_checked_enough(self):
+        rows = ladder("world-ladder", depth=1, count=5) * 2
+        path = write_lines(self.folder() / "rows.jsonl", rows)
+        here = self.enterContext(mock.patch.object(certify, "certify_row", wraps=certify_row))
+        with mock.patch.object(certify, "_SIZE_FOR_A_PROCESS", certify._BATCH_SIZE):
+            self.assertEqual(self.command("certify", path), "10 of 10 rows certified\n")
+        self.assertEqual(here.call_count, 8)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from logicbench.assurance.certificate import Certificate
 from logicbench.assurance.worlds.read_back import is_retold
-from logicbench.core.checks import integer, listed, one_of, shown
+from logicbench.assurance.worlds.stored import whole_number
+from logicbench.core.checks import listed, one_of, shown
 from logicbench.core.errors import InputError
 from logicbench.core.ladders import SPLITS, Address
 from logicbench.core.rows import Row, json_column, need_columns, optional
@@ -59,17 +60,15 @@ def read_columns(row: Row) -> Columns:
         raise InputError(f"prompt must be text; got {shown(row['prompt'])}")
     # A lone surrogate cannot be hashed. As "?", it still fails the read-back.
     prompt = row["prompt"].encode(errors="replace").decode()
-    context = optional(row, "context")
-    if isinstance(context, float) and context.is_integer():
-        context = int(context)  # pandas holds a column that has nulls as floats
+    has_context = optional(row, "context") is not None
     return Columns(
         prompt=prompt,
-        depth=integer("depth", row["depth"], 1, _MOST_DEPTH),
-        context=None if context is None else integer("context", context, 1, _MOST_CONTEXT),
-        tokens=integer("tokens", row["tokens"], 1),
+        depth=whole_number(row, "depth", 1, _MOST_DEPTH),
+        context=whole_number(row, "context", 1, _MOST_CONTEXT) if has_context else None,
+        tokens=whole_number(row, "tokens", 1),
         split=one_of("split", row["split"], SPLITS),
-        seed=integer("seed", row["seed"], 0),
-        number=integer("index", row["index"], 0),
+        seed=whole_number(row, "seed", 0),
+        number=whole_number(row, "index", 0),
     )
 
 

@@ -11,8 +11,9 @@ from logicbench.assurance.worlds.stored import (
     count_events,
     proof_fault,
     read_world,
+    whole_number,
 )
-from logicbench.core.checks import integer, one_of
+from logicbench.core.checks import one_of
 from logicbench.core.collector import collector_paused
 from logicbench.core.rows import Row, json_column
 from logicbench.worlds.ir import Vocabulary
@@ -59,7 +60,7 @@ def certify_world(row: Row, certificate: Certificate, vocabulary: Vocabulary = V
 def _length_fault(row: Row, world: StoredWorld) -> str | None:
     if "length" not in row:
         return None
-    length, events = integer("length", row["length"], 0), count_events(world.proof)
+    length, events = whole_number(row, "length", 0), count_events(world.proof)
     if events in (length, length + 1):
         return None
     return f"the proof holds {events} events, but length is {length}"

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from logicbench.assurance.certificate import Certificate
 from logicbench.assurance.worlds.derivation import Derivation
 from logicbench.assurance.worlds.encoding import Written
-from logicbench.core.checks import listed, shown
+from logicbench.core.checks import integer, listed, shown
 from logicbench.core.errors import InputError
-from logicbench.core.rows import Row, json_column, need_columns
+from logicbench.core.rows import Row, json_column, need_columns, optional
 
 
 class StoredWorld(NamedTuple):
@@ -46,6 +46,13 @@ def read_world(row: Row) -> StoredWorld:
     return StoredWorld(statements, query, proof, n_observations)
 
 
+def whole_number(row: Row, column: str, low: int, high: int | None = None) -> int:
+    value = row[column]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # pandas holds a column that has nulls as floats
+    return integer(column, value, low, high)
+
+
 def count_events(ids: list[str]) -> int:
     return sum(id_.startswith("E") for id_ in ids)
 
@@ -57,7 +64,8 @@ def check_counts(row: Row, world: StoredWorld, certificate: Certificate) -> None
         "n_events": len(world.events),
     }
     for column, count in counts.items():
-        certificate.expect(column, row.get(column, count), count)
+        if optional(row, column) is not None:  # a table that mixes configs has nulls
+            certificate.expect(column, row[column], count)
 
 
 def proof_fault(world: StoredWorld, derivation: Derivation, shortest: list[str]) -> str | None:

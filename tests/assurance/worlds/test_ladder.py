@@ -7,7 +7,9 @@ import re
 from functools import cache
 from unittest import mock
 
-from support import Case, write_lines
+from support import Case, worlds, write_lines
+
+import pandas
 
 import logicbench
 from assurance.worlds.base import check_wording, faults
@@ -91,10 +93,16 @@ class RightRows(Case):
                 context = row_of(family, depth)["tokens"] + rng.choice([0, 30, 500, 3000])
                 self.assertEqual(faults(row_of(family, depth, context)), "")
 
-    def test_a_table_of_rows_with_and_without_a_context(self):
+    def test_values_as_pandas_reads_them(self):
         row = row_of("number", 2, 2000)
         self.assertEqual(faults(row | {"context": 2000.0, "answer": int(row["answer"])}), "")
         self.assertEqual(faults(row_of("number", 2) | {"context": float("nan")}), "")
+
+    def test_a_table_that_mixes_configs(self):
+        rows = [row_of("order", 2), row_of("number", 2, 2000), worlds()[0]]
+        path = self.folder() / "rows.jsonl"
+        pandas.DataFrame(rows).to_json(path, orient="records", lines=True)
+        self.assertEqual(self.command("certify", path), "3 of 3 rows certified\n")
 
     def test_the_command_names_the_row_that_fails(self):
         rows = one_of_each_family(2)
