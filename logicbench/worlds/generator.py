@@ -19,7 +19,7 @@ GENERATOR_VERSION = 1
 """Part of every row's stream. The rows are released, so this number can never change."""
 
 # The search gives up once it has made this many attempts and drawn this many statements.
-_ATTEMPTS, _STATEMENTS = 400, 400_000
+_ATTEMPTS, _STATEMENTS = 401, 400_000
 _COST_OF_AN_ATTEMPT = 20  # in statements, so that even empty histories use the search up
 _ATTEMPTS_PER_SCHEDULE = 16
 _FEW_STEPS = 400  # below this, more entities alone may not help
@@ -96,9 +96,9 @@ def _search(parameters: Parameters, index: int, name: str, label: str, random: S
     with_unknown = family.can_be_unknown and parameters.unknown_fraction > 0
     coin = random() < 0.5
 
-    failures, drawn, effort = 0, 0, 0.0
+    attempts, drawn, effort = 0, 0, 0.0
     while effort < 1:
-        if failures % _ATTEMPTS_PER_SCHEDULE == 0:
+        if attempts % _ATTEMPTS_PER_SCHEDULE == 0:
             schedule = simulator.schedule(random)
             parts: dict[str, Part] = {}
         for domain in domains:
@@ -106,12 +106,12 @@ def _search(parameters: Parameters, index: int, name: str, label: str, random: S
         histories = {domain: parts[domain].history for domain in domains}
         search = Search(histories, simulator.pools, parameters.length, with_unknown, coin, random)
         offer = family.find(search)
-        if label in offer:
-            return Find(offer[label], schedule, parts, failures + 1, effort)
+        attempts += 1
         drawn += _COST_OF_AN_ATTEMPT
         drawn += sum(len(history.statements) for history in histories.values())
-        effort = min(failures / _ATTEMPTS, drawn / _STATEMENTS)
-        failures += 1
+        effort = min(attempts / _ATTEMPTS, drawn / _STATEMENTS)
+        if label in offer:
+            return Find(offer[label], schedule, parts, attempts, effort)
     raise _nothing_found(parameters, index, name, label)
 
 

@@ -1,4 +1,4 @@
-"""The rows of `world-ladder`: an open question about a world, with a name or a count and a proof."""
+"""The rows of `world-ladder`: an open question, with a name or a count and a proof."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Tells a breadth-first search through the facts, with the withdrawals and dead ends that it meets."""
+"""Tells a breadth-first search through the facts, with its withdrawals and dead ends."""
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
