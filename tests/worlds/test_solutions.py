@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 
-from support import Case, worlds
+from support import ROOT, Case, worlds
 
 import logicbench
 from worlds.samples import case_rows, ladder_row, ladder_rows, written_row
@@ -264,3 +264,30 @@ S is joined to P, so the answer is true.
             logicbench.solution(row | {"answer": "false"})
         with self.refused("prompt and names", "'p'"):
             logicbench.solution(row | {"names": "{}"})
+
+
+class Manual(Case):
+    def setUp(self):
+        page = (ROOT / "docs/worlds.md").read_text()
+        self.blocks = re.findall(r"^```text\n(.*?)\n```", page, re.S | re.M)
+
+    def test_its_prompt_is_a_real_one(self):
+        shown = self.command("show", 3, "--seed", 7, "--families", "location", "--prompt")
+        for excerpt in self.blocks[0].split("\n...\n"):
+            self.assertIn(excerpt, shown)
+
+    def test_its_solutions_are_real_ones(self):
+        _, history, traced, searched = self.blocks
+        purse = written_row("set a 4; set b 10; add b 3; copy a b; add b -5", "holds a 12", "false")
+        said = zip(json.loads(purse["statements"]), re.findall(ID, history), strict=True)
+        purse |= {
+            "statements": [statement | {"id": id_} for statement, id_ in said],
+            "names": {"a": "Ana", "b": "Bo"},
+            "prompt": history,
+        }
+        self.assertEqual(logicbench.solution(purse), traced)
+
+        passages = "link e o; link e a; link e f; unlink e o; link f o"
+        maze = written_row(passages, "connected e o", "true")
+        maze["names"] = {"e": "Elm Yard", "o": "Oak Mill", "a": "Ash Cove", "f": "Fir Hall"}
+        self.assertEqual(logicbench.solution(maze), searched)
