@@ -19,8 +19,9 @@ class Docs(Case):
         self.python("-c", "\n".join(blocks(PAGES[0], "python")), cwd=folder)
         commands = re.findall(r"^logicbench .*", "".join(blocks(PAGES[0], "sh")), re.M)
         self.assertGreater(len(commands), 2)
-        (folder / "tasks").symlink_to(ROOT / "tasks")
         for command in commands:
+            if "--base-url" in command:  # its host is a placeholder
+                command += " --dry-run"
             self.python("-m", *shlex.split(command, comments=True), cwd=folder)
 
     def test_the_other_pages_python_runs(self):
