@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from logicbench.report.folders import Folder
-from logicbench.scoring.grading import SKIPPED
+from logicbench.scoring.grading import MISSING, SKIPPED
 from logicbench.scoring.horizon import describe_horizon, fitted_chance
+from logicbench.scoring.responses import FAILED, TRUNCATED
 from logicbench.scoring.summary import grouped
 
 _MOST_SERIES = 6  # the colours and markers that curve.svg has
@@ -18,6 +19,7 @@ _LINE = 20
 _LANE = 14
 _CHARACTER = 7.4  # a generous width, as the reader's font is not known
 _FIT_POINTS = 80
+_LOST = {TRUNCATED: "cut off", FAILED: "failed requests", MISSING: "missing"}
 
 
 class Layout(NamedTuple):
@@ -92,7 +94,14 @@ class Chart:
         notes = ["Bars are 95% intervals. Curves are logistic fits."]
         if any(not dot.asked for folder in self.folders for dot in self._dots(folder, 0)):
             notes.append("Hollow: never asked, and counted as not solved.")
-        return notes if self.layout.stacked_legend else [" ".join(notes)]
+        if not self.layout.stacked_legend:
+            notes = [" ".join(notes)]
+        # A saved picture leaves the page's warnings behind.
+        for folder in self.folders:
+            counts = ((folder.statuses[status], words) for status, words in _LOST.items())
+            if lost := ", ".join(f"{count:,} {words}" for count, words in counts if count):
+                notes.append(f"{_fitted(folder.name, self._room - len(lost))}: {lost}")
+        return notes
 
     @property
     def rungs(self) -> list[int]:
@@ -123,14 +132,17 @@ class Chart:
         return round(self.bottom - share * self.layout.plot_height, 1)
 
     @property
+    def _room(self) -> int:
+        """The characters that fit on a line."""
+        return int((self.right - 40) / _CHARACTER)
+
+    @property
     def _legend_step(self) -> int:
         return 2 * _LINE - 2 if self.layout.stacked_legend else _LINE
 
     def _series(self, at: int, folder: Folder) -> Series:
         horizon = f"horizon {describe_horizon(folder.summary)}"
-        if cut_off := folder.summary["n_truncated"]:
-            horizon += f"; {cut_off:,} cut off"
-        room = int((self.right - 40) / _CHARACTER)
+        room = self._room
         if not self.layout.stacked_legend:
             room -= len(horizon) + 4
         # Models stand a little apart, so that one's bars do not hide another's.

@@ -83,6 +83,7 @@ def _content(line: Result, whole: bool) -> Content:
         "violations": details.get("violations"),
         "more": details.get("more"),
         "sections": [(heading, text(body)) for heading, body in sections],
+        "reasoning": text(line.get("reasoning")),  # a run has it, if the server sent it apart
         "reply": text(line.get("reply")),
         "outdated": line["format_version"] < RESULTS_VERSION and "gold" in details,
     }

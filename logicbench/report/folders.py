@@ -69,6 +69,10 @@ class Folder:
     def failure_kinds(self) -> list[tuple[str, int]]:
         return Counter(failure.kind for failure in self.failures).most_common()
 
+    @cached_property
+    def statuses(self) -> Counter[str]:
+        return Counter(outcome.status for outcome in self.outcomes)
+
     @property
     def n_skipped(self) -> int:
         return sum(row[0].status == SKIPPED for row in self.rows)
@@ -78,11 +82,10 @@ class Folder:
         """What may have lowered the figures in the model's place. A run knows more, and says so itself."""
         if "warnings" in self.stored:
             return [str(warning).removesuffix(".") for warning in self.stored["warnings"]]
-        statuses = Counter(outcome.status for outcome in self.outcomes)
         return [
-            f"{statuses[status]:,} of {len(self.outcomes):,} replies {words}"
+            f"{self.statuses[status]:,} of {len(self.outcomes):,} replies {words}"
             for status, words in _NOT_THE_MODELS_DOING.items()
-            if statuses[status]
+            if self.statuses[status]
         ]
 
     def denominator(self, rate: Rate, group: str | None = None, value: str | None = None) -> int:

@@ -34,7 +34,8 @@ def listing(folders: Sequence[Folder]) -> dict[str, Any]:
             if failure.content is not None:
                 listed.append(_entry(folder, failure) | {"sort": sort} | failure.content)
     sorts = [{"facets": json.loads(facets), "count": counts[n]} for facets, n in numbers.items()]
-    return {"sorts": sorts, "failures": listed, "excerpt": EXCERPT, "folders": len(folders)}
+    evidence = {folder.name: folder.kind.evidence for folder in folders}
+    return {"sorts": sorts, "failures": listed, "excerpt": EXCERPT, "evidence": evidence}
 
 
 def menus(folders: Sequence[Folder]) -> list[Menu]:

@@ -2,9 +2,12 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
+from support import gold, ladder, write_lines
+
 from playwright.sync_api import expect
 
 from report.base import CUT_OFF, PHONE, BrowserCase, ReportCase, stairs
+from servers import Said, endpoint
 
 DEPTHS = (1, 2, 4, 8, 16, 32, 64)
 HOSTILE = '</pre></script><script>window.ran = 1</script><img src=x onerror="window.ran = 1"> {{ 7*7 }} \ud800'
@@ -76,6 +79,21 @@ class Figures(BrowserCase):
         expect(self.page.locator(".curve")).to_have_count(0)
         self.assertIn("Horizon\nnone\none rung", self.text(".cards"))
 
+    def test_a_run_that_stopped_early_shows_where_and_why(self):
+        rows = ladder("world-ladder", depth=(1, 2, 4, 8, 16), families="order", count=10)
+        known = {row["prompt"]: gold(row) for row in rows if row["depth"] == 1}
+        lost = Said("I am lost", reasoning="Where was I?")
+        server = endpoint(self, lambda request: known.get(request.messages[0], lost))
+        stored = write_lines(self.here / "ladder.jsonl", rows)
+        flags = ("--model", "m", "--base-url", f"{server.url}/v1", "--out", self.here / "run")
+        self.python("-m", "logicbench", "run", "--rows", stored, *flags)
+        self.visit(self.here / "run/report.html")
+        self.assertIn("never asked 4 rows", self.text(".skipped"))
+        self.assertIn("stopped at depth 4, as nothing was solved", self.text(".stops"))
+        expect(self.page.locator(".curve:visible .dot.paper")).to_have_count(2)
+        self.assertEqual(self.text("#count"), "showing 4 of 4")
+        self.assertEqual(self.opened().locator(".reasoning").inner_text(), "Where was I?")
+
     def test_the_grid_of_depth_and_context(self):
         rows = stairs(24, (1, 2, 4), (2000, 8000))
         rows = [row for row in rows if (row["depth"], row["context"]) != (4, 2000)]
@@ -92,6 +110,7 @@ class Figures(BrowserCase):
             ],
         )
         self.assertIn("1 of 20 replies were cut off", self.text("#run1 .warning"))
+        self.assertIn("grid: 1 cut off", self.page.locator(".curve:visible").text_content())
         tiles = self.saved("[download='depth-by-context.svg']").iter(f"{SVG}g")
         shares = [tile.find(f"{SVG}text").text for tile in tiles]
         self.assertEqual(shares, ["100%", "50%", "no rows", "100%", "50%", "25%"])

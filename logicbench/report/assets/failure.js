@@ -2,6 +2,7 @@
 "use strict";
 
 const listing = JSON.parse(document.getElementById("listing").textContent);
+const SEVERAL_FOLDERS = Object.keys(listing.evidence).length > 1;
 const SHORT_TEXT = 200;
 const SHORT_ID = 24;
 
@@ -132,16 +133,17 @@ function andMore(failure) {
 }
 
 function proofs(failure) {
+  const evidence = listing.evidence[failure.facets.run];
   const parts = [];
   if (failure.gold) {
-    const words = { heading: "Gold proof", mark: "missed", meaning: "not cited" };
+    const words = { heading: `Gold ${evidence}`, mark: "missed", meaning: "not cited" };
     parts.push(proofPart(failure, "gold", words));
   }
   if (failure.cited) {
     const words = {
       heading: "Cited",
       mark: "extra",
-      meaning: "not in the gold proof",
+      meaning: `not in the gold ${evidence}`,
       ifEmpty: "The reply cites nothing.",
     };
     const cited = proofPart(failure, "cited", words);
@@ -177,7 +179,7 @@ function failureBody(failure) {
   const { run, solved_by: solvers } = failure.facets;
   const about = [
     "sample" in failure && `sample ${failure.sample}`,
-    listing.folders > 1 && `in ${run}`,
+    SEVERAL_FOLDERS && `in ${run}`,
     solvers.length && `solved by ${solvers.join(", ")}`,
   ];
   const permalink = element("a", "permalink", failure.id);
@@ -199,6 +201,7 @@ function failureBody(failure) {
     verdict(failure),
     element("div", "parts", ...parts),
     failure.outdated && element("p", "quiet", outdated),
+    failure.reasoning && part("Reasoning", textBlock(failure, failure.reasoning, "reasoning")),
     part("Reply", reply),
   );
 }
@@ -212,7 +215,7 @@ function gist(failure) {
 
 function failureSummary(failure) {
   const source = [
-    listing.folders > 1 && failure.facets.run,
+    SEVERAL_FOLDERS && failure.facets.run,
     "sample" in failure && `sample ${failure.sample}`,
   ];
   return element(
@@ -235,6 +238,7 @@ function searchableText(failure) {
     failure.answered,
     failure.expected,
     failure.reason,
+    failure.reasoning,
     failure.reply,
     ...(failure.violations ?? []),
     ...(failure.sections ?? []).map(([, text]) => text ?? ""),
