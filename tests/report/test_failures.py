@@ -96,7 +96,7 @@ class Failures(BrowserCase):
     def test_answers_are_in_plain_words_and_names_keep_their_case(self):
         row = problem("rota_3x3")
         self.failure(row, "no solution")
-        self.assertEqual(self.text(".answered"), "unsatisfiable")
+        self.assertEqual(self.text(".answered"), "that there is no solution")
         for name, value in json.loads(gold(row)).items():
             self.assertNotEqual(name, name.lower())
             self.assertIn(f"{name} = {value}", self.text(".parts"))
@@ -106,6 +106,7 @@ class Failures(BrowserCase):
         failure = self.failure(row, json.dumps({"conflict": row["conflict"][1:]}))
         self.assert_quotes(failure.locator("li.missed"), row, row["conflict"][0])
         self.assertIn("can all be met", self.text("dd.reason"))
+        self.assertIn("Gold conflict", self.text(".gold h3"))
 
     def test_every_failure_of_a_released_folder_opens(self):
         for stored in ROOT.glob("tests/release/*/*-results"):
