@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,7 +53,9 @@ def render(folders: Sequence[Results]) -> str:
     return _encoded(html).decode()
 
 
+@cache
 def _environment() -> "jinja2.Environment":
+    """Kept, as it holds the compiled templates."""
     require("jinja2")
     import jinja2
 
