@@ -352,7 +352,7 @@ def _word(value: object) -> str:
     """A provider's keyword, in lower case. Google's SDK gives them as enums."""
     if isinstance(value, Enum):
         value = value.value
-    return value.lower() if isinstance(value, str) else ""
+    return value.strip().lower() if isinstance(value, str) else ""
 
 
 def _fields(value: object) -> Fields:
@@ -364,25 +364,3 @@ def _fields(value: object) -> Fields:
 def _all_fields(value: object) -> list[Fields]:
     items = map(_plain, value) if isinstance(value, list) else ()
     return [_fields(item) for item in items if isinstance(item, Mapping)]
-
-
-@dataclass(frozen=True)
-class Answer:
-    text: str | None
-    truncated: bool
-    refused: bool
-    input_tokens: int
-    output_tokens: int
-
-
-def read_body(body: object, token_limit: int | None = None) -> Answer | None:
-    first = read_response(body, token_limit)[0]
-    if first.cause == FAILED:
-        return None
-    cut, refused = first.cause == TRUNCATED, first.cause == REFUSED
-    return Answer(first.reply, cut, refused, first.input_tokens, first.output_tokens)
-
-
-def content_text(content: object) -> str | None:
-    text: str | None = _message({"content": content}).reply
-    return text

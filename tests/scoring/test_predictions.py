@@ -217,6 +217,22 @@ class Scoring(Case):
                     (2, share, share),
                 )
 
+    def test_score_the_reward_and_the_metric_unwrap_as_a_file_does(self):
+        rows, metric = (
+            list(logicbench.generate_worlds(count=2)),
+            logicbench.load_metric("logic_skeleton"),
+        )
+        columns = {name: [row[name] for row in rows] for name in rows[0]}
+        for path in sorted((ROOT / "tests/cases/reply_files").glob("*.jsonl")):
+            lines, share = read_lines(path), int(path.name.startswith("all"))
+            replies = [line if "custom_id" in line else [*line.values()][1] for line in lines]
+            with self.subTest(path.name):
+                solved = [score.solved for score in map(logicbench.score, rows, replies)]
+                self.assertEqual(solved, [share, share])
+                self.assertEqual(logicbench.reward(replies, **columns), [share, share])
+                summary = metric.compute(predictions=replies, references=rows)
+                self.assertEqual(summary["accuracy"], share)
+
     def test_a_cut_off_is_seen_wherever_it_is_written(self):
         row = problem("latin_3")
         draft = f"Perhaps this:\n{gold(row)}\nLet me check"

@@ -86,6 +86,7 @@ WHOLE = [
 CAUSES = {
     "truncated": [
         chat("length"),
+        chat(" Length "),
         chat("model_context_window_exceeded"),
         batch(chat("length")),
         responses("incomplete", incomplete_details={"reason": "max_output_tokens"}),
