@@ -155,4 +155,4 @@ def _cell(value: Any) -> str:
 
 
 def _weighed(commitment: Commitment, lead: str) -> Commitment:
-    return replace(commitment, weight=Weight.MARKED) if _CALLED_FINAL.search(lead) else commitment
+    return commitment._replace(weight=Weight.MARKED) if _CALLED_FINAL.search(lead) else commitment

@@ -1,10 +1,9 @@
 """Of all the places where a reply gives an answer, the one that it stands by."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.scoring.replies.limits import Unreadable
 from logicbench.scoring.replies.patterns import APOSTROPHE, LATEX, any_of, verbose
@@ -23,8 +22,7 @@ class Weight(IntEnum):
     FINAL = 3  # Final answer: true
 
 
-@dataclass(frozen=True)
-class Commitment:
+class Commitment(NamedTuple):
     start: int
     end: int
     answer: Any  # None if what stands here is no single, whole answer
@@ -110,13 +108,13 @@ def settle(text: str, commitments: Iterable[Commitment]) -> Commitment:
         if later.answer is not None and later.answer == held.answer:
             held = _repeated(held, later)
         elif (held.answer is not None or contested) and _is_hedge(text, held, later, gap):
-            held, contested = replace(later, answer=None), True
+            held, contested = later._replace(answer=None), True
         elif held.weight == Weight.IN_PASSING < later.weight or not _is_supposed(
             text, held.end, later
         ):
             # A remark replaces an answer only after a word such as "actually".
             contested = later.weight == Weight.IN_PASSING and not _CORRECTS.search(gap)
-            held = replace(later, answer=None) if contested else later
+            held = later._replace(answer=None) if contested else later
     if held is None:
         raise Unreadable(NO_ANSWER)
     if held.answer is None or OFFERS_ANOTHER.match(text, held.end):
@@ -130,7 +128,7 @@ def _repeated(earlier: Commitment, later: Commitment) -> Commitment:
     """An answer that is given again keeps its proof, and is no longer just in passing."""
     proof = earlier.proof if later.proof is None else later.proof
     weight = max(later.weight, min(earlier.weight, Weight.SET_OUT))
-    return replace(later, proof=proof, weight=weight)
+    return later._replace(proof=proof, weight=weight)
 
 
 def _is_supposed(text: str, since: int, commitment: Commitment) -> bool:

@@ -50,6 +50,8 @@ def read_label(reply: object) -> Reading:
 
 
 class _Labels(TermForm):
+    may_open_a_sentence = True
+
     def term_at(self, text: str, position: int) -> Term | None:
         match = _LABEL.match(text, position)
         return Term(match.lastgroup, match.end()) if match else None
@@ -59,8 +61,6 @@ class _Labels(TermForm):
 
     def in_prose(self, prose: Prose) -> Iterator[Commitment]:
         yield from super().in_prose(prose)
-        if opening := self.answer_at(prose.text, 0):  # No, Ana is at the mill.
-            yield Commitment(0, opening.end, opening.answer, weight=Weight.IN_PASSING)
         for cue in prose.words(_VAGUE_CUE):
             term = self.answer_at(prose.text, cue.end())
             if term and not _is_about_something_else(prose.text, cue, term):

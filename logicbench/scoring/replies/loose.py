@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.scoring.replies.limits import Budget, Unreadable
 
@@ -69,8 +69,7 @@ class Object:
         return [value for key, value in self.entries if keys.fullmatch(key.strip())]
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     start: int
     end: int
     value: Any

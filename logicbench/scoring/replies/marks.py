@@ -7,7 +7,6 @@ is a commitment with no answer, so that no draft is graded in its place.
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import replace
 
 from logicbench.scoring.replies.chat import ANSWER_CLOSES, ANSWER_OPENS
 from logicbench.scoring.replies.commitments import SUPPOSES, Commitment, Weight, in_order
@@ -37,9 +36,12 @@ def with_marks(
     prose: Prose, commitments: list[Commitment], is_remark: Callable[[str], bool]
 ) -> list[Commitment]:
     """`commitments`, which are in order, with the weight that marks give them."""
+    marks = list(prose.words(_MARK))
+    if not marks:
+        return commitments
     weighed, broken = list(commitments), []
     starts = [commitment.start for commitment in commitments]
-    for mark in prose.words(_MARK):
+    for mark in marks:
         weight = Weight.FINAL if mark[0].startswith("final") else Weight.MARKED
         line = _FIRST_LINE.match(prose.text, mark.end())
         assert line  # it can match nothing
@@ -47,7 +49,7 @@ def with_marks(
         if index and commitments[index - 1].end > mark.end():  # it starts with the mark, or before
             index -= 1
         if index < len(starts) and _stands_at(prose, line, commitments[index]):
-            weighed[index] = replace(weighed[index], weight=max(weight, weighed[index].weight))
+            weighed[index] = weighed[index]._replace(weight=max(weight, weighed[index].weight))
         elif not (_is_only_mentioned(prose, mark, line) or is_remark(line["content"])):
             broken.append(Commitment(mark.start(), mark.start(), None, weight=weight))
     return in_order([*weighed, *broken])

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from logicbench.scoring.replies import loose
@@ -118,7 +118,7 @@ def _read_closing_object(text: str, form: Form, budget: Budget) -> Reading | Non
         rivals.append(form.in_json(found, "", budget))
         earlier = found
     if ANSWER_OPENS in before(text, closing.start, LONGEST_LEAD).rpartition("}")[2]:
-        commitment = replace(commitment, weight=Weight.MARKED)
+        commitment = commitment._replace(weight=Weight.MARKED)
     if settle(text, in_order(filter(None, [*rivals, commitment]))).start != closing.start:
         raise Unreadable(HEDGED)
     return Reading(commitment.answer, commitment.proof, well_formed=True)

@@ -73,6 +73,9 @@ class TermForm(Form):
     sentence: re.Pattern[str] | None = None
     """What may stand before the term where an answer is given as a sentence: "Ana is at"."""
 
+    may_open_a_sentence = False
+    """Whether the reply's first word can be the answer, as in "No, Ana is at the mill"."""
+
     @abstractmethod
     def term_at(self, text: str, position: int) -> Term | None:
         """The term that starts exactly at `position`, if its phrase ends with it."""
@@ -128,6 +131,8 @@ class TermForm(Form):
             term = self.term_at(text, position)
         if term is None:
             return None
+        if term.end == len(text):
+            return term
         if _DOUBTS.match(text, term.end):
             return Term(None, term.end)
         others = [t for t in self._terms_beside(text, term.end) if t.answer != term.answer]
@@ -190,6 +195,8 @@ class TermForm(Form):
             whole = not text[first.end :].strip(" .!")
             weight = Weight.SET_OUT if whole else Weight.IN_PASSING
             yield Commitment(0, first.end, first.answer, weight=weight)
+        elif first and self.may_open_a_sentence:
+            yield Commitment(0, first.end, first.answer, weight=Weight.IN_PASSING)
         end = len(text.rstrip("`\n "))
         for _ in range(_MOST_LAST_LINES):
             start = text.rfind("\n", 0, end) + 1
