@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -65,11 +66,7 @@ def _run(words: list[str]) -> int:
     command.configure(parser)
     arguments, unknown = parser.parse_known_args(words[1:])
     if unknown:
-        flags = [
-            word.strip("[]")
-            for word in parser.format_usage().split()
-            if word.strip("[").startswith("--")
-        ]
+        flags = re.findall(r"--[\w-]+", parser.format_usage())
         hint = suggestion(unknown[0].partition("=")[0], flags)
         raise InputError(f"unknown argument {unknown[0]!r}{hint}; accepted: {', '.join(flags)}")
     return int(command.run(arguments) or 0)

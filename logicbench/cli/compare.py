@@ -9,8 +9,8 @@ from typing import Any
 from logicbench.cli import options
 from logicbench.cli.rows import add_row_flags, open_rows
 from logicbench.cli.summaries import rate
-from logicbench.cli.tables import printable, table
-from logicbench.core.errors import InputError
+from logicbench.cli.tables import table
+from logicbench.core.errors import InputError, printable
 from logicbench.scoring.comparison import compare
 from logicbench.scoring.files import graded
 from logicbench.scoring.horizon import describe_horizon, describe_ratio

@@ -47,10 +47,12 @@ def open_rows(arguments: argparse.Namespace, *asked: Mapping[str, Prediction]) -
 
 def _generated(source: Source, asked: tuple[Mapping[str, Prediction], ...]) -> Iterator[Located]:
     claims: dict[int | None, list[tuple[str, Prediction]]] = {}
-    for id_, prediction in (item for predictions in asked for item in predictions.items()):
-        claims.setdefault(source.index_of(id_), []).append((id_, prediction))
+    for predictions in asked:
+        for id_, prediction in predictions.items():
+            claims.setdefault(source.index_of(id_), []).append((id_, prediction))
     if None in claims:
-        raise unknown_id(*claims[None][0])
+        id_, prediction = claims[None][0]
+        raise unknown_id(id_, prediction)
     for index, row in enumerate(source.rows()):
         for id_, prediction in claims.pop(index, []):
             if id_ != row["id"]:

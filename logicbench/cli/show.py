@@ -3,9 +3,8 @@
 import argparse
 
 from logicbench.cli.rows import add_row_flags, open_rows, open_source
-from logicbench.cli.tables import printable
 from logicbench.core.checks import integer, suggestion
-from logicbench.core.errors import InputError
+from logicbench.core.errors import InputError, printable
 from logicbench.core.rows import Row
 from logicbench.scoring.kinds import kind_of
 

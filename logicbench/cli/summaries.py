@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from logicbench.cli.tables import printable, table
+from logicbench.cli.tables import table
+from logicbench.core.errors import printable
 from logicbench.scoring.horizon import describe_horizon
 from logicbench.scoring.kinds import Kind
 from logicbench.scoring.summary import rates_in

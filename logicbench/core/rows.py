@@ -13,9 +13,8 @@ Row = Mapping[str, Any]
 def as_row(row: object) -> Row:
     if isinstance(row, Mapping):
         return row
-    if (
-        hasattr(row, "iloc") and hasattr(row, "to_dict") and getattr(row, "ndim", 0) == 1
-    ):  # a pandas row
+    is_pandas_row = hasattr(row, "iloc") and getattr(row, "ndim", 0) == 1
+    if is_pandas_row and hasattr(row, "to_dict"):
         return dict(row.to_dict())
     raise InputError(
         f"expected one row of a logicbench dataset, such as dataset[0]; got {shown(row)}"

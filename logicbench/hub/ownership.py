@@ -23,27 +23,21 @@ def update_folder(folder: Path, files: Mapping[str, bytes], origin: str) -> int:
     """Returns the number of files written or removed. A file that was edited since the last build is not ours."""
     before: dict[str, str] = _manifest(folder).get("files", {})
 
+    def is_linked(name: str) -> bool:
+        return (folder / name).resolve() != folder.resolve() / name
+
+    def content_of(name: str) -> bytes | None:
+        return (folder / name).read_bytes() if (folder / name).is_file() else None
+
     def is_ours(name: str) -> bool:
-        path = folder / name
-        return (
-            path.is_file()
-            and path.resolve() == folder.resolve() / name
-            and _hash(path.read_bytes()) == before.get(name)
-        )
+        content = content_of(name)
+        return content is not None and not is_linked(name) and _hash(content) == before.get(name)
 
     def is_free(name: str) -> bool:
-        path = folder / name
-        return (
-            not path.exists()
-            and path.resolve() == folder.resolve() / name
-            and not any(p.is_file() for p in path.parents)
-        )
+        is_under_a_file = any(parent.is_file() for parent in (folder / name).parents)
+        return not ((folder / name).exists() or is_linked(name) or is_under_a_file)
 
-    changed = [
-        name
-        for name, content in files.items()
-        if not (folder / name).is_file() or (folder / name).read_bytes() != content
-    ]
+    changed = [name for name, content in files.items() if content_of(name) != content]
     if clashes := [name for name in changed if not is_free(name) and not is_ours(name)]:
         raise InputError(
             f"{folder} holds files that this would overwrite: {listed(clashes, 5)}; move them, or choose another OUT"
@@ -54,21 +48,14 @@ def update_folder(folder: Path, files: Mapping[str, bytes], origin: str) -> int:
     for name in stale:
         (folder / name).unlink()
     hashes = {name: _hash(files[name]) for name in sorted(files)}
-    write_whole(
-        folder / _MANIFEST,
-        [
-            json.dumps(
-                {"format_version": PACKAGE_VERSION, "origin": origin, "files": hashes}, indent=1
-            )
-        ],
-    )
+    manifest = {"format_version": PACKAGE_VERSION, "origin": origin, "files": hashes}
+    write_whole(folder / _MANIFEST, [json.dumps(manifest, indent=1)])
     return len(changed) + len(stale)
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    return (
-        read_versioned(folder / _MANIFEST, PACKAGE_VERSION) if (folder / _MANIFEST).exists() else {}
-    )
+    path = folder / _MANIFEST
+    return read_versioned(path, PACKAGE_VERSION) if path.exists() else {}
 
 
 def _hash(content: bytes) -> str:
