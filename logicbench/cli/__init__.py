@@ -4,12 +4,13 @@ import argparse
 import os
 import re
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from logicbench.core.checks import one_of, suggestion
-from logicbench.core.errors import InputError, LogicbenchError
+from logicbench.core.errors import InputError, LogicbenchError, printable
 from logicbench.core.version import __version__
 
 _COMMANDS = {
@@ -33,7 +34,9 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # the reader, such as `head`, has all it wants
@@ -45,6 +48,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("logicbench: interrupted", file=sys.stderr)
         return 130
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    """Python's own form adds a file and a line of our code, which mean nothing to a user."""
+    print(f"warning: {printable(str(message))}", file=sys.stderr)
 
 
 def _run(words: list[str]) -> int:

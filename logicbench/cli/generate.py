@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> None:
     elif _names_parquet(arguments.out):
         raise InputError("for Parquet shards, add --format parquet, and give --out a folder")
     else:
-        _write_lines(*_skeletons(name, given), arguments)
+        _write_lines(*_skeletons(name, given, to_file=bool(arguments.out)), arguments)
 
 
 def _names_parquet(out: Path | None) -> bool:
@@ -88,18 +88,23 @@ def _line(make: _Maker, position: int) -> str:
     return json_line(make(position))
 
 
-def _skeletons(name: str, given: dict[str, Any]) -> tuple[_Maker, int]:
+def _skeletons(name: str, given: dict[str, Any], *, to_file: bool) -> tuple[_Maker, int]:
+    """Only a file needs every row: the reader of a pipe may want just the first few."""
     # Importing the other configs would double the time to the first world.
-    if name == "logic-skeleton" and "split" not in given:
+    if name == "logic-skeleton" and "split" not in given and not to_file:
+        from logicbench.worlds.forecast import warn_of_late_proofs
         from logicbench.worlds.parameters import Parameters
         from logicbench.worlds.skeleton import make_skeleton
 
         parameters = Parameters(given)
+        warn_of_late_proofs(parameters)
         return partial(make_skeleton, parameters), parameters.count or 0
     from logicbench.configs import open_config
 
     source = open_config(name, given)
     source.prepare()
+    if to_file:
+        source.check_ahead()
     return source.skeleton, source.count or 0
 
 

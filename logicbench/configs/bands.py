@@ -17,6 +17,7 @@ from logicbench.core.checks import suggestion
 from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
 from logicbench.scoring.kinds import KINDS
+from logicbench.worlds import forecast
 from logicbench.worlds import rows as world_rows
 from logicbench.worlds.generator import GENERATOR_VERSION, generate
 from logicbench.worlds.parameters import Parameters
@@ -76,6 +77,10 @@ class Worlds(Source):
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.parameters = Parameters(given)
         self.count = self.parameters.count
+        forecast.warn_of_late_proofs(self.parameters)
+
+    def check_ahead(self) -> None:
+        forecast.check_ahead(self.parameters)
 
     def identity(self) -> dict[str, Any]:
         return vars(self.parameters)

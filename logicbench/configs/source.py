@@ -46,6 +46,9 @@ class Source(ABC):
     def prepare(self) -> None:  # noqa: B027
         """Do the work that all rows share, before they are dealt out to processes."""
 
+    def check_ahead(self) -> None:  # noqa: B027
+        """Before long work that needs every row: raise now what one of them would raise later."""
+
     def rows(self) -> Iterator[dict[str, Any]]:
         return map(self.row, range(self.count or ENDLESS))
 

@@ -88,8 +88,10 @@ class Logicbench(datasets.GeneratorBasedBuilder):
             description=description, features=features(self.source.columns), license="MIT"
         )
 
-    def _split_generators(self, dl_manager: object) -> list[datasets.SplitGenerator]:
+    def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         self.source.prepare()
+        if not dl_manager.is_streaming:  # a stream's reader may want only the first rows
+            self.source.check_ahead()
         # Contiguous spans keep the order, however many processes share them.
         count = self.source.count or ENDLESS
         shards = min(count, _MOST_SHARDS)

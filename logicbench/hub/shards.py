@@ -47,6 +47,8 @@ def write_shards(
             if not _is_whole(path, len(span))
         }
         source.prepare()
+        if missing:
+            source.check_ahead()
         shards = ordered_map(
             partial(_shard, source, pyarrow.__version__), missing.values(), workers, scheduler
         )

@@ -39,6 +39,7 @@ def open_for_training(name: str, parameters: Mapping[str, Any]) -> Source:
     if len(source.splits) == 1:
         _refuse_test_rows(source)
     source.prepare()
+    source.check_ahead()
     return source
 
 

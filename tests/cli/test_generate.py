@@ -1,8 +1,12 @@
 import json
+import subprocess
+import sys
+from unittest import mock
 
 from support import Case, read_lines
 
 import logicbench
+from logicbench.core.errors import InputError
 
 WORDS = "generate --count 1 --length short --entity-count 128 --simulation-steps 1000 --seed 20260922".split()
 
@@ -32,6 +36,32 @@ class Generate(Case):
             (["genrate"], "did you mean 'generate'"),
         ]:
             self.assertIn(expected, self.command(*words, status=2))
+
+    def test_a_row_that_cannot_be_made_is_found_before_any_is_written(self):
+        flags = ["--entity-count", 32, "--unknown-fraction", 0.01, "--count", 1000, "--seed", 1]
+        with (
+            mock.patch(
+                "logicbench.worlds.forecast.search_effort", side_effect=InputError("index 11")
+            ),
+            mock.patch("logicbench.configs.bands.generate", side_effect=AssertionError),
+            mock.patch("logicbench.configs.bands.make_skeleton", side_effect=AssertionError),
+        ):
+            for form in ("jsonl", "parquet", "messages"):
+                words = ["generate", *flags, "--format", form, "--out", self.folder() / "late"]
+                self.assertIn("index 11", self.command(*words, status=2))
+            with self.refused("index 11"):
+                logicbench.load_dataset("logic-skeleton", seed=1, count=1000)
+
+    def test_a_warning_is_one_plain_line(self):
+        for words, expected in [
+            (["--simulation-steps", "16000"], "last tenth"),
+            (["--depth", "1,2000", "--context", "8k"], "left out 5 of 10 cells"),
+        ]:
+            command = [sys.executable, "-m", "logicbench", "generate", "--count", "1", *words]
+            [line] = subprocess.run(
+                command, capture_output=True, text=True, check=True
+            ).stderr.splitlines()
+            self.assertRegex(line, f"^warning: .*{expected}")
 
     def test_a_missing_dependency_is_named(self):
         script = "import logicbench\ntry: logicbench.load_metric('default')\nexcept ImportError as e: print(e)"
