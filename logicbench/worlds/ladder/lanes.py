@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from logicbench.core.streams import Stream, pick, shuffled
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.ladder.world import Filler, World, shuffled_symbols, symbol
+from logicbench.worlds.ladder.world import Filler, World, symbol
 from logicbench.worlds.queries import Query
 from logicbench.worlds.vocabulary import PERSON, PLACE, THING
 
@@ -65,7 +65,8 @@ class Town:
 
     def __init__(self, cast: Cast, random: Stream) -> None:
         self._random = random
-        symbols = iter(shuffled_symbols(random, sum(cast)))
+        # In random order, so that a symbol says nothing about its part in the world.
+        symbols = iter(shuffled(random, map(symbol, range(sum(cast)))))
         self._people = [next(symbols) for _ in range(cast.people)]
         self._lights = [next(symbols) for _ in range(cast.lights)]
         self._places = [next(symbols) for _ in range(cast.places)]

@@ -18,7 +18,7 @@ from typing import NamedTuple, TypeAlias
 
 from logicbench.core.streams import Stream, pick, shuffled
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.ladder.world import Filler, Outline, World, shuffled_symbols, symbol
+from logicbench.worlds.ladder.world import Filler, Outline, World, symbol
 from logicbench.worlds.queries import Query
 from logicbench.worlds.vocabulary import PLACE, THING
 
@@ -86,13 +86,14 @@ class _Maze:
     def __init__(self, terms: Terms, random: Stream) -> None:
         self._terms, self._random = terms, random
         self._events: list[Statement] = []
+        self._sorts: dict[str, str] = {}
         self._level_of: dict[str, int] = {}
         self._at_level: dict[int, list[str]] = defaultdict(list)
 
     def fan(self) -> World:
         """Depth 1 has one start, as four would not fit in 600 tokens."""
         random = self._random
-        start, stray, *candidates = shuffled_symbols(random, 2 + _CHAINS)
+        start, stray, *candidates = self._symbols(2 + _CHAINS)
         self._place(start, 0)
         self._place(stray, 2)
         for candidate in candidates:
@@ -108,7 +109,7 @@ class _Maze:
 
     def braid(self, depth: int) -> World:
         random, size = self._random, _size(depth)
-        unused = iter(shuffled_symbols(random, _CHAINS * (depth + 1 + size.dead_ends)))
+        unused = iter(self._symbols(_CHAINS * (depth + 1 + size.dead_ends)))
         chains = [
             [self._place(next(unused), level) for level in range(depth + 1)] for _ in range(_CHAINS)
         ]
@@ -124,6 +125,11 @@ class _Maze:
         asked = pick(random, [n for n, chain in enumerate(chains) if chain[0] not in last_named])
         candidates = [chain[-1] for chain in chains]
         return self._world(chains[asked][0], candidates, candidates[asked], proofs[asked])
+
+    def _symbols(self, count: int) -> list[str]:
+        """In random order, so that a symbol says nothing about its part in the maze."""
+        self._sorts = dict.fromkeys(map(symbol, range(count)), self._terms.sort)
+        return shuffled(self._random, self._sorts)
 
     def _crossings(self, chains: list[list[str]], count: int) -> list[_Edge]:
         random, depth = self._random, len(chains[0]) - 1
@@ -150,9 +156,8 @@ class _Maze:
         self, start: str, candidates: list[str], answer: str, proof: set[Statement]
     ) -> World:
         query = Query(self._terms.query, (start, *shuffled(self._random, candidates)))
-        sorts = dict.fromkeys(map(symbol, range(len(self._level_of))), self._terms.sort)
         end, _, _ = self._last_event()
-        return World(sorts, self._events, query, answer, proof, self._fillers(end))
+        return World(self._sorts, self._events, query, answer, proof, self._fillers(end))
 
     def _fillers(self, end: int) -> Iterator[Filler]:
         """More chains, of new nodes. Only edges that are withdrawn join them to the rest, so a

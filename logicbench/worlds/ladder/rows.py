@@ -64,16 +64,21 @@ def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
     world = family.build(cell.depth, row_stream("world"))
     made, sorts, opening, tokens = _fill(world, cell)
     names = draw_names(row_stream("names"), sorts, family.style)
-    sentences = list(english.sentences(made, names, row_stream("english"), WORDING))
+    asked = {symbol: names[symbol] for symbol in world.query.args}
+    question = english.question(world.query, asked, WORDING)
 
-    times = [time for time, _, _ in made]
+    times = [float(time) for time, _, _ in made]  # exact, and faster to sort than large integers
     order = sorted(range(len(made)), key=times.__getitem__)
-    statements = [made[position] for position in order]
     ids = statement_ids(opening, len(made) - opening)
-    lines = [f"[{id_}] {sentences[position]}" for id_, position in zip(ids, order, strict=True)]
-    question = english.question(world.query, names, WORDING)
+    # Sentences are drawn in the order of making, so that filler changes no other's wording.
+    lines = list(english.sentences(made, names, row_stream("english"), WORDING))
+    lines = [f"[{id_}] {lines[position]}" for id_, position in zip(ids, order, strict=True)]
     prompt = assemble(family.outline(cell.depth), lines[:opening], lines[opening:], question)
-    proof = [id_ for id_, said in zip(ids, statements, strict=True) if said in world.proof]
+    del lines  # so that the columns below reuse their memory
+
+    in_proof = [said in world.proof for said in made]
+    proof = [id_ for id_, position in zip(ids, order, strict=True) if in_proof[position]]
+    statements = [made[position] for position in order]
     return {
         "id": Address(CONFIG, split, cell.label, seed, index).row_id(prompt),
         "prompt": prompt,

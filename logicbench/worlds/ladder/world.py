@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from logicbench.core.streams import Stream, shuffled
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import Query
 
@@ -37,8 +36,3 @@ class World(NamedTuple):
 
 def symbol(number: int) -> str:
     return f"e{number + 1}"
-
-
-def shuffled_symbols(random: Stream, count: int) -> list[str]:
-    """In random order, so that a symbol says nothing about its part in the world."""
-    return shuffled(random, map(symbol, range(count)))

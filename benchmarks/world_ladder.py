@@ -1,0 +1,84 @@
+"""What `world-ladder` costs to generate and score: `python -m benchmarks.world_ladder`."""
+
+import json
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import logicbench
+from benchmarks.measuring import Figure, Work, duel
+from logicbench.worlds.ladder import DEFAULTS, Cell, Parameters, make_row
+
+FAMILIES = Parameters.read(DEFAULTS).families
+SEED = 1
+
+
+def statement_cost() -> Iterator[Figure]:
+    """Each family's default depths, and a long context, beside default `logic-skeleton` worlds."""
+
+    def skeleton() -> list[dict[str, Any]]:
+        return list(logicbench.generate_worlds(seed=SEED, count=32))
+
+    in_skeleton = _statements_in(skeleton())
+    for family in FAMILIES:
+        for name, cells in (
+            ("default depths", Parameters.read({"families": family}).cells()),
+            ("context 128k", [Cell(family, 16, 128_000)]),
+        ):
+            ladder = partial(_rows, cells)
+            ours, beside = duel(ladder, skeleton, rounds=7)
+            ours /= _statements_in(ladder())
+            beside /= in_skeleton
+            yield f"a statement: {family}, {name}", ours * 1e6, beside * 1e6, "µs", "<= 1.5"
+
+
+def growth() -> Iterator[Figure]:
+    """The top of each range, where work that is not linear shows most."""
+    for family in FAMILIES:
+        for name, large, small in (
+            ("depth", Cell(family, 16_000, None), Cell(family, 1_600, None)),
+            ("context", Cell(family, 16, 1_000_000), Cell(family, 16, 100_000)),
+        ):
+            for verb, work in (("generate", _generating), ("score", _scoring)):
+                # Ten small rows take as long as a large one, so a busy machine slows both alike.
+                ours, ten = duel(work([large]), work([small] * 10), rounds=5)
+                yield f"{verb}: {family}, 10x the {name}", ours * 1e3, ten * 1e2, "ms", "<= 12"
+
+
+def _rows(cells: Sequence[Cell]) -> list[dict[str, Any]]:
+    return [make_row(cell, SEED, "test", index) for index, cell in enumerate(cells)]
+
+
+def _statements_in(rows: Sequence[dict[str, Any]]) -> int:
+    return sum(len(json.loads(row["statements"])) for row in rows)
+
+
+def _generating(cells: Sequence[Cell]) -> Work:
+    return partial(_rows, cells)
+
+
+def _scoring(cells: Sequence[Cell]) -> Work:
+    rows = _rows(cells)
+    replies = [json.dumps({"answer": row["answer"], "proof": row["proof"]}) for row in rows]
+    if not all(score.solved for score in map(logicbench.score, rows, replies)):
+        raise RuntimeError(f"the gold reply to {cells[0].label} is not solved")
+    return lambda: deque(map(logicbench.score, rows, replies), 0)
+
+
+def main() -> int:
+    missed = False
+    for name, ours, beside, unit, target in chain(statement_cost(), growth()):
+        ratio = ours / beside
+        line = f"{name:44}{ours:9.2f} {unit:2}{beside:9.2f} {unit:2}{ratio:9.2f}  {target}"
+        if ratio > float(target.removeprefix("<=")):
+            missed = True
+            line += " MISSED"
+        print(line, flush=True)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
