@@ -107,19 +107,23 @@ def build_conditional(depth: int, random: Stream) -> World:
     lights = town.start_lights(_EVENTS_PER_ROUND)
     walkers = town.start_walkers(_EVENTS_PER_ROUND) if cast.places else []
 
-    takers = {
-        town.add_if: (purses, lights),
-        town.toggle_if: (lights, walkers),
-        **dict.fromkeys((town.add, town.copy), (purses,)),
-        **dict.fromkeys((town.toggle, town.match, town.oppose), (lights,)),
-        **dict.fromkeys((town.move, town.follow, town.swap), (walkers,)),
-    }
-    steps = {take.__name__: (take, kinds) for take, kinds in takers.items()}
+    def take_step(op: str, lane: int) -> None:
+        match op:
+            case "add_if":
+                town.add_if(purses[lane], lights[lane])
+            case "toggle_if":
+                town.toggle_if(lights[lane], walkers[lane])
+            case "add" | "copy":
+                getattr(town, op)(purses[lane])
+            case "toggle" | "match" | "oppose":
+                getattr(town, op)(lights[lane])
+            case _:
+                getattr(town, op)(walkers[lane])
+
     plans = [_conditional_ops(depth, shuffled(random, phrases)) for _ in purses]
     for round_ops in zip(*plans, strict=True):
-        for number, op in shuffled(random, enumerate(round_ops)):
-            take, kinds = steps[op]
-            take(*[lanes[number] for lanes in kinds])
+        for lane, op in shuffled(random, enumerate(round_ops)):
+            take_step(op, lane)
     return town.ask("count", purses, _idle_ops(ops, depth), ops)
 
 

@@ -64,10 +64,14 @@ class Refused(Case):
             [],
             "",
             True,
-            "32,000",
         ):
             with self.subTest(context), self.refused("context", "1,000,000", '"8k"'):
                 read(context=context)
+
+    def test_a_thousands_separator_is_not_read_as_a_list(self):
+        for name, value in (("context", "32,000"), ("depth", "1,024")):
+            with self.refused(name, "comma"):
+                read(**{name: value})
 
     def test_a_family_of_another_config(self):
         with self.refused("sets", "location", "order"):
