@@ -1,6 +1,7 @@
 """Grading both tasks of the constraint ladder."""
 
 import json
+from collections import Counter
 from itertools import product
 from random import Random
 from unittest import mock
@@ -116,6 +117,38 @@ class Solving(Case):
         ]:
             score = logicbench.score(row, reply)
             self.assertEqual((score.failure_kind, score.solved), (failure, False))
+
+    def test_a_wrong_start_is_told_which_counts_it_misses(self):
+        row, random = row_of("solve", "history", 40), Random(4)
+        start = {light: random.choice(["lit", "dark"]) for light in row["variables"]}
+        is_lit = {light: state == "lit" for light, state in start.items()}
+        purses, counts, expected = Counter(), Counter(), []
+        for line in row["nl_description"].split("\n\n")[2].split("\n"):
+            match line.replace("'s", "").split():
+                case [light, "is", "flipped."]:
+                    is_lit[light] = not is_lit[light]
+                case [person, "earns", coins, _, "if", light, *_] if is_lit[light]:
+                    purses[person] += int(coins)
+                case [person, "purse", *_, held, _]:
+                    counts[person] += 1
+                    if (found := purses.pop(person, 0)) != int(held):
+                        count = f"count {counts[person]} of {person}'s purse"
+                        expected.append(f"{count} is {held}, but this start makes it {found}")
+        score = logicbench.score(row, start)
+        self.assertEqual(kind_of(row).explain(row, score)["violations"], expected)
+        self.assertEqual(score.reason, "; ".join([*expected[:3], f"and {len(expected) - 3} more"]))
+        self.assertRegex(logicbench.score(row, start | {"L1": "on"}).reason, "^L1 is 'on'")
+
+    def test_a_random_assignment_earns_little(self):
+        random = Random(5)
+        for domain in DOMAINS["solve"]:
+            earned = []
+            for index in range(30):
+                row = row_of("solve", domain, 10, index)
+                options = json.loads(row["domains"])
+                guess = {name: random.choice(values) for name, values in options.items()}
+                earned.append(reward_of(row, guess, PARTIAL))
+            self.assertLess(sum(earned) / 30, 0.15)
 
     def test_a_square_needs_only_its_empty_cells_and_keeps_its_clues(self):
         row = row_of("solve", "latin_square")

@@ -3,11 +3,14 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from logicbench.constraints.ladder import CONFIG, EXPLAIN, SOLVE
 from logicbench.constraints.ladder.columns import gold_conflict, integer_column
 from logicbench.constraints.ladder.draft import rule_id
 from logicbench.constraints.ladder.judging import MOST_CONFLICTS, judge
+from logicbench.constraints.ladder.miscounts import miscounts
+from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.checks import listed, shown
@@ -27,6 +30,8 @@ MINIMAL_RATE = Rate(
 
 _RULE_LINE = re.compile(r"^\[(R\d+)\] (.*)", re.M)
 _LONE_ID = re.compile(r"\s*R?\d+\s*", re.I)
+
+_MOST_FAULTS = 3  # in a reason
 
 # Partial rewards. Every right conflict earns more than any wrong one.
 _RIGHT = 0.5
@@ -52,6 +57,21 @@ class SolveKind(ProblemKind):
 
     def read(self, problem: Problem, reply: object) -> Reading:
         return read_assignment(reply, Shape(problem, given=_clues(problem)), may_reason=True)
+
+    def grade(self, row: Row, reply: object) -> Score:
+        score = super().grade(row, reply)
+        if faults := _faults_in_history(row, score):
+            more = len(faults) - _MOST_FAULTS
+            reason = "; ".join(faults[:_MOST_FAULTS])
+            return replace(score, reason=f"{reason}; and {more} more" if more > 0 else reason)
+        return score
+
+    def explain(self, row: Row, score: Score) -> Explanation:
+        explanation = super().explain(row, score)
+        if faults := _faults_in_history(row, score):
+            explanation["violations"] = faults[:MOST_LINES]
+            explanation["more"] = max(0, len(faults) - MOST_LINES)
+        return explanation
 
     def target(self, row: Row) -> str:
         need_columns(row, ("reference_witness",))
@@ -158,6 +178,16 @@ class ExplainKind(Kind):
 def _clues(problem: Problem) -> dict[str, str]:
     """The cells of a Latin square that are not empty."""
     return {name: domain[0] for name, domain in problem.domains.items() if len(domain) == 1}
+
+
+def _faults_in_history(row: Row, score: Score) -> list[str]:
+    """Empty for any other domain, and for a row that was stripped of its English."""
+    is_history = row.get("domain") == "history" and "nl_description" in row
+    if not is_history or score.solved or not isinstance(score.answer, dict):
+        return []
+    problem = read_problem(to_spec(row))
+    without_state = check(Problem(problem.domains, (), None), score.answer).violations
+    return [*without_state, *miscounts(problem, str(row["nl_description"]), score.answer)]
 
 
 def _heading_and_problem(row: Row) -> list[str]:
