@@ -156,7 +156,9 @@ SKELETON_WORDING = Wording(OBSERVATIONS, EVENTS, QUESTIONS)
 class Words(dict[str | int, str]):
     """The name of each symbol, and the words for each number of coins."""
 
-    def __missing__(self, number: int) -> str:
+    def __missing__(self, number: object) -> str:
+        if not isinstance(number, int):
+            raise KeyError(number)
         words = self[number] = "1 coin" if number in (1, -1) else f"{abs(number)} coins"
         return words
 

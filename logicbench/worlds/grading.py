@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from logicbench.core.checks import listed
-from logicbench.worlds.history import Facts
+from logicbench.worlds.history import facts_stated
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.proofs import only, prove
 from logicbench.worlds.queries import QUERIES, owners
@@ -68,10 +68,13 @@ def overwritten(record: Record, cited: set[Statement]) -> list[str]:
 
 
 def _withdrawn(record: Record, cited: set[Statement]) -> set[Statement]:
-    def sources(facts: Facts) -> set[Statement]:
-        return {source for pairs in facts.values() for said in pairs.values() for source in said}
-
-    return (cited & sources(record.history.ever)) - sources(record.history.in_force)
+    history = record.history
+    return {
+        statement
+        for statement in cited
+        for relation, pair in facts_stated(statement)
+        if statement not in history.in_force[relation].get(pair, ())
+    }
 
 
 def _unusable(record: Record, ids: Sequence[str]) -> Fault | None:

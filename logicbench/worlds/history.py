@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, TypeAlias
 
 from logicbench.worlds.compiler import compile_replay
-from logicbench.worlds.ir import Atom, Operator, State, Statement, Withdraw
+from logicbench.worlds.ir import State, Statement, Withdraw
 from logicbench.worlds.vocabulary import OPERATORS, SYMMETRIC_RELATIONS, VOCABULARY
 
 Value: TypeAlias = "tuple[Any, Statement, tuple[Value, ...]]"
@@ -16,11 +16,14 @@ Values nest as deep as a slice is long. Hashing, comparing or printing one would
 so they are told apart by `id`.
 """
 
-Fact: TypeAlias = tuple[str, ...]
-"""`(relation, entity, entity)`."""
+Fact: TypeAlias = tuple[str, tuple[str, str]]
+"""A relation and a pair. A symmetric relation's pair is sorted."""
 
 Facts: TypeAlias = dict[str, dict[tuple[str, str], list[Statement]]]
 """For each relation, the pairs that it holds of, and the statements that say so."""
+
+_Patterns: TypeAlias = dict[str, list[tuple[str, int, int]]]
+"""For each operator, its facts: a relation, and the positions of the two arguments."""
 
 
 class History:
@@ -49,24 +52,39 @@ def withdrawals(history: History) -> dict[Statement, Statement]:
     found = {}
     standing: dict[Fact, list[Statement]] = defaultdict(list)
     for statement in history.statements:
-        _, op, arguments = statement
-        operator = OPERATORS[op]
-        for effect in operator.effects:
-            if isinstance(effect, State):
-                standing[_fact(effect.fact, operator, arguments)].append(statement)
-            elif isinstance(effect, Withdraw):
-                for source in standing.pop(_fact(effect.fact, operator, arguments), ()):
-                    found[source] = statement
+        for fact in facts_stated(statement):
+            standing[fact].append(statement)
+        for fact in _facts(statement, _WITHDRAWN):
+            for source in standing.pop(fact, ()):
+                found[source] = statement
     return found
 
 
-def _fact(atom: Atom, operator: Operator, arguments: tuple[Any, ...]) -> Fact:
-    variables = [name for name, _ in operator.parameters]
-    relation, *pair = atom
-    entities = [arguments[variables.index(variable)] for variable in pair]
-    if relation in SYMMETRIC_RELATIONS:
-        entities.sort()
-    return (relation, *entities)
+def facts_stated(statement: Statement) -> list[Fact]:
+    return _facts(statement, _STATED)
+
+
+def _facts(statement: Statement, patterns: _Patterns) -> list[Fact]:
+    _, op, arguments = statement
+    facts = []
+    for relation, first, second in patterns[op]:
+        one, other = arguments[first], arguments[second]
+        if relation in SYMMETRIC_RELATIONS and other < one:
+            one, other = other, one
+        facts.append((relation, (one, other)))
+    return facts
+
+
+def _patterns(kind: type[State] | type[Withdraw]) -> _Patterns:
+    patterns = {}
+    for op, operator in OPERATORS.items():
+        position = [name for name, _ in operator.parameters].index
+        atoms = [effect.fact for effect in operator.effects if isinstance(effect, kind)]
+        patterns[op] = [(relation, position(x), position(y)) for relation, x, y in atoms]
+    return patterns
+
+
+_STATED, _WITHDRAWN = _patterns(State), _patterns(Withdraw)
 
 
 def events_in(statements: Iterable[Statement]) -> int:

@@ -69,7 +69,9 @@ def _record(row: Row, newest_version: int) -> Record:
         arity = QUERIES[op].arity
         if len(query["args"]) != arity:
             raise InputError(f"the query {op} takes {arity} arguments; got {query['args']}")
-        return Record(by_id, list(by_id), replay(by_id.values()), Query(op, tuple(query["args"])))
+        asked = Query(op, tuple(query["args"]))
+        hash((asked, *by_id.values()))  # a list among the arguments fails here, and not in a search
+        return Record(by_id, list(by_id), replay(by_id.values()), asked)
     except InputError as error:
         raise InputError(f"{describe(row)}: {error}") from None
     except (KeyError, TypeError, ValueError, AttributeError) as error:

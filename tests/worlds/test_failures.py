@@ -107,6 +107,9 @@ class Explanations(Case):
         bare = {column: MAZE[column] for column in ("answer", "statements", "query")}
         self.assertEqual(explained(bare, "true", ["E3"])["withdrawals"], [("E5", None)])
 
+    def test_a_row_that_lacks_a_name_is_explained_without_values(self):
+        self.assertEqual(explained(PURSE | {"names": "{}"}, "false", [])["notes"], {})
+
     def test_show(self):
         row = ladder_row("location", 64)
         shown = self.command("show", "--rows", write_lines(self.folder() / "rows.jsonl", [row]))

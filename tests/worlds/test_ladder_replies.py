@@ -94,6 +94,7 @@ class Rows(Case):
             ("order", {"names": "[]"}, "a name for each symbol"),
             ("order", {"generator_version": 99}, "upgrade"),
             ("order", {"query": '{"op": "above", "args": ["e1", "e2"]}'}, "never asks"),
+            ("number", {"query": '{"op": "count", "args": [["e1"]]}'}, "as logicbench wrote"),
         ):
             with self.refused(words, ladder_row(family)["id"]):
                 logicbench.score(ladder_row(family) | damage, "anything")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 from logicbench.core.checks import shown
+from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row, describe, need_columns
 from logicbench.scoring.explanations import prompt_lines
@@ -52,6 +53,7 @@ class ProvedKind(Kind):
     @abstractmethod
     def read(self, key: Key, reply: object) -> Reading: ...
 
+    @collector_paused()
     def grade(self, row: Row, reply: object) -> Score:
         key = self.key(row)
         reading = self.read(key, reply)
@@ -95,12 +97,14 @@ class ProvedKind(Kind):
         texts = (column if isinstance(column, str) else json.dumps(column) for column in columns)
         return "".join([self.target(row), *texts])
 
+    @collector_paused()
     def explain(self, row: Row, score: Score) -> Explanation:
         explanation: Explanation = {"question": row.get("question")}
         if score.answer is not None:
             explanation["answered"] = _answered(score)
         return explanation | explain_proof(row, self.key(row).record, score.proof or [])
 
+    @collector_paused()
     def solution(self, row: Row) -> str:
         need_columns(row, ("prompt", "names"))
         key, names, lines = self.key(row), read_names(row), prompt_lines(row)
@@ -117,6 +121,7 @@ class ProvedKind(Kind):
                 f"but they lack {shown(error.args[0])}"
             ) from None
 
+    @collector_paused()
     def reward(self, row: Row, score: Score, terms: Terms) -> float:
         if score.correct and score.proof_valid is None:  # a right "unknown", which has no proof
             padding = len(set(score.proof or [])) if terms.partial else 0

@@ -60,7 +60,7 @@ class WorldLadderKind(ProvedKind):
         need_columns(row, ("id", "family", "depth", "tokens", "question", "prompt"))
         key = self.key(row)
         gold = prove(key.record.history, key.record.query)
-        size = f"{len(key.record.by_id):,} statements, at most {int(row['tokens']):,} tokens"
+        size = f"{len(key.record.by_id)} statements, at most {row['tokens']} tokens"
         return [
             f"{row['id']}: {row['family']}, depth {row['depth']}, {size}",
             f"Question: {row['question']}\nAnswer: {key.answer}",
