@@ -1,4 +1,4 @@
-"""Runs both roles, both API styles and both constraint modes against a real llama-server: `make live MODEL=x.gguf`."""
+"""Runs against a real llama-server, streaming in both API styles: `make live MODEL=x.gguf`."""
 
 import json
 import os
@@ -6,35 +6,31 @@ import socket
 import subprocess
 import unittest
 import urllib.request
+from unittest import mock
 
-from support import Case
+from support import Case, read_lines
+
+from logicbench.runs.streams import Receiver
 
 STYLES = ("chat_completions", "responses")
+CONTEXT = 8192
 
 
 class Live(Case):
-    def setUp(self):
+    @classmethod
+    def setUpClass(cls):
+        """One server for all, as it remembers the prompts that the other API style has sent."""
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{port}"
-        command = [
-            "llama-server",
-            "-m",
-            os.environ["MODEL"],
-            "--host",
-            "127.0.0.1",
-            "--port",
-            str(port),
-            "-c",
-            "8192",
-        ]
-        server = self.enterContext(
-            subprocess.Popen(
-                [*command, "-np", "1"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
-        )
-        self.addCleanup(server.kill)
+        cls.url = f"http://127.0.0.1:{port}"
+        command = ["llama-server", "-m", os.environ["MODEL"], "-c", str(CONTEXT), "-np", "1"]
+        command += ["--host", "127.0.0.1", "--port", str(port)]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        server = cls.enterClassContext(subprocess.Popen(command, **quiet))
+        cls.addClassCleanup(server.kill)
+
+    def setUp(self):
         self.wait_for(self.is_up)
 
     def is_up(self):
@@ -43,67 +39,72 @@ class Live(Case):
         except OSError:
             return False
 
-    def go(self, style, status=0, **task):
+    def go(self, style, *words, status=0, stream=True):
+        """Gives the summary. `self.out` is then the run's folder."""
+        settings = {"BASE_URL": f"{self.url}/v1", "MODEL": "local", "API_STYLE": style}
+        settings |= {"ENABLE_THINKING": "false", "STREAM": str(stream)}
         for role in ("RENDERER", "SOLVER"):
-            settings = {
-                "API_KEY": "none",
-                "BASE_URL": f"{self.url}/v1",
-                "MODEL": "local",
-                "API_STYLE": style,
-            }
-            os.environ.update(
-                {f"{role}_{name}": value for name, value in settings.items()},
-                SOLVER_ENABLE_THINKING="false",
-            )
-        folder = self.folder()
-        (folder / "task.json").write_text(
-            json.dumps({"count": 1, "max_tokens": 48, "temperature": 0} | task)
-        )
-        printed = self.command(
-            "run", folder / "task.json", "--out", folder / "out", "--concurrency", 1, status=status
-        )
-        print(f"\n== {style} {task}\n{printed.rpartition(chr(10) * 2)[2]}", flush=True)
-        return json.loads((folder / "out/summary.json").read_text())
+            os.environ.update({f"{role}_{name}": value for name, value in settings.items()})
+        self.out = self.folder()
+        with mock.patch.object(Receiver, "body", autospec=True, side_effect=Receiver.body) as body:
+            flags = ["--out", self.out, "--concurrency", 1, "--temperature", 0]
+            printed = self.command("run", *words, *flags, status=status)
+        print(f"\n== {self._testMethodName}, {style}\n{printed}", flush=True)
+        self.assertEqual({call.args[0].is_stream for call in body.call_args_list} - {stream}, set())
+        return json.loads((self.out / "summary.json").read_text())
+
+    def task(self, **settings):
+        path = self.folder() / "task.json"
+        path.write_text(json.dumps({"count": 1, "max_tokens": 48, "temperature": 0} | settings))
+        return path
+
+    def test_the_lowest_rungs(self):
+        ladders = {
+            ("world-ladder", "--depth", "1,2"): 10,
+            ("constraint-ladder", "--size", "10"): 3,
+        }
+        for style in STYLES:
+            for words, cells in ladders.items():
+                summary = self.go(style, *words, "--count", cells, "--max-tokens", 100)
+                used, skipped = summary["tokens"]["solver"], summary["counts"]["skipped"]
+                self.assertEqual(used["responses"] + skipped, cells)
+                self.assertGreater(min(used.values()), 0)
+                self.assertNotIn("far fewer prompt tokens", str(summary["warnings"]))
+
+    def test_a_streamed_reply_is_the_one_that_comes_whole(self):
+        for style in STYLES:
+            replies = []
+            for stream in (True, False):
+                # The server's cache of prompts changes its arithmetic, and so at times a word.
+                task = self.task(name="world-ladder", depth=1, extra_body={"cache_prompt": False})
+                self.go(style, task, stream=stream)
+                [line] = read_lines(self.out / "results.jsonl")
+                replies.append((line["reply"], line["status"], line["output_tokens"]))
+            self.assertTrue(replies[0][0])
+            self.assertEqual(*replies)
 
     def test_both_roles(self):
+        world = {"entity_count": 16, "simulation_steps": 100, "render_chunk_size": 40}
         for style in STYLES:
-            summary = self.go(
-                style,
-                name="logic-skeleton",
-                entity_count=16,
-                simulation_steps=100,
-                render_chunk_size=40,
-            )
-            self.assertGreater(
-                min(n for usage in summary["tokens"].values() for n in usage.values()), 0
-            )
+            summary = self.go(style, self.task(name="logic-skeleton", **world))
+            for used in summary["tokens"].values():
+                self.assertGreater(min(used.values()), 0)
 
-    def test_both_constraint_modes(self):
-        problem = {
-            "name": "generated-constraints",
-            "size": 10,
-            "domains": "knapsack",
-            "max_tokens": 200,
-        }
+    def test_programs_and_their_repair(self):
         # A tiny model rambles up to the token limit, and a cut-off program is never run.
         brief = {"grammar": r'root ::= "```\n" [^`]{1,100} "\n```"'}
+        task = self.task(name="constraint-ladder", size=10, max_tokens=200, extra_body=brief)
         for style in STYLES:
-            self.assertEqual(
-                self.go(style, **problem, mode="direct")["tokens"]["solver"]["responses"], 1
-            )
-            summary = self.go(style, **problem, mode="asp", repair_rounds=1, extra_body=brief)
-            self.assertEqual(
-                sum(summary["programs"].values()), summary["tokens"]["solver"]["responses"]
-            )
+            summary = self.go(style, task, "--mode", "asp", "--repair-rounds", 1)
+            responses = summary["tokens"]["solver"]["responses"]
+            self.assertEqual(sum(summary["programs"].values()), responses)
 
-    def test_a_prompt_that_is_too_long(self):
+    def test_a_rung_that_is_too_long_stops_the_climb(self):
         for style in STYLES:
-            self.assertEqual(
-                self.go(style, status=1, name="logic-skeleton", renderer="template")["counts"][
-                    "failed"
-                ],
-                1,
-            )
+            words = ["world-ladder", "--families", "number", "--depth", "256,512", "--count", 2]
+            summary = self.go(style, *words, status=1)
+            self.assertEqual((summary["counts"]["failed"], summary["counts"]["skipped"]), (1, 1))
+            self.assertIn("too long", summary["stops"]["number"]["reason"])
 
 
 if __name__ == "__main__":

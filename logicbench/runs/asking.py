@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from logicbench.runs.folder import RunFolder
 from logicbench.runs.journal import Entry
+from logicbench.runs.roles import SOLVER
 from logicbench.runs.tasks import Sampling
 from logicbench.scoring.responses import FAILED, REFUSED, Output, read_response
 
@@ -54,10 +55,11 @@ class Asker:
             raise Unanswered(f"the {role} was not asked")
         if "refusal" in entry:
             return [Output(None, REFUSED, entry["refusal"])]
+        whose = "" if role == SOLVER else f" (from the {role})"
         if "response" not in entry:
-            raise Unanswered(f"{entry.get('error')} ({role})", too_long=bool(entry.get("too_long")))
+            raise Unanswered(f"{entry.get('error')}{whose}", too_long=bool(entry.get("too_long")))
         choices = read_response(entry["response"], self._sampling[role].max_tokens)
         for choice in choices:
             if choice.cause == FAILED:  # the first release saved these as if they were replies
-                raise Unanswered(f"HTTP 200 with a failure: {choice.detail} ({role})")
+                raise Unanswered(f"HTTP 200 with a failure: {choice.detail}{whose}")
         return choices

@@ -147,14 +147,14 @@ class Tally:
         if not self._kind.rung:
             return
         if cut_off:
-            yield f"the token limit cut off {cut_off:,} replies, so the horizon may be too low"
+            yield f"the token limit cut off {cut_off:,} of the replies, so the horizon may be too low"
         if self._too_long.count:
             yield (
-                f"the server refused {self._too_long.count:,} prompts as too long, so its context "
-                f"length may have set the horizon; it said: {self._too_long.first}"
+                f"the server refused {self._too_long.count:,} of the prompts as too long, so its "
+                f"context length may have set the horizon; it said: {self._too_long.first}"
             )
         if failed := self._other_failures.count:
-            yield f"{failed:,} requests failed and count as not solved, so the horizon may be too low"
+            yield f"{failed:,} of the requests failed, so the horizon may be too low"
 
     def _signature_fields(self) -> Iterator[str]:
         task, sampling = self._task, self._task.sampling[SOLVER]

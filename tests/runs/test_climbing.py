@@ -105,14 +105,14 @@ class Stopping(Ladders):
         self.model(small_rows(), lambda row: gold(row) if row["depth"] < 2 else error(503, "down"))
         printed = self.run_with(*SMALL, status=1)
         self.assertIn("as requests failed", printed)
-        self.assertIn("8 requests failed and count as not solved", self.summary()["warnings"][0])
+        self.assertIn("8 of the requests failed", self.summary()["warnings"][0])
         self.fails_from(100)
         self.run_with(*SMALL)
         self.assertEqual((self.summary()["solved"], self.summary()["warnings"]), (1, []))
 
     def test_a_cut_off_reply_is_not_solved_though_it_looks_whole(self):
         self.model(small_rows(), lambda row: Said(gold(row), truncated=True))
-        self.assertIn("the token limit cut off 8 replies", self.run_with(*SMALL))
+        self.assertIn("the token limit cut off 8 of the replies", self.run_with(*SMALL))
         self.assertEqual(Counter(self.results("status")), {"truncated": 8, "skipped": 12})
 
 
