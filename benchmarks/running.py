@@ -19,8 +19,17 @@ from logicbench.configs import open_config
 endpoint = import_module("tests.servers").endpoint  # the tests have no types for mypy to follow
 
 FAILS_FROM = 20
-REPLY_BYTES = 100_000
+LONG_REPLY = "Let me think again. " * 5000  # 100 kB, and no answer
 SMALL_ROWS = ["world-ladder", "--depth", "1"]
+
+_NO_REPORT = "logicbench.report.write_report = lambda *_: None"
+_QUIET_RUN = """
+import contextlib, io, logicbench.cli, logicbench.report
+{set_up}
+with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+    if logicbench.cli.main({words!r}):
+        raise SystemExit("the run failed")
+"""
 
 
 @contextmanager
@@ -57,20 +66,22 @@ def climb() -> str:
 
 
 def memory() -> str:
-    reply = "Let me think again. " * (REPLY_BYTES // 20)
+    return f"Peak memory without the report: {_peaks(_NO_REPORT)}"
+
+
+def memory_with_report() -> str:
+    return f"Peak memory with a report on every reply: {_peaks('')}"
+
+
+def _peaks(set_up: str) -> str:
     megabytes = []
     for count in (300, 3000):
-        with stand_in(lambda request: reply) as (_, _, flags):
+        with stand_in(lambda request: LONG_REPLY) as (_, _, flags):
             words = ["run", *SMALL_ROWS, "--count", str(count), *flags]
-            script = (
-                "import contextlib, io, logicbench.cli\n"
-                f"with contextlib.redirect_stdout(io.StringIO()): logicbench.cli.main({words!r})"
-            )
-            megabytes.append(peak(script))
+            megabytes.append(peak(_QUIET_RUN.format(set_up=set_up, words=words)))
     few, many = megabytes
     return (
-        f"Peak memory with wrong replies of {REPLY_BYTES // 1000} kB: {few:.0f} MB for 300, "
-        f"{many:.0f} MB for 3,000 (ratio {many / few:.2f})"
+        f"{few:.0f} MB for 300 replies of 100 kB, {many:.0f} MB for 3,000 (ratio {many / few:.2f})"
     )
 
 
@@ -81,7 +92,7 @@ def crowd() -> str:
     def model(request: Any) -> str:
         if len(server.requests) <= count:
             all_here.wait()
-        return "Let me think again. " * (REPLY_BYTES // 20)
+        return LONG_REPLY
 
     with stand_in(model) as (server, _, flags):
         run(*SMALL_ROWS, "--count", str(count), "--concurrency", str(count), *flags)
@@ -89,6 +100,6 @@ def crowd() -> str:
 
 
 if __name__ == "__main__":
-    for measure in (climb, memory, crowd):
+    for measure in (climb, memory, memory_with_report, crowd):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
             print(measure(), flush=True)

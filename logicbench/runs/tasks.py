@@ -80,7 +80,7 @@ def read_task(path: Path, flags: Settings) -> Task:
     try:
         return _read_task(path, flags)
     except InputError as error:
-        if path.suffix.lower() in (".jsonl", ".parquet", ".csv"):
+        if path.suffix.lower() in (".jsonl", ".parquet"):
             raise InputError(f"{error}; if it holds rows, give it as --rows {path}") from None
         raise
 
