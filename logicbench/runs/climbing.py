@@ -29,7 +29,7 @@ def place_of(kind: Kind, row: Row) -> Place:
         raise InputError(
             f"{describe(row)} needs a {kind.rung} of 1 or more; got {shown(row.get(kind.rung))}"
         )
-    names = []
+    names: list[str] = []
     for group in kind.groups:
         if group != kind.rung and (value := optional(row, group)) is not None:
             names.append(f"{group} {_spelt(value)}" if names else _spelt(value))

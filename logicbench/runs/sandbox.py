@@ -11,58 +11,53 @@ from typing import Any
 from logicbench.core.errors import LogicbenchError
 
 _REACHES_OUT = re.compile(r"#\s*(script|include)")
+_NO_MEMORY = re.compile(rb"MemoryError|bad_alloc|allocate memory")
+_INHERITED = ("PATH", "LD_LIBRARY_PATH", "PYTHONHOME")  # the child gets no keys
 _LONGEST = 1_000_000
 
 
 def run_program(program: str, seconds: int, megabytes: int) -> dict[str, Any]:
-    """A `status` and what goes with it: `solved` an `assignment`, `unsatisfiable` a `core`, and others an `error`."""
+    """A `status`. With `solved` comes an `assignment`, with `unsatisfiable` a `core`, else an `error`."""
     # clingo reads an included file while it parses, so this looks at the raw text, comments and all.
     if found := _REACHES_OUT.search(program):
-        return {"status": "refused", "error": f"#{found[1]} is not allowed, not even in a comment"}
+        return _failure("refused", f"#{found[1]} is not allowed, not even in a comment")
     if len(program) > _LONGEST or "\0" in program:
-        return {
-            "status": "refused",
-            "error": f"a program must be text of at most {_LONGEST:,} characters",
-        }
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "logicbench.runs.sandboxed",
-        str(seconds),
-        str(megabytes),
-    ]
-    # The child gets no keys, and a session of its own so that Ctrl-C is not taken for its failure.
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if name in ("PATH", "LD_LIBRARY_PATH", "PYTHONHOME")
-    }
+        return _failure("refused", f"a program must be text of at most {_LONGEST:,} characters")
+    child = _run_child(program, seconds, megabytes)
+
+    # The child reports that it is ready, then its verdict, and then a core if there is time for one.
+    whole_lines = child.stdout.split(b"\n")[:-1]
+    if not whole_lines:
+        said = child.stderr.decode(errors="replace")[-300:]
+        raise LogicbenchError(f"clingo could not be started in a child process: {said}")
+    if verdicts := whole_lines[1:]:
+        return dict(json.loads(verdicts[-1]))
+    if child.returncode == -signal.SIGXCPU:
+        return _failure("out of time", f"it was stopped after {seconds} s")
+    if _NO_MEMORY.search(child.stderr) or child.returncode == -signal.SIGKILL:
+        return _failure("out of memory", f"it was stopped at {megabytes} MB of memory")
+    return _failure("error", "clingo crashed on it")
+
+
+def _run_child(program: str, seconds: int, megabytes: int) -> subprocess.CompletedProcess[bytes]:
+    limits = [str(seconds), str(megabytes)]
+    command = [sys.executable, "-P", "-m", "logicbench.runs.sandboxed", *limits]
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
+    # The limit proper is on CPU time, which a busy machine does not shorten.
+    wall_seconds = 3 * seconds + 10
     try:
-        done = subprocess.run(
+        return subprocess.run(
             command,
             input=program.encode(errors="replace"),
             capture_output=True,
-            timeout=3 * seconds
-            + 10,  # the limit proper is on CPU time, which a busy machine does not shorten
+            timeout=wall_seconds,
             env=environment,
-            start_new_session=True,
+            start_new_session=True,  # so that Ctrl-C is not taken for the program's failure
         )
-        output, errors, code = done.stdout, done.stderr, done.returncode
     except subprocess.TimeoutExpired as expired:
-        output, errors, code = expired.stdout or b"", b"", -signal.SIGXCPU
+        return subprocess.CompletedProcess(command, -signal.SIGXCPU, expired.stdout or b"", b"")
 
-    # The child reports that it is ready, then its verdict, and then a core if there is time for one.
-    ready, *verdicts = output.split(b"\n")[:-1] or [b""]
-    if not ready:
-        raise LogicbenchError(
-            f"clingo could not be started in a child process: {errors.decode(errors='replace')[-300:]}"
-        )
-    if verdicts:
-        return dict(json.loads(verdicts[-1]))
-    if code == -signal.SIGXCPU:
-        return {"status": "out of time", "error": f"it was stopped after {seconds} s"}
-    if re.search(rb"MemoryError|bad_alloc|allocate memory", errors) or code == -signal.SIGKILL:
-        return {"status": "out of memory", "error": f"it was stopped at {megabytes} MB of memory"}
-    return {"status": "error", "error": "clingo crashed on it"}
+
+def _failure(status: str, error: str) -> dict[str, Any]:
+    return {"status": status, "error": error}

@@ -221,6 +221,13 @@ class Streaming(Runs):
         self.assertIn("cannot stream", self.go("--concurrency", 1, count=3))
         self.assertEqual(Counter(map(index_of, self.solver.requests))[2], 1)
 
+    def test_so_is_one_whose_streams_never_say_how_a_reply_ended(self):
+        draft = event({"choices": [{"index": 0, "delta": {"content": "true"}}]})
+        self.script(streamed([draft, b"data: [DONE]\n\n"]))
+        self.assertIn("cannot stream", self.go("--concurrency", 1, count=2))
+        streaming = ["stream" in request.body for request in self.solver.requests]
+        self.assertEqual((streaming, self.summary()["proof_accuracy"]), ([True, False, False], 1))
+
     def test_a_server_that_ignores_the_wish_to_stream(self):
         self.solve = lambda request: Response(200, whole_body(request, GOLD))
         self.go(count=1)
@@ -233,8 +240,8 @@ class Streaming(Runs):
         self.assertEqual((len(self.solver.requests), self.results("status")), (4, ["failed"]))
 
     def test_silence_is_limited_and_the_whole_request_only_if_the_user_says_so(self):
-        def slowly(request):
-            for _ in range(30):
+        def slowly(request, keep_alives):
+            for _ in range(keep_alives):
                 yield b": keep-alive\n\n"
                 time.sleep(0.05)
             yield from events(request, GOLD)
@@ -247,12 +254,13 @@ class Streaming(Runs):
         self.enterContext(mock.patch.object(sending, "ATTEMPTS", 1))
         self.solve = lambda request: streamed(stalled(request))
         self.assertIn("silent for 0.8 s", self.go(count=1, status=1))
+        self.solve = lambda request: streamed(slowly(request, keep_alives=10_000))
+        with mock.patch.object(endpoint, "LONGEST_STALL", 0.2):
+            self.assertIn("only keep-alive lines for 0.2 s", self.go(count=1, status=1))
         os.environ["SOLVER_TIMEOUT_SECONDS"] = "0.1"
-        self.solve = lambda request: streamed(itertools.repeat(b": keep-alive\n\n"))
-        with mock.patch.object(deadlines, "_TICK", 1):  # this stream keeps the process busy
-            self.assertIn("no whole response within 0.1 s", self.go(count=1, status=1))
+        self.assertIn("no whole response within 0.1 s", self.go(count=1, status=1))
         del os.environ["SOLVER_TIMEOUT_SECONDS"]
-        self.solve = lambda request: streamed(slowly(request))
+        self.solve = lambda request: streamed(slowly(request, keep_alives=30))
         self.go(count=1)
 
     def test_an_endless_body_gets_a_clear_stop(self):
