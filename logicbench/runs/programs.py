@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from logicbench.constraints.rows import to_spec
 from logicbench.core.rows import Row, need_columns
 from logicbench.runs.asking import Ask, Question
 from logicbench.runs.attempts import Attempt, request_name
@@ -51,7 +52,17 @@ class _Draft(NamedTuple):
 
 def program_prompt(row: Row) -> str:
     need_columns(row, ("nl_description",))
-    return f"{row['nl_description']}\n\n{_FORMAT}"
+    paragraphs = [row["nl_description"], _FORMAT]
+    if kind_of(row).rung:  # a ladder's text names other things too, such as the people in a history
+        paragraphs.insert(1, _names_and_values(row))
+    return "\n\n".join(paragraphs)
+
+
+def _names_and_values(row: Row) -> str:
+    domains = to_spec(row)["domains"]
+    name = max(domains, key=lambda name: len(domains[name]))  # not a cell that is given
+    values = ", ".join(f'"{value}"' for value in domains[name])
+    return f'The names to assign are those like "{name}", and their possible values are {values}.'
 
 
 async def follow_program(

@@ -1,5 +1,6 @@
 """Runs on the ladders."""
 
+import json
 import re
 import threading
 from collections import Counter
@@ -171,3 +172,14 @@ class Constraints(Ladders):
         self.run_with("constraint-ladder", "--size", 10, "--count", 4, "--mode", "asp")
         self.assertEqual(self.results("status"), [*["correct"] * 3, "truncated"])
         self.assertEqual(self.summary()["programs"], {"solved": 3})
+        sent = [request.messages[0] for request in self.solver.requests]
+        self.assertIn('like "L1", and their possible values are "lit", "dark".', "".join(sent))
+
+    def test_a_program_need_fill_only_the_empty_cells(self):
+        [row] = ladder("constraint-ladder", size=10, count=1, domains="latin_square")
+        witness = json.loads(row["reference_witness"]).items()
+        facts = [f"assign({cell}, {n})." for cell, n in witness if cell in row["prompt"].split()]
+        self.assertLess(len(facts), len(witness))
+        self.solve = lambda request: "\n".join(["```", *facts, "```"])
+        self.go(name="constraint-ladder", size=10, count=1, domains="latin_square", mode="asp")
+        self.assertEqual(self.summary()["solved"], 1)
