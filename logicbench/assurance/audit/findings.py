@@ -10,7 +10,8 @@ FEWEST_ROWS = 20
 """On fewer rows than this, nothing is fitted or scored."""
 
 # One audit makes some hundreds of findings, so each may raise a false alarm only very seldom.
-_FALSE_ALARM = 1e-4
+# At this level, 30% of 1,000 rows just counts as more than a chance of 25%.
+_FALSE_ALARM = 2.5e-4
 
 
 class Group(NamedTuple):

@@ -8,7 +8,7 @@ from logicbench.assurance.audit.findings import Group
 from logicbench.assurance.audit.hunches import Hunches
 from logicbench.assurance.audit.lazy_provers import LazyProvers
 from logicbench.assurance.audit.value_hunches import count_hunches, place_hunches
-from logicbench.core.checks import shown
+from logicbench.core.checks import integer, shown
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row, describe, json_column, need_columns, optional
 from logicbench.worlds.ladder import VERSION
@@ -25,20 +25,30 @@ PROOF_LIMIT = 0.05
 def examine_ladder_world(row: Row) -> Evidence:
     need_columns(row, ("answer", "family", "depth", "statements", "query", "names"))
     record, names = read_record(row, VERSION), json_column(row, "names")
+    if not isinstance(names, Mapping):
+        raise InputError(f"{describe(row)}: names must be a JSON object; got {shown(names)}")
     answer = prove(record.history, record.query).label
     if str(row["answer"]) != names.get(answer, answer):
         raise InputError(
             f"{describe(row)}: its statements do not give its answer, {shown(row['answer'])}; "
             "run logicbench certify"
         )
-    depth, context = int(row["depth"]), optional(row, "context")
+    depth = _whole_number(row, "depth")
+    context = None if optional(row, "context") is None else _whole_number(row, "context")
     promised = depth >= PROMISED_FROM_DEPTH
     return Evidence(
-        Group(str(row["family"]), depth, None if context is None else int(context)),
+        Group(str(row["family"]), depth, context),
         hunches=_hunches(record, answer, names, conditional=row["family"] == "conditional"),
         attempts=LazyProvers(record).attempts(PROOF_LIMIT if promised else None),
         resists_hunches=promised,
     )
+
+
+def _whole_number(row: Row, column: str) -> int:
+    value = row[column]
+    if isinstance(value, float) and value.is_integer():  # pandas, in a column that has nulls
+        value = int(value)
+    return integer(f"{describe(row)}: {column}", value, 1)
 
 
 def _hunches(
