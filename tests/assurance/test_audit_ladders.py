@@ -165,3 +165,21 @@ class Verdicts(Case):
         ]:
             finding = judge(Group("order"), "task", Tally("guesser", hits, n), limit, chance)
             self.assertEqual(finding.leaks, leaks, (hits, n))
+
+
+class LazySolvers(Case):
+    def test_the_command_shows_them_for_both_tasks(self):
+        for task, words in (("solve", "lazy solution"), ("explain", "lazy conflict")):
+            flags = (
+                "--task",
+                task,
+                "--size",
+                "10,80",
+                "--domains",
+                "graph_coloring",
+                "--count",
+                20,
+            )
+            out = self.command("audit", "constraint-ladder", *flags)
+            self.assertRegex(out, rf"graph_coloring 80 +{words}")
+            self.assertIn("have no limit", out)

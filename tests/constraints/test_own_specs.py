@@ -5,7 +5,7 @@ import unicodedata
 import warnings
 from itertools import count
 
-from support import OUTSIDE, Case, needs_outside, problems
+from support import OUTSIDE, Case, needs_outside, problems, write_lines
 
 import logicbench
 from logicbench.configs import open_config
@@ -112,6 +112,11 @@ class StoredOptima(OwnSpecs):
             for form in (stored, without_witness):
                 self.assertTrue(logicbench.score(form, row["reference_witness"]).solved, best)
                 self.assertFalse(logicbench.score(form, {"a": "y", "b": "x"}).solved, best)
+
+    def test_such_a_row_still_certifies(self):
+        row = self.load(pair(objective=worth({"a": {"x": 2 / 3}})))
+        path = write_lines(self.folder() / "rows.jsonl", [row | {"optimal_value": 0.6666666667}])
+        self.assertIn("1 of 1 rows certified", self.command("certify", path))
 
     def test_a_shortfall_smaller_than_that_rounding_is_still_wrong(self):
         limit = {
