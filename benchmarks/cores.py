@@ -1,9 +1,12 @@
-"""`minimal_core` beside a plain deletion loop over one grounded program with assumptions."""
+"""`minimal_core` beside a plain deletion loop over one grounded program, and time limits."""
 
 import random
+import sys
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 
 import clingo
 
@@ -29,6 +32,21 @@ def cores() -> Iterator[Figure]:
         assert logicbench.minimal_core(spec) == plain_core(spec)
         seconds = duel(partial(logicbench.minimal_core, spec), partial(plain_core, spec), 5)
         yield f"minimal_core of {name}, beside a plain deletion loop", *seconds, "s", "<= 1.5"
+
+
+def time_limit() -> Iterator[Figure]:
+    """Grounding this problem whole takes half a minute, and cannot be interrupted."""
+    names, limit = [f"v{number}" for number in range(300)], 1
+    spec = {
+        "variables": names,
+        "domains": {name: list(range(300)) for name in names},
+        "constraints": [{"type": "all_different", "vars": names}],
+    }
+    start = time.monotonic()
+    with suppress(TimeoutError):
+        logicbench.ground_truth(spec, limit)
+    seconds = time.monotonic() - start
+    yield "a 300 x 300 all_different, beside its time limit", seconds, limit, "s", "<= 2"
 
 
 def plain_core(spec: Spec) -> list[int] | None:
@@ -75,3 +93,16 @@ def _spec(nodes: int, edges: list[tuple[int, int]]) -> Spec:
         "domains": {name: ["red", "green", "blue"] for name in names},
         "constraints": [{"type": "not_equal", "a": names[a], "b": names[b]} for a, b in edges],
     }
+
+
+def main() -> int:
+    missed = False
+    for name, ours, beside, unit, target in chain(cores(), time_limit()):
+        ratio = ours / beside
+        missed |= ratio > float(target.removeprefix("<="))
+        print(f"{name:70}{ours:8.3f} {unit}{beside:8.3f} {unit}{ratio:7.2f}  {target}", flush=True)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

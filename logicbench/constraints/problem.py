@@ -146,6 +146,8 @@ def _read_objective(written: object, domains: Domains) -> Objective:
             ):
                 one_of(f"value in {what}:", value, domains[variable])
     # An optimum is reported and stored as a float, so every total must fit in one.
-    largest = (max(map(abs, by_value.values()), default=0) for by_value in weights.values())
+    largest = (
+        max(map(abs, by_value.values()), default=Fraction()) for by_value in weights.values()
+    )
     as_float("the total of the objective's weights", sum(largest, Fraction()))
     return Objective(sense, weights)

@@ -24,7 +24,8 @@ def place_hunches(record: Record, answer: str, names: Mapping[str, str]) -> Choi
             if line.op == "move" and line.args[1] == symbol:
                 arrivals[str(symbol)].append(line)
     places = list(arrivals)
-    stated = [args for _, op, args in record.history.statements if op == "move"]
+    moves = [args for _, op, args in record.history.statements if op == "move"]
+    stated: list[tuple[str, str]] = [(person, place) for person, place in moves]
     first_stated = Counter(dict(reversed(stated)).values())
     last_stated = Counter(dict(stated).values())
     subject = record.query.args[0]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from logicbench.constraints.cores import core_of, describe_core
 from logicbench.constraints.labels import is_stored_form, read_optimum, same_value
@@ -74,7 +75,7 @@ class ProblemKind(Kind):
         "optimal_value",
     )
     groups = ("domain", "variant")
-    rates = (
+    rates: ClassVar[tuple[Rate, ...]] = (
         ACCURACY,
         CSR,
         FABRICATION_RATE,
