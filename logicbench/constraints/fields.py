@@ -3,8 +3,9 @@
 import numbers
 import re
 import sys
+import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -98,11 +99,20 @@ def plain(value: Fraction) -> int | float:
     return float(value)
 
 
+def near_miss(written: str, known: Collection[str]) -> str:
+    """A hint for a name that is not known. One that looks just the same needs more than a guess."""
+    composed = unicodedata.normalize("NFC", written)
+    for other in known:
+        if unicodedata.normalize("NFC", other) == composed:
+            return f" (its accents are encoded as {written!a} here, and as {other!a} elsewhere)"
+    return suggestion(written, known)
+
+
 def declared(value: object, domains: Domains) -> str:
     variable = value if type(value) is str else name("a variable", value)
     if variable not in domains:
         raise InputError(
-            f"undeclared variable {shown(value)}{suggestion(variable, domains)}; "
+            f"undeclared variable {shown(value)}{near_miss(variable, domains)}; "
             f"declared: {listed(domains)}"
         )
     return variable

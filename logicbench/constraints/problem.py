@@ -12,6 +12,7 @@ from logicbench.constraints.fields import (
     declared,
     mapping,
     names,
+    near_miss,
     number,
 )
 from logicbench.constraints.kinds import KINDS, Assignment, Constraint
@@ -96,8 +97,9 @@ def _read_domains(spec: Spec) -> Domains:
         if not repeats:
             domain = names(f"the domain of {variable}", values)
             if not domain:
+                hint = near_miss(variable, written.keys() - variables)
                 raise InputError(
-                    f"the variable {shown(variable)} has no values; "
+                    f"the variable {shown(variable)} has no values{hint}; "
                     "give it a non-empty list in domains"
                 )
             all_text = domain == tuple(values)

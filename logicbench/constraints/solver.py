@@ -79,6 +79,7 @@ class Solver:
         settings = self._control.configuration.solve
         assert isinstance(settings, clingo.Configuration)
         self._settings = settings
+        self._conflict_limit: int | None = None
         parts = [program] if isinstance(program, str) else _in_parts(program, deadline)
         try:
             for number, part in enumerate(parts):
@@ -114,11 +115,11 @@ class Solver:
         self.deadline.check()
         assumptions = [(self._atom(atom), True) for atom in assuming]
         # Most searches are over at once, and starting a thread would take longer than they do.
-        self._settings.solve_limit = str(min(conflicts or _QUICK, _QUICK))
+        self._limit_conflicts(min(conflicts or _QUICK, _QUICK))
         found = self._control.solve(assumptions, on_model=keep)
         optimising = bool(result.cost) and not cost
         if not (found.exhausted or (found.satisfiable and not optimising)):
-            self._settings.solve_limit = str(conflicts or "umax")
+            self._limit_conflicts(conflicts)
             with self._control.solve(assumptions, on_model=keep, async_=True) as search:
                 while not search.wait(0.05):  # short waits let Ctrl-C through
                     self.deadline.check()
@@ -135,10 +136,16 @@ class Solver:
     def refute(self, literals: Sequence[int], conflicts: int) -> "Refutation":
         """Try to show that no model has all of `literals`. It reads no model, so it is quick."""
         self.deadline.check()
-        self._settings.solve_limit = str(conflicts)
+        self._limit_conflicts(conflicts)
         culprits: list[int] = []
         found = self._control.solve(literals, on_core=culprits.extend)
         return Refutation(found.satisfiable, culprits)
+
+    def _limit_conflicts(self, conflicts: int | None) -> None:
+        # Setting it costs a good part of a short search. It applies afresh to each search.
+        if conflicts != self._conflict_limit:
+            self._settings.solve_limit = str(conflicts or "umax")
+            self._conflict_limit = conflicts
 
 
 class Refutation(NamedTuple):

@@ -141,6 +141,12 @@ class OddNames(OwnSpecs):
         self.assertTrue(logicbench.verify(spec, {zoe: cafe, "b": ""}).feasible)
         self.assertFalse(logicbench.verify(spec, {zoe: cafe, "b": "café"}).feasible)
 
+    def test_a_spec_that_encodes_one_name_in_two_ways_is_told_so(self):
+        composed, decomposed = pair("Zo\xeb"), pair("Zoe\u0308")
+        for key in ("domains", "constraints"):
+            with self.refused("accents", r"Zo\xeb", r"Zoe\u0308"):
+                logicbench.ground_truth(composed | {key: decomposed[key]})
+
     def test_no_message_holds_an_escape_code(self):
         name = "\x1b[2Jb"
         for spec in (
