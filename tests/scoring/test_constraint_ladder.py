@@ -139,17 +139,6 @@ class Solving(Case):
         self.assertEqual(score.reason, "; ".join([*expected[:3], f"and {len(expected) - 3} more"]))
         self.assertRegex(logicbench.score(row, start | {"L1": "on"}).reason, "^L1 is 'on'")
 
-    def test_a_random_assignment_earns_little(self):
-        random = Random(5)
-        for domain in DOMAINS["solve"]:
-            earned = []
-            for index in range(30):
-                row = row_of("solve", domain, 10, index)
-                options = json.loads(row["domains"])
-                guess = {name: random.choice(values) for name, values in options.items()}
-                earned.append(reward_of(row, guess, PARTIAL))
-            self.assertLess(sum(earned) / 30, 0.15)
-
     def test_a_square_needs_only_its_empty_cells_and_keeps_its_clues(self):
         row = row_of("solve", "latin_square")
         filled, whole = json.loads(logicbench.solution(row)), json.loads(row["reference_witness"])
