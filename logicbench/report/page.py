@@ -4,9 +4,10 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,21 +24,26 @@ from logicbench.scoring.results import Results
 if TYPE_CHECKING:
     import jinja2
 
+_TOKENS_IN_A_PIECE = 200
 _SCRIPTS = ("failure.js", "list.js")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_report(folders: Sequence[Path], out: Path) -> None:
     """Writes the page for these results folders. An earlier page stays until this one is whole."""
-    write_whole(out, [render([Results.open(folder) for folder in folders])])
+    write_whole(out, _pieces([Results.open(folder) for folder in folders]))
 
 
 def render(folders: Sequence[Results]) -> str:
     """The whole page, for these results folders."""
+    return "".join(_pieces(folders))
+
+
+def _pieces(folders: Sequence[Results]) -> Iterator[str]:
     environment = _environment()
     read = read_folders(folders)
     script = "\n".join(_asset(name) for name in _SCRIPTS)
-    html = environment.get_template("page.html").render(
+    pieces = environment.get_template("page.html").generate(
         folders=read,
         charts=[(Chart(some, WIDE), Chart(some, NARROW)) for some in charted_together(read)],
         pairs=paired(read),
@@ -50,7 +56,7 @@ def render(folders: Sequence[Results]) -> str:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         style=_asset("page.css"),
     )
-    return _encoded(html).decode()
+    return (_encoded(piece).decode() for piece in pieces)
 
 
 @cache
@@ -82,10 +88,12 @@ def _asset(name: str) -> str:
     return files(__package__).joinpath("assets", name).read_text("utf-8")
 
 
-def _for_a_script_element(data: object) -> str:
-    """With no "<" in it, no reply can end the element."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return text.replace("<", "\\u003c")
+def _for_a_script_element(data: object) -> Iterator[str]:
+    """JSON in pieces, as it is most of the page. With no "<" in it, no reply can end the element."""
+    encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+    tokens = encoder.iterencode(data)
+    while piece := "".join(islice(tokens, _TOKENS_IN_A_PIECE)):
+        yield piece.replace("<", "\\u003c")
 
 
 def _encoded(text: str) -> bytes:

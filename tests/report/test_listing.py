@@ -21,7 +21,8 @@ class Listing(BrowserCase):
         self.assertEqual({name: value for name, value in chosen if value}, menus)
 
     def follow_own_address(self):
-        self.visit(self.both, "#" + self.page.url.partition("#")[2])
+        # `page.url` hears of a new address a moment after the page has it.
+        self.visit(self.both, self.page.evaluate("location.hash"))
 
     def test_the_address_holds_the_filters(self):
         self.visit(self.both)
