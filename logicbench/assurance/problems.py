@@ -1,6 +1,7 @@
 """Certifies a constraint problem: its labels, its witness, its columns and its English."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from itertools import zip_longest
 from typing import Any
 
@@ -124,7 +125,7 @@ def _has_objective(said: Recovered, objective: Mapping[str, Any] | None) -> bool
     if objective is None:
         return said.sense is None and not said.gains and not said.goal_is_closed
     gains = {
-        (str(variable), str(value)): weight
+        (str(variable), str(value)): _as_written(weight)
         for variable, weights in objective["weights"].items()
         for value, weight in weights.items()
         if weight != 0  # the English leaves these out
@@ -142,4 +143,15 @@ def _spelt_out(constraint: Spec, variables: list[str]) -> Constraint:
         result["vars"] = scope
     elif constraint["type"] in _LIMITS:
         result["vars"] = scope or variables
+    elif constraint["type"] == "weighted_capacity":
+        weights = constraint["weights"].items()
+        result["weights"] = {name: _as_written(weight) for name, weight in weights}
+        result["bound"] = _as_written(constraint["bound"])
     return result
+
+
+def _as_written(number: float) -> float:
+    """A float stands for its decimal digits: 1e23 means 10**23, which it does not equal."""
+    if isinstance(number, float) and number.is_integer():
+        return int(Fraction(str(number)))
+    return number

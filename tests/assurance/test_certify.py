@@ -46,6 +46,19 @@ class Problems(Case):
         self.assertGreater(read, 75)
         self.assertEqual(types, set(CONSTRAINT_KINDS))
 
+    def test_huge_weights_read_back(self):
+        limit = {"type": "weighted_capacity", "selected_value": "in", "bound": 2e23}
+        spec = {
+            "variables": ["axe", "map"],
+            "domains": {"axe": ["in", "out"], "map": ["in", "out"]},
+            "constraints": [limit | {"weights": {"axe": 1e23, "map": 2e23}}],
+            "objective": {"sense": "max", "weights": {"axe": {"in": 6.666666666666666e19}}},
+            "domain": "other",
+            "size": 1,
+        }
+        certificate = certify_row(to_row(labelled(finished("x", "stress", spec))))
+        self.assertEqual((certificate.faults, certificate.skipped), ([], None))
+
     def test_wrong_labels_are_caught(self):
         sack = problem("knapsack_4")
         light = json.dumps(dict.fromkeys(sack["variables"], "left"))

@@ -90,7 +90,7 @@ def check_columns(row: Row, columns: Columns, certificate: Certificate) -> None:
     # The count of tokens and the digest in the id are those of the prompt as it was generated.
     if is_retold(row):
         return
-    pieces = sum(1 for _ in _PIECE.finditer(columns.prompt))
+    pieces = len(_PIECE.findall(columns.prompt))
     if columns.tokens < pieces:
         certificate.faults.append(
             f"tokens is {columns.tokens}, but the prompt has {pieces} words, digits and marks"
