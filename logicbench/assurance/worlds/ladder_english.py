@@ -26,7 +26,7 @@ _SENTENCES = (
     ("-add", "<person1> (?:spends|loses) <coins2>"),
     ("give", "<person1> (?:gives|hands) <coins2> to <person3>"),
     ("give", "<person3> receives <coins2> from <person1>"),
-    ("copy", "<person1>'s purse is (?:set|reset) to match <person2>'s"),
+    ("copy", "<person1>'s purse is set to match <person2>'s"),
     ("add_if", "If <light3> is lit, <person1> earns <coins2>"),
     ("add_if", "<person1> is paid <coins2> if <light3> is lit"),
     ("turn", "<light1> is <state2>"),
@@ -138,7 +138,10 @@ _WHAT_TO_CITE = (
         {"add", "give"},
         "When a purse that you are tracing gains or loses coins, keep tracing that purse.",
     ),
-    _Rule({"give"}, "That includes coins given or received: do not trace the other person."),
+    _Rule(
+        {"give"},
+        "When a purse that you are tracing gives or receives coins, do not trace the other purse.",
+    ),
     _Rule(
         {"copy"},
         "When a purse that you are tracing is set to match another, trace only the other purse "
@@ -146,8 +149,8 @@ _WHAT_TO_CITE = (
     ),
     _Rule(
         _IFS,
-        'When an "if" event could change what you are tracing, cite it, even if it is false. Keep '
-        'tracing the same thing, and also trace what the "if" checks.',
+        'When an "if" event could change what you are tracing, cite it, even if false. '
+        'From there back, trace both the same thing and what the "if" checks.',
     ),
     _Rule({"toggle"}, "When a light that you are tracing is flipped, keep tracing that light."),
     _Rule(
@@ -177,8 +180,8 @@ _WHAT_TO_CITE = (
     ),
     _Rule(
         _RECORDS,
-        "For each record in the chain from the light asked about down to your answer, cite the "
-        "last event that made it. You need not cite withdrawals.",
+        "For each record in the chain that leads down to your answer, cite the last event that "
+        "made it. You need not cite withdrawals.",
     ),
 )
 _WHEN_A_PROOF_FAILS = (

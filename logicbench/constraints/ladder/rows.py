@@ -19,7 +19,7 @@ from logicbench.core.ladders import SPLITS, Address
 from logicbench.core.streams import Stream, pick, stream
 
 VERSION = 1
-"""Raise this whenever a seed would produce other rows."""
+"""A released seed gives the same rows for good, so version 1 must not change."""
 
 COLUMNS = {
     **PROBLEM_COLUMNS,

@@ -71,7 +71,10 @@ _CITING = (
         "add",
         "When a purse that you are tracing gains or loses coins, keep tracing that purse.",
     ),
-    _Rule("give", "That includes coins given or received: do not trace the other person."),
+    _Rule(
+        "give",
+        "When a purse that you are tracing gives or receives coins, do not trace the other purse.",
+    ),
     _Rule(
         "copy",
         "When a purse that you are tracing is set to match another, "
@@ -79,8 +82,8 @@ _CITING = (
     ),
     _Rule(
         "add_if",
-        'When an "if" event could change what you are tracing, cite it, even if it is false. '
-        'Keep tracing the same thing, and also trace what the "if" checks.',
+        'When an "if" event could change what you are tracing, cite it, even if false. '
+        'From there back, trace both the same thing and what the "if" checks.',
     ),
     _Rule("toggle", "When a light that you are tracing is flipped, keep tracing that light."),
     _Rule(
@@ -110,8 +113,8 @@ _CITING = (
     ),
     _Rule(
         "above",
-        "For each record in the chain from the light asked about down to your answer, "
-        "cite the last event that made it. You need not cite withdrawals.",
+        "For each record in the chain that leads down to your answer, cite the last event that "
+        "made it. You need not cite withdrawals.",
     ),
 )
 

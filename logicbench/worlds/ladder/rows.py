@@ -21,7 +21,7 @@ from logicbench.worlds.rows import statement_ids, statements_json
 CONFIG = "world-ladder"
 
 VERSION = 1
-"""Raise this whenever a seed would produce other rows."""
+"""A released seed gives the same rows for good, so version 1 must not change."""
 
 COLUMNS = {
     "id": "string",

@@ -20,7 +20,7 @@ _EVENTS = {
     "add": ("{0} earns {1}.", "{0} finds {1}."),
     "add-": ("{0} spends {1}.", "{0} loses {1}."),
     "give": ("{0} gives {1} to {2}.", "{0} hands {1} to {2}.", "{2} receives {1} from {0}."),
-    "copy": ("{0}'s purse is set to match {1}'s.", "{0}'s purse is reset to match {1}'s."),
+    "copy": ("{0}'s purse is set to match {1}'s.",),
     "add_if": ("If the {2} is lit, {0} earns {1}.", "{0} is paid {1} if the {2} is lit."),
     "toggle": ("The {0} is flipped.", "The {0} gets flipped."),
     "match": ("The {0} is set to match the {1}.",),

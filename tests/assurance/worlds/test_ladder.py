@@ -337,7 +337,7 @@ class English(Case):
     def test_a_rule_that_the_row_does_not_need_is_caught(self):
         row = row_of("number")
         edited = keeping(row, lambda statement: statement["op"] != "give")
-        self.assertRegex(faults(edited), "not just the rules.*coins given or received")
+        self.assertRegex(faults(edited), "not just the rules.*gives or receives coins")
 
     def test_an_event_that_no_rule_explains_is_caught(self):
         row = row_of("number")

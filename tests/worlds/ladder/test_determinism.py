@@ -10,10 +10,10 @@ from worlds.ladder import row_hashes
 
 VERSION_1 = {
     "location": "b2b858717b87f46a99896dedbc7e68d2dc19efae3dce4c973965943c954b8897",
-    "number": "a6217c5932694921caa0e675e68e5c43b168bfd0ac74e52235802186b79ef4c8",
-    "conditional": "fb2b92917d25fddaae1e957ce45fd09993f0cc9bc1bd168a7a3ae366db975512",
+    "number": "4dbdc79009b073f7963a6bdcf983b0634c990d6905436141c917800019254080",
+    "conditional": "a300e4d3a1d3d3a10775c2c9cc2ca9c70919203d6536280fe39813e70962cfa1",
     "connectivity": "fe78a5d67d92079d89d209678d00f109ccc8f936c278c8fe383e48bbae4ee038",
-    "order": "0c994ad6ba4fb5ed98a496aa0ad05e46e52dd20c14b6c5debd53f06c4c4a3aa2",
+    "order": "cad7fc6dc048981ca74bec0e6af45f0685df5bd93f2456728eb64795bd62c79f",
 }
 
 
