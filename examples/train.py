@@ -1,6 +1,6 @@
 """Fine-tunes a small model on the lowest rungs, then takes a few GRPO steps with the curriculum.
 
-It prints the score on the `test` split before and after each stage. `make train` runs it on the CPU.
+It prints the score on the `test` split before and after. `make train` runs it on the CPU.
 """
 
 import argparse
@@ -14,9 +14,10 @@ import trl
 
 import logicbench
 
-LADDER: dict[str, Any] = {"name": "world-ladder", "depth": [1, 2]}
-MOST_TOKENS = 200  # of a reply; a worked solution on these rungs takes fewer
-BATCH = 10
+# These two families have the shortest prompts, which matters on a CPU.
+LADDER: dict[str, Any] = {"name": "world-ladder", "depth": [1, 2], "families": "location,number"}
+MOST_TOKENS = 220  # of a reply; a worked solution on these rungs takes fewer
+BATCH = 20
 
 
 def test(model: Any, tokenizer: Any, count: int, stage: str) -> None:
@@ -52,7 +53,7 @@ def shared_settings(out: Path) -> dict[str, Any]:
         "output_dir": str(out),
         "use_cpu": on_cpu,
         "bf16": not on_cpu,
-        "gradient_checkpointing": False,  # it saves memory and costs time
+        "activation_checkpointing": False,  # it saves memory and costs time
         "save_strategy": "no",
         "report_to": "none",
     }
@@ -106,8 +107,8 @@ def reinforce(model: Any, tokenizer: Any, steps: int, out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--examples", type=int, default=150, help="to fine-tune on")
-    parser.add_argument("--steps", type=int, default=4, help="of GRPO")
+    parser.add_argument("--examples", type=int, default=120, help="to fine-tune on")
+    parser.add_argument("--steps", type=int, default=3, help="of GRPO")
     parser.add_argument("--test-rows", type=int, default=40)
     parser.add_argument("--out", type=Path, default=Path("trained"))
     arguments = parser.parse_args()
@@ -117,9 +118,8 @@ def main() -> None:
     model = transformers.AutoModelForCausalLM.from_pretrained(arguments.model, dtype=torch.float32)
     test(model, tokenizer, arguments.test_rows, "before")
     fine_tune(model, tokenizer, arguments.examples, arguments.out)
-    test(model, tokenizer, arguments.test_rows, "after fine-tuning")
     reinforce(model, tokenizer, arguments.steps, arguments.out)
-    test(model, tokenizer, arguments.test_rows, "after GRPO")
+    test(model, tokenizer, arguments.test_rows, "after")
     model.save_pretrained(arguments.out)
     tokenizer.save_pretrained(arguments.out)
 
