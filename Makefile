@@ -23,10 +23,15 @@ live: .venv/dev
 	$(if $(MODEL),,$(error give a chat model for llama-server: make live MODEL=path/to/model.gguf))
 	MODEL="$(MODEL)" $(BIN)/python tests/live.py
 
-# PARTS picks some of the figures, and INSTANCES is a folder of published graphs and knapsacks.
+# BENCHMARKS picks modules of benchmarks/, and PARTS only some figures of the first.
+# INSTANCES is a folder of published graphs and knapsacks.
+BENCHMARKS ?= speed $(if $(PARTS),,world_ladder constraint_ladder certifying cores reading running \
+	horizon world_proofs ground_truth)
+ARGUMENTS_speed = $(PARTS)
+ARGUMENTS_ground_truth = $(INSTANCES)
 bench: .venv-bench/peers
-	.venv-bench/bin/python -W ignore -m benchmarks.speed $(PARTS)
-	$(if $(PARTS),,.venv-bench/bin/python -m benchmarks.ground_truth $(INSTANCES))
+	@status=0; $(foreach name,$(BENCHMARKS),echo "== $(name)"; \
+		.venv-bench/bin/python -W ignore -m benchmarks.$(name) $(ARGUMENTS_$(name)) || status=1;) exit $$status
 
 train: .venv-train/trl
 	.venv-train/bin/python examples/train.py

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 
 import logicbench
-from benchmarks.measuring import Figure, Work, duel, peak
+from benchmarks.measuring import Figure, Work, duel, peak, show
 from logicbench.assurance.certify import certify_row
 from logicbench.core.rows import Row
 from logicbench.core.seeds import DEFAULT_SEED
@@ -72,17 +72,5 @@ def figures() -> Iterator[Figure]:
     yield from ladder_growth()
 
 
-def main() -> int:
-    missed = False
-    for name, ours, beside, unit, target in figures():
-        ratio = ours / beside
-        line = f"{name:44}{ours:9.2f} {unit:2}{beside:9.2f} {unit:2}{ratio:9.2f}  {target}"
-        if ratio > float(target.removeprefix("<=")):
-            missed = True
-            line += " MISSED"
-        print(line, flush=True)
-    return 1 if missed else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(show(figures()))

@@ -1,6 +1,7 @@
 """What the constraint ladder's rows cost to generate and, with --conflicts, how hard they are."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from functools import partial
 from statistics import median_low
@@ -8,7 +9,7 @@ from statistics import median_low
 import clingo
 
 import logicbench
-from benchmarks.measuring import Figure, duel
+from benchmarks.measuring import Figure, duel, show
 from logicbench.constraints.encoding import spec_to_asp
 from logicbench.constraints.ladder import DEFAULTS, DOMAINS, SOLVE, Cell, make_row
 from logicbench.core.ladders import TEST
@@ -68,8 +69,7 @@ def main() -> None:
                 median = median_conflicts(Cell(SOLVE, domain, size), arguments.rows, arguments.cap)
                 print(f"{domain}, size {size}: {median}", flush=True)
     else:
-        for name, ours, beside, unit, target in constraint_ladder():
-            print(f"{name}: {ours:.4f} / {beside:.4f} {unit} = {ours / beside:.1f} ({target})")
+        sys.exit(show(constraint_ladder()))
 
 
 if __name__ == "__main__":

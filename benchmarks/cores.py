@@ -12,7 +12,7 @@ import clingo
 
 import logicbench
 from benchmarks.instances import Spec
-from benchmarks.measuring import Figure, duel
+from benchmarks.measuring import Figure, duel, show
 
 _COLOURING = """
 1 { colour(N, 0..2) } 1 :- node(N).
@@ -95,14 +95,5 @@ def _spec(nodes: int, edges: list[tuple[int, int]]) -> Spec:
     }
 
 
-def main() -> int:
-    missed = False
-    for name, ours, beside, unit, target in chain(cores(), time_limit()):
-        ratio = ours / beside
-        missed |= ratio > float(target.removeprefix("<="))
-        print(f"{name:70}{ours:8.3f} {unit}{beside:8.3f} {unit}{ratio:7.2f}  {target}", flush=True)
-    return 1 if missed else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(show(chain(cores(), time_limit())))

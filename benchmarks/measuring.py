@@ -4,7 +4,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 Figure = tuple[str, float, float, str, str]
 """What is measured, our cost, the cost beside it, their unit, and the target for the ratio."""
@@ -33,11 +33,27 @@ def duel(
 def peak(script: str) -> float:
     """In MB. Linux alone reports a peak that starts afresh with the process."""
     report = "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
-    return (
-        int(
-            subprocess.check_output(
-                [sys.executable, "-c", f"import logicbench\n{script}\n{report}"]
-            )
-        )
-        / 1024
-    )
+    code = f"import logicbench\n{script}\n{report}"
+    kilobytes = int(subprocess.check_output([sys.executable, "-c", code]))
+    return kilobytes / 1024
+
+
+def show(figures: Iterable[Figure]) -> int:
+    """Prints each ratio beside its target. Returns an exit status, which is 1 if one is missed."""
+    status = 0
+    print(f"{'':60}{'ours':>13}{'beside':>13}{'ratio':>9}  target")
+    for name, ours, beside, unit, target in figures:
+        ratio = ours / beside
+        line = f"{name:60}{ours:10.3f} {unit:2}{beside:10.3f} {unit:2}{ratio:9.2f}  {target}"
+        if not _meets(ratio, target):
+            line, status = f"{line} MISSED", 1
+        print(line, flush=True)
+    return status
+
+
+def _meets(ratio: float, target: str) -> bool:
+    """A target is like "<= 1.5" or ">= 1.6", or empty."""
+    if not target:
+        return True
+    sign, bound = target.split()
+    return ratio <= float(bound) if sign == "<=" else ratio >= float(bound)

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from unittest import mock
 
 import logicbench
-from benchmarks.measuring import Figure, duel
+from benchmarks.measuring import Figure, duel, show
 from logicbench.constraints import problem as our_problem
 from logicbench.scoring import replies as our_replies
 
@@ -137,5 +137,4 @@ def _lines(path: str) -> list[Any]:
 
 
 if __name__ == "__main__":
-    for name, ours, beside, unit, target in figures():
-        print(f"{name:44}{ours:9.2f} {unit}{beside:9.2f} {unit}{ours / beside:7.2f}  {target}")
+    sys.exit(show(figures()))

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import logicbench
-from benchmarks.measuring import Figure, Work, cpu, duel, peak
+from benchmarks.measuring import Figure, Work, cpu, duel, peak, show
 
 _seeds = count(1)
 
@@ -221,17 +221,7 @@ def main() -> None:
     if unknown := set(parts := parser.parse_args().parts) - set(PARTS):
         parser.error(f"unknown part {unknown.pop()!r}; accepted: {', '.join(PARTS)}")
     os.environ.update(HF_HUB_OFFLINE="1", HF_DATASETS_DISABLE_PROGRESS_BARS="1")
-    print(f"{'':44}{'ours':>12}{'beside':>12}{'ratio':>9}  target")
-    for part in parts or PARTS:
-        for name, ours, beside, unit, target in PARTS[part]():
-            ratio = ours / beside
-            met = not target or (
-                ratio <= float(target[2:]) if target[0] == "<" else ratio >= float(target[2:])
-            )
-            print(
-                f"{name:44}{ours:9.2f} {unit:2}{beside:9.2f} {unit:2}{ratio:9.2f}  {target} {'' if met else 'MISSED'}",
-                flush=True,
-            )
+    sys.exit(show(figure for part in parts or PARTS for figure in PARTS[part]()))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 import logicbench
-from benchmarks.measuring import Figure, Work, duel
+from benchmarks.measuring import Figure, Work, duel, show
 from logicbench.worlds.ladder import DEFAULTS, Cell, Parameters, make_row
 
 FAMILIES = Parameters.read(DEFAULTS).families
@@ -68,17 +68,5 @@ def _scoring(cells: Sequence[Cell]) -> Work:
     return lambda: deque(map(logicbench.score, rows, replies), 0)
 
 
-def main() -> int:
-    missed = False
-    for name, ours, beside, unit, target in chain(statement_cost(), growth()):
-        ratio = ours / beside
-        line = f"{name:44}{ours:9.2f} {unit:2}{beside:9.2f} {unit:2}{ratio:9.2f}  {target}"
-        if ratio > float(target.removeprefix("<=")):
-            missed = True
-            line += " MISSED"
-        print(line, flush=True)
-    return 1 if missed else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(show(chain(statement_cost(), growth())))
