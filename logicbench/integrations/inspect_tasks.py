@@ -88,8 +88,8 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
 
 @metric(scores="unreduced")  # several epochs are several samples of a row
 def horizon() -> Metric:
-    def fit(samples: list[SampleScore]) -> float:
-        return horizon_or_nan([Outcome(**(sample.score.metadata or {})) for sample in samples])
+    def fit(scores: list[SampleScore]) -> float:
+        return horizon_or_nan([Outcome(**(sample.score.metadata or {})) for sample in scores])
 
     return fit
 

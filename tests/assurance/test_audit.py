@@ -18,7 +18,10 @@ class Audit(Case):
         }
 
     def test_a_seeded_sample_has_no_leak(self):
-        flags = "--count 120 --entity-count 32 --simulation-steps 200 --families order,conditional --unknown-fraction 0.3"
+        flags = (
+            "--count 120 --entity-count 32 --simulation-steps 200 "
+            "--families order,conditional --unknown-fraction 0.3"
+        )
         out = self.command("audit", *flags.split())
         self.assertIn("0 of 22 guessers", out)
         self.assertIn("unknown or not", out)
