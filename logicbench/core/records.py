@@ -112,9 +112,10 @@ def _each_value(path: Path, text: str, line: int) -> Iterator[Located]:
             value, end = _DECODER.raw_decode(text, position)
         except json.JSONDecodeError as error:
             at = first_line + text.count("\n", 0, min(error.pos, len(text.rstrip())))
-            raise InputError(
-                f"{path}:{at}: not valid JSON: {error.msg.removesuffix(' at')}, column {error.colno}"
-            ) from None
+            fault = f"not valid JSON: {error.msg.removesuffix(' at')}, column {error.colno}"
+            if path.suffix.lower() in (".csv", ".tsv"):
+                fault += "; a sheet loses the rows' lists, so save them as JSON Lines or Parquet"
+            raise InputError(f"{path}:{at}: {fault}") from None
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}:{line}: not valid JSON: {error}") from None
         if not isinstance(value, dict):

@@ -126,3 +126,16 @@ class Scoring(Case):
             results.append((summary["solved_low"], summary["solved_high"], paired))
         self.assertEqual(*results)
         self.assertIn("counts once", self.command("compare", *files, *flags(given)))
+
+    def test_rows_that_pandas_saved_in_another_layout_get_a_remedy(self):
+        frame = logicbench.load_dataset("world-ladder", depth=1, split="test").to_pandas()
+        folder = self.folder()
+        frame.to_csv(folder / "rows.csv")
+        frame.to_json(folder / "rows.json")
+        for name, remedy in (
+            ("rows.csv", "JSON Lines or Parquet"),
+            ("rows.json", 'orient="records"'),
+        ):
+            self.assertIn(
+                remedy, self.command("run", "--rows", folder / name, "--dry-run", status=2)
+            )

@@ -1,6 +1,7 @@
 """The kinds of row, and which of them a row has."""
 
 import warnings
+from collections.abc import Mapping
 
 from logicbench.core.checks import listed, shown, suggestion
 from logicbench.core.errors import InputError
@@ -25,6 +26,10 @@ KINDS: dict[str, Kind] = {kind.name: kind for kind in _KINDS}
 
 
 def kind_of(row: Row) -> Kind:
+    if isinstance(row.get("id"), Mapping):
+        raise InputError(
+            'this holds whole columns and not one row; from pandas, save with orient="records", lines=True'
+        )
     named = optional(row, "benchmark")  # null in a table that mixes configs
     if named is not None:
         for kind in KINDS.values():
