@@ -26,7 +26,7 @@ KINDS: dict[str, Kind] = {kind.name: kind for kind in _KINDS}
 
 
 def kind_of(row: Row) -> Kind:
-    if isinstance(row.get("id"), Mapping):
+    if any(isinstance(row.get(column), Mapping) for column in ("answer", "feasible")):
         raise InputError(
             'this holds whole columns and not one row; from pandas, save with orient="records", lines=True'
         )
