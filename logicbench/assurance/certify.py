@@ -59,7 +59,7 @@ def _spread(
     certify: Callable[[T], _Batch], tasks: Iterable[T], workers: int | None, scheduler: str | None
 ) -> Iterator[Certificate]:
     done = map_in_fresh_processes(
-        certify, tasks, workers, scheduler, every=_SIZE_FOR_A_PROCESS // _BATCH_SIZE
+        certify, tasks, workers, scheduler, every=_SIZE_FOR_A_PROCESS, weigh=lambda done: done.size
     )
     for batch in done:
         yield from batch.certificates

@@ -49,18 +49,33 @@ def map_in_fresh_processes(
     scheduler: str | None,
     *,
     every: int,
+    weigh: Callable[[R], int] = lambda result: 1,
 ) -> Iterator[R]:
-    """`ordered_map` for work that leaks memory: a process on this machine is replaced after about `every` tasks."""
+    """`ordered_map` for work that leaks memory.
+
+    A process on this machine is replaced once its results weigh about `every`.
+    """
     if scheduler is not None:
         yield from ordered_map(function, tasks, workers, scheduler)
         return
-    width, rest = 1 if workers is None else integer("workers", workers, 1, 1024), iter(tasks)
+    width = 1 if workers is None else integer("workers", workers, 1, 1024)
+    rest, weight = iter(tasks), 0
+
+    def while_fresh() -> Iterator[T]:
+        for task in rest:
+            yield task
+            if weight >= every * width:
+                return
+
     if width == 1:
-        yield from map(function, islice(rest, every))
+        for result in map(function, while_fresh()):
+            weight += weigh(result)
+            yield result
     for first in rest:
-        yield from _through(
-            _processes(width), function, chain([first], islice(rest, every * width - 1))
-        )
+        weight = 0
+        for result in _through(_processes(width), function, chain([first], while_fresh())):
+            weight += weigh(result)
+            yield result
 
 
 def _through(
@@ -83,9 +98,8 @@ def _processes(workers: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(
-        workers, get_context("spawn"), _tie_to_parent
-    )  # a fork with threads can deadlock
+    context = get_context("spawn")  # a fork with threads can deadlock
+    pool = ProcessPoolExecutor(workers, context, _tie_to_parent)
     try:
         yield pool.submit, lambda: workers
     except BrokenProcessPool:
@@ -125,9 +139,8 @@ def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
         return client.submit(_on_same_code, code_hash(), function, [task].pop, pure=False)
 
     try:
-        asyncio.run(
-            knock()
-        )  # a client that was given a malformed address holds up the exit for 20 s
+        # A client that was given a malformed address holds up the exit for 20 s.
+        asyncio.run(knock())
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, TypeError, ValueError) as error:
         raise InputError(
