@@ -150,9 +150,8 @@ def starting() -> Iterator[Figure]:
             [sys.executable, *words], check=True, stdout=subprocess.DEVNULL
         )
 
-    compileall.compile_dir(
-        Path(logicbench.__file__).parent, quiet=1
-    )  # as pip does, and as a first run would
+    # As pip does, and as a first run would.
+    compileall.compile_dir(Path(logicbench.__file__).parent, quiet=1)
     ours, theirs = duel(
         python("-m", "logicbench", "generate", "--count", "1"), python("-c", "pass"), rounds=31
     )

@@ -123,10 +123,10 @@ class Encoder:
         for argument, sort in zip(arguments, sorts, strict=True):
             if type(argument) is not _CONSTANTS.get(sort, str):
                 raise _wrong_arguments(written, sorts)
-            if isinstance(argument, str):
-                numbers.append(self._entity(argument, sort))
-            else:
+            if isinstance(argument, int):  # a truth value too
                 numbers.append(self._constant(int(argument)))
+            else:
+                numbers.append(self._entity(str(argument), sort))
         return numbers
 
     def _entity(self, symbol: str, sort: str) -> int:
