@@ -1,6 +1,6 @@
 """Fine-tunes a small model on the lowest rungs, then takes a few GRPO steps with the curriculum.
 
-It prints the score on the `test` split before and after. `make train` runs it on the CPU.
+It prints the score on the `test` split before and after. `make train` runs it.
 """
 
 import argparse
