@@ -1,4 +1,4 @@
-"""Measures the limits of `logic-skeleton`, and both world configs' solutions and partial rewards.
+"""Measures the limits of `logic-skeleton`, every config's solutions, and worlds' partial rewards.
 
 Run `python -m benchmarks.world_proofs [limits] [solutions] [rewards]`. It fails if a solution is
 not solved, or if a lazy prover earns too much on the ladder.
@@ -14,6 +14,7 @@ from statistics import fmean
 
 import logicbench
 from logicbench.assurance.audit.lazy_provers import lazy_proofs
+from logicbench.configs import open_config
 from logicbench.core.rows import Row
 from logicbench.scoring.explanations import prompt_lines
 from logicbench.scoring.rewards import reward_of, reward_terms
@@ -80,6 +81,9 @@ def _varied_rows() -> Iterator[Row]:
     for cell in Parameters.read({}).cells():
         for index in range(28 if cell.depth <= 64 else 2):
             yield make_row(cell, SEED, "train", index)
+    yield from open_config("default", {}).rows()
+    for name in ("generated-constraints", "constraint-ladder", "constraint-ladder-explain"):
+        yield from open_config(name, {"seed": SEED, "count": 180}).rows()
 
 
 def rewards() -> bool:

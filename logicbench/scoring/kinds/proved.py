@@ -7,7 +7,6 @@ from typing import ClassVar, NamedTuple
 
 from logicbench.core.checks import shown
 from logicbench.core.collector import collector_paused
-from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row, describe, need_columns
 from logicbench.scoring.explanations import prompt_lines
@@ -54,7 +53,6 @@ class ProvedKind(Kind):
     @abstractmethod
     def read(self, key: Key, reply: object) -> Reading: ...
 
-    @collector_paused()
     @collector_paused()
     def grade(self, row: Row, reply: object) -> Score:
         key = self.key(row)
