@@ -55,5 +55,5 @@ def _meets(ratio: float, target: str) -> bool:
     """A target is like "<= 1.5" or ">= 1.6", or empty."""
     if not target:
         return True
-    sign, bound = target.split()
+    sign, bound = target[:2], target[2:]
     return ratio <= float(bound) if sign == "<=" else ratio >= float(bound)

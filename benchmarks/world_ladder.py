@@ -36,16 +36,18 @@ def statement_cost() -> Iterator[Figure]:
 
 
 def growth() -> Iterator[Figure]:
-    """The top of each range, where work that is not linear shows most."""
+    """Up to the default depths, and at the top of each range, where a row outgrows the caches."""
     for family in FAMILIES:
         for name, large, small in (
-            ("depth", Cell(family, 16_000, None), Cell(family, 1_600, None)),
-            ("context", Cell(family, 16, 1_000_000), Cell(family, 16, 100_000)),
+            ("depth 1,000 / 100", Cell(family, 1_000, None), Cell(family, 100, None)),
+            ("context 100k / 10k", Cell(family, 16, 100_000), Cell(family, 16, 10_000)),
+            ("depth 16,000 / 1,600", Cell(family, 16_000, None), Cell(family, 1_600, None)),
+            ("context 1m / 100k", Cell(family, 16, 1_000_000), Cell(family, 16, 100_000)),
         ):
             for verb, work in (("generate", _generating), ("score", _scoring)):
                 # Ten small rows take as long as a large one, so a busy machine slows both alike.
                 ours, ten = duel(work([large]), work([small] * 10), rounds=5)
-                yield f"{verb}: {family}, 10x the {name}", ours * 1e3, ten * 1e2, "ms", "<= 12"
+                yield f"{verb}: {family}, {name}", ours * 1e3, ten * 1e2, "ms", "<= 12"
 
 
 def _rows(cells: Sequence[Cell]) -> list[dict[str, Any]]:
