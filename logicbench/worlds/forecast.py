@@ -1,7 +1,6 @@
 """Says what is wrong with some `logic-skeleton` parameters before the long work starts."""
 
 import warnings
-from dataclasses import dataclass
 
 from logicbench.core.checks import listed
 from logicbench.core.collector import collector_paused
@@ -57,12 +56,12 @@ def _proofs_are_late(name: str, parameters: Parameters) -> bool:
     return max(spans) < _LATE_SPAN
 
 
-@dataclass
 class _Trials:
     """The rows of one family that were tried, and the effort of their searches."""
 
-    rows: int = 0
-    effort: float = 0.0
+    def __init__(self) -> None:
+        self.rows = 0
+        self.effort = 0.0
 
     def risk(self, rows_left: float) -> float:
         """About the chance that one of the rows left fails.
