@@ -95,7 +95,8 @@ def _any_token(tokens: list[str]) -> re.Pattern[str]:
     branches = []
     for start, alike in groupby(sorted(tokens), first):
         rests = "|".join(token.removeprefix(start) for token in alike)
-        branches.append(f"{start}(?:{rests})")
+        # No token starts with a double character, so a flood such as "<<<" skips the alternatives.
+        branches.append(f"{start}(?!{start})(?:{rests})")
     return re.compile("|".join(branches))
 
 
