@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from logicbench.core.errors import InputError
+from logicbench.scoring.grading import SKIPPED
 from logicbench.scoring.horizon import horizon_ratio
 from logicbench.scoring.kinds import kind_named
 from logicbench.scoring.outcomes import Outcome
+from logicbench.scoring.rates import SOLVED
 from logicbench.scoring.samples import Samples, by_row, puzzle_of, row_value
 from logicbench.scoring.statistics import mcnemar, paired_difference, proportion
 from logicbench.scoring.summary import ladder_points, signature
@@ -54,6 +56,9 @@ def compare(a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
 
 
 def _values(rows: Sequence[tuple[Samples, Samples]], key: str) -> list[_Pair]:
+    if key != SOLVED.key:
+        # A run skips by what was solved, so in another rate the gap would only show who stopped first.
+        rows = [(a, b) for a, b in rows if SKIPPED not in (a[0].status, b[0].status)]
     values = ((puzzle_of(a), row_value(a, key), row_value(b, key)) for a, b in rows)
     return [_Pair(puzzle, a, b) for puzzle, a, b in values if a is not None and b is not None]
 

@@ -1,0 +1,23 @@
+from support import Case, gold, ladder
+
+from logicbench.scoring.comparison import compare
+from logicbench.scoring.grading import SKIPPED, grade
+from logicbench.scoring.outcomes import outcome
+from logicbench.scoring.responses import Output
+
+
+def climbed_to(depth):
+    outcomes = []
+    for row in ladder("world-ladder", depth=(1, 2, 4)):
+        said = Output(gold(row), None) if row["depth"] <= depth else Output(None, SKIPPED)
+        outcomes.append(outcome(row, grade(row, said)))
+    return outcomes
+
+
+class Skipping(Case):
+    def test_who_stopped_first_shows_in_solved_and_not_in_accuracy(self):
+        result = compare(climbed_to(1), climbed_to(2))
+        self.assertEqual([result["solved"][key] for key in ("n", "only_b")], [60, 20])
+        self.assertEqual(
+            [result["accuracy"][key] for key in ("n", "only_b", "p_value")], [20, 0, 1]
+        )
