@@ -4,7 +4,7 @@ import copy
 import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, Protocol, Self
 
 from logicbench.configs.source import ENDLESS, Source
 from logicbench.constraints import ladder as constraint_ladder
@@ -26,17 +26,11 @@ class Cell(Protocol):
     def rung(self) -> int: ...
 
     @property
-    def track(self) -> str:
-        """All but the rung: a run climbs each track on its own."""
-
-    @property
     def label(self) -> str: ...
 
 
 class Ladder(Source):
     splits = SPLITS
-    rung_name: ClassVar[str]
-    """The parameter that lists the rungs."""
 
     parameters: Any
     cells: Sequence[Cell]
@@ -55,6 +49,11 @@ class Ladder(Source):
             )
         self.count = None if count is None else integer("count", count, 1)
         self._numbers = {cell.label: number for number, cell in enumerate(self.cells)}
+
+    @property
+    def rung_name(self) -> str:
+        """The parameter that lists the rungs, and the column that holds a row's."""
+        return str(self.kind.rung)
 
     @abstractmethod
     def read(self, given: Mapping[str, Any]) -> None:
@@ -100,7 +99,6 @@ class WorldLadder(Ladder):
     columns = world_ladder.COLUMNS
     parameter_names = (*_SHARED, *world_ladder.DEFAULTS)
     version = world_ladder.VERSION
-    rung_name = "depth"
 
     def read(self, given: Mapping[str, Any]) -> None:
         self.parameters = world_ladder.Parameters.read(given)
@@ -120,7 +118,6 @@ class ConstraintLadder(Ladder):
     columns = constraint_ladder.COLUMNS
     parameter_names = (*_SHARED, *constraint_ladder.DEFAULTS)
     version = constraint_ladder.VERSION
-    rung_name = "size"
 
     def read(self, given: Mapping[str, Any]) -> None:
         self.parameters = constraint_ladder.Parameters.read(given)
