@@ -57,16 +57,15 @@ def run(arguments: argparse.Namespace) -> None:
         )
     name = arguments.config or options.config_name(arguments)
     given = options.generation_parameters(arguments)
+    lines_named_parquet = arguments.format == "jsonl" and _names_parquet(arguments.out)
     if arguments.format == "parquet":
         _write_shards(name, given, arguments)
-    elif arguments.shard_size is not None:
+    elif arguments.shard_size is not None or lines_named_parquet:
         raise InputError("for Parquet shards, add --format parquet, and give --out a folder")
     elif arguments.format == "verl":
         _write_verl(name, given, arguments)
     elif arguments.format == "messages":
         _write_messages(name, given, arguments)
-    elif _names_parquet(arguments.out):
-        raise InputError("for Parquet shards, add --format parquet, and give --out a folder")
     else:
         _write_lines(*_skeletons(name, given, to_file=bool(arguments.out)), arguments)
 
