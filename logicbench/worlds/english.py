@@ -1,7 +1,7 @@
 """Statements and questions in English. `{0}`, `{1}` and `{2}` stand for the arguments."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from logicbench.core.streams import Stream
 from logicbench.worlds.ir import Statement
@@ -165,12 +165,11 @@ class Words(dict[str | int, str]):
 
 def sentences(
     statements: Iterable[Statement],
-    names: Mapping[str, str],
+    word: Callable[[Any], str],
     random: Stream,
     wording: Wording = SKELETON_WORDING,
 ) -> Iterator[str]:
-    """One sentence for each statement, at one draw from `random` each."""
-    word = Words(names.items()).__getitem__
+    """One sentence for each statement, at one draw from `random` each. `word` spells an argument."""
     observations, events, _ = wording
     signed = {form.removesuffix("-") for form in (*observations, *events) if form.endswith("-")}
     for time, form, arguments in statements:

@@ -36,12 +36,10 @@ COLUMNS = {
 def to_row(world: World) -> dict[str, Any]:
     parameters, names, query = world.parameters, world.names, world.question.query
     statements, opening = [*world.observations, *world.events], len(world.observations)
-    ids = statement_ids(opening, len(world.events))
+    ids = _statement_ids(opening, len(world.events))
     random = row_stream("english", parameters, world.row_index)
-    lines = [
-        f"[{id_}] {text}"
-        for id_, text in zip(ids, english.sentences(statements, names, random), strict=True)
-    ]
+    sentences = english.sentences(statements, english.Words(names.items()).__getitem__, random)
+    lines = [f"[{id_}] {text}" for id_, text in zip(ids, sentences, strict=True)]
     question = english.question(query, names)
     prompt = assemble(
         lines[:opening], lines[opening:], question, offer_unknown=parameters.unknown_fraction > 0
@@ -66,23 +64,26 @@ def to_row(world: World) -> dict[str, Any]:
         "generator_version": GENERATOR_VERSION,
         "families": list(parameters.families),
         "unknown_fraction": parameters.unknown_fraction,
-        "statements": statements_json(ids, statements),
+        "statements": f"[{json_entries(ids, statements)}]",
         "query": json.dumps({"op": query.op, "args": query.args}),
         "names": json.dumps(names),
     }
 
 
-def statement_ids(n_observations: int, n_events: int) -> list[str]:
+def _statement_ids(n_observations: int, n_events: int) -> list[str]:
     observations = [f"O{number}" for number in range(1, n_observations + 1)]
     return observations + [f"E{number}" for number in range(1, n_events + 1)]
 
 
-def statements_json(ids: list[str], statements: list[Statement]) -> str:
-    """What `json.dumps` gives, in a third of the time. No id, operator or symbol needs escaping."""
+def json_entries(ids: list[str], statements: list[Statement]) -> str:
+    """What `json.dumps` puts between the brackets, in a third of the time.
+
+    No id, operator or symbol needs escaping.
+    """
     text = ", ".join(
         [
             f'{{"id": "{id_}", "op": "{op}", "args": {list(arguments)}}}'
             for id_, (_, op, arguments) in zip(ids, statements, strict=True)
         ]
     )
-    return "[" + text.replace("'", '"').replace("True", "true").replace("False", "false") + "]"
+    return text.replace("'", '"').replace("True", "true").replace("False", "false")

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from logicbench.core.streams import Stream, pick, shuffled
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.ladder.world import Filler, World, symbol
+from logicbench.worlds.ladder.chronicles import PlainChronicle
+from logicbench.worlds.ladder.names import symbol
+from logicbench.worlds.ladder.world import Filler, World
 from logicbench.worlds.queries import Query
 from logicbench.worlds.vocabulary import PERSON, PLACE, THING
 
@@ -191,13 +193,17 @@ class Town:
             **dict.fromkeys(self._lights, THING),
             **dict.fromkeys(self._places, PLACE),
         }
-        sorts = {name: sort_of[name] for name in map(symbol, range(len(sort_of)))}
+        sorts = [sort_of[symbol(number)] for number in range(len(sort_of))]
+        proving = set(asked.proof)
+        proof = {position for position, said in enumerate(self._statements) if said in proving}
         query = Query(op, (asked.holder,))
-        return World(sorts, statements, query, asked.value, set(asked.proof), self._fillers(mix))
+        return World(
+            sorts, PlainChronicle(statements), query, asked.value, proof, self._fillers(mix)
+        )
 
     def _fillers(self, mix: Sequence[str]) -> Iterator[Filler]:
         while True:
-            yield Filler([self._idle(pick(self._random, mix))], {})
+            yield Filler([self._idle(pick(self._random, mix))], ())
 
     def _idle(self, op: str) -> Statement:
         """An idle event, at the end of a random gap."""

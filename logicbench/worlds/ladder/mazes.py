@@ -11,14 +11,17 @@ Every edge goes down exactly one level. So no chain is shorter than `depth`, and
 has a circle. The edges that stay form a forest, so the proof is the only one.
 """
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from logicbench.core.streams import Stream, pick, shuffled
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.ladder.world import Filler, Outline, World, symbol
+from logicbench.worlds.ladder.chronicles import PairChronicle
+from logicbench.worlds.ladder.names import symbol
+from logicbench.worlds.ladder.world import Filler, Outline, World
 from logicbench.worlds.queries import Query
 from logicbench.worlds.vocabulary import PLACE, THING
 
@@ -47,8 +50,8 @@ PASSAGES = Terms("joined", PLACE, "link", "link", "unlink")
 RECORDS = Terms("under", THING, "above", "below", "unfix")
 
 
-_Edge: TypeAlias = tuple[str, str]
-"""The upper node and the lower. A plain tuple, as a maze has very many."""
+_Edge: TypeAlias = tuple[int, int]
+"""The numbers of the upper node and the lower. A plain tuple, as a maze has very many."""
 
 
 class _Size(NamedTuple):
@@ -85,15 +88,14 @@ def build(terms: Terms, depth: int, random: Stream) -> World:
 class _Maze:
     def __init__(self, terms: Terms, random: Stream) -> None:
         self._terms, self._random = terms, random
-        self._events: list[Statement] = []
-        self._sorts: dict[str, str] = {}
-        self._level_of: dict[str, int] = {}
-        self._at_level: dict[int, list[str]] = defaultdict(list)
+        self._events = PairChronicle()
+        self._level_of = array("i")
+        self._at_level: dict[int, list[int]] = defaultdict(list)
 
     def fan(self) -> World:
         """Depth 1 has one start, as four would not fit in 600 tokens."""
         random = self._random
-        start, stray, *candidates = self._symbols(2 + _CHAINS)
+        start, stray, *candidates = self._nodes(2 + _CHAINS)
         self._place(start, 0)
         self._place(stray, 2)
         for candidate in candidates:
@@ -104,12 +106,14 @@ class _Maze:
         for other in others:
             self._add((start, other), stays=False)
         # All of those name the start, and the last event must not.
-        self._events.append((_TIME_SPAN, self._terms.downwards, (pick(random, candidates), stray)))
-        return self._world(start, candidates, answer, {proof})
+        self._events.extend(
+            [(_TIME_SPAN, self._terms.downwards, (pick(random, candidates), stray))]
+        )
+        return self._world(start, candidates, answer, [proof])
 
     def braid(self, depth: int) -> World:
         random, size = self._random, _size(depth)
-        unused = iter(self._symbols(_CHAINS * (depth + 1 + size.dead_ends)))
+        unused = iter(self._nodes(_CHAINS * (depth + 1 + size.dead_ends)))
         chains = [
             [self._place(next(unused), level) for level in range(depth + 1)] for _ in range(_CHAINS)
         ]
@@ -121,17 +125,17 @@ class _Maze:
         # As many of these are stated twice as of the chains' own, so that it is no sign of staying.
         self._add_all(self._crossings(chains, size.crossings), _CHAINS * size.restated, stays=False)
 
-        _, _, last_named = self._last_event()
+        _, _, last_named = self._events.last()
         asked = pick(random, [n for n, chain in enumerate(chains) if chain[0] not in last_named])
         candidates = [chain[-1] for chain in chains]
         return self._world(chains[asked][0], candidates, candidates[asked], proofs[asked])
 
-    def _symbols(self, count: int) -> list[str]:
+    def _nodes(self, count: int) -> Sequence[int]:
         """In random order, so that a symbol says nothing about its part in the maze."""
-        self._sorts = dict.fromkeys(map(symbol, range(count)), self._terms.sort)
-        return shuffled(self._random, self._sorts)
+        self._level_of.extend([0] * count)
+        return array("i", shuffled(self._random, range(count)))
 
-    def _crossings(self, chains: list[list[str]], count: int) -> list[_Edge]:
+    def _crossings(self, chains: list[list[int]], count: int) -> list[_Edge]:
         random, depth = self._random, len(chains[0]) - 1
         edges, partners = [], pick(random, _PARTNERS)
         for level in sorted(shuffled(random, range(depth))[:count]):
@@ -141,7 +145,7 @@ class _Maze:
                 edges.append((chain[level], chains[partner][level + 1]))
         return edges
 
-    def _add_dead_ends(self, chain: list[str], nodes: list[str]) -> None:
+    def _add_dead_ends(self, chain: list[int], nodes: list[int]) -> None:
         """Short branches, up and down, so that a search from either end meets them."""
         random = self._random
         tip, step = pick(random, chain[1:-1]), 1
@@ -152,12 +156,12 @@ class _Maze:
             if random() < 0.5:
                 tip, step = pick(random, chain), pick(random, (1, -1))
 
-    def _world(
-        self, start: str, candidates: list[str], answer: str, proof: set[Statement]
-    ) -> World:
-        query = Query(self._terms.query, (start, *shuffled(self._random, candidates)))
-        end, _, _ = self._last_event()
-        return World(self._sorts, self._events, query, answer, proof, self._fillers(end))
+    def _world(self, start: int, candidates: list[int], answer: int, proof: Sequence[int]) -> World:
+        asked = (start, *shuffled(self._random, candidates))
+        query = Query(self._terms.query, tuple(map(symbol, asked)))
+        sorts = [self._terms.sort] * len(self._level_of)
+        end, _, _ = self._events.last()
+        return World(sorts, self._events, query, symbol(answer), set(proof), self._fillers(end))
 
     def _fillers(self, end: int) -> Iterator[Filler]:
         """More chains, of new nodes. Only edges that are withdrawn join them to the rest, so a
@@ -166,38 +170,39 @@ class _Maze:
         while True:
             top = pick(random, levels) - 1
             tip = self._new_node(top)
-            newcomers = {tip: sort}
+            newcomers = [sort]
             for level in range(top + 1, top + 1 + pick(random, _FILLER_LENGTHS)):
                 node = self._new_node(level)
-                newcomers[node] = sort
+                newcomers.append(sort)
                 yield from self._filler_edge((tip, node), end, newcomers, stays=True)
                 if random() < _FILLER_CROSSED:
                     neighbours = self._at_level[level + pick(random, (1, -1))]
                     if neighbours and (other := pick(random, neighbours)) != tip:
                         edge = self._edge_between(node, other)
-                        yield from self._filler_edge(edge, end, {}, stays=False)
-                tip, newcomers = node, {}
+                        yield from self._filler_edge(edge, end, [], stays=False)
+                tip, newcomers = node, []
 
     def _filler_edge(
-        self, edge: _Edge, end: int, newcomers: dict[str, str], *, stays: bool
+        self, edge: _Edge, end: int, newcomers: list[str], *, stays: bool
     ) -> list[Filler]:
         """Restating is a filler of its own, so that a small context can be filled closely."""
         restated = self._random() < _FILLER_RESTATED
         events = self._life(edge, end, stays, restated)
         if restated:
-            return [Filler(events[:-2], newcomers), Filler(events[-2:], {})]
+            return [Filler(events[:-2], newcomers), Filler(events[-2:], [])]
         return [Filler(events, newcomers)]
 
-    def _add_all(self, edges: list[_Edge], restated: int, *, stays: bool) -> set[Statement]:
-        return {
-            self._add(edge, stays=stays, restated=number < restated)
-            for number, edge in enumerate(shuffled(self._random, edges))
-        }
+    def _add_all(self, edges: list[_Edge], restated: int, *, stays: bool) -> Sequence[int]:
+        """Returns the position of each edge's last event."""
+        lasts = array("i")
+        for number, edge in enumerate(shuffled(self._random, edges)):
+            lasts.append(self._add(edge, stays=stays, restated=number < restated))
+        return lasts
 
-    def _add(self, edge: _Edge, *, stays: bool, restated: bool = False) -> Statement:
-        """Adds an edge's events, and returns the last."""
-        self._events += self._life(edge, _TIME_SPAN, stays, restated)
-        return self._events[-1]
+    def _add(self, edge: _Edge, *, stays: bool, restated: bool = False) -> int:
+        """Adds an edge's events, and returns the position of the last."""
+        self._events.extend(self._life(edge, _TIME_SPAN, stays, restated))
+        return len(self._events.times) - 1
 
     def _life(self, edge: _Edge, end: int, stays: bool, restated: bool) -> list[Statement]:
         """An edge's events, all before `end`. One that stays has a time drawn for its withdrawal
@@ -219,18 +224,16 @@ class _Maze:
             events.append((time, op if number % 2 else terms.withdrawal, pair))
         return events
 
-    def _last_event(self) -> Statement:
-        return max(reversed(self._events), key=lambda event: event[0])
-
-    def _edge_between(self, one: str, other: str) -> _Edge:
+    def _edge_between(self, one: int, other: int) -> _Edge:
         if self._level_of[one] < self._level_of[other]:
             return one, other
         return other, one
 
-    def _new_node(self, level: int) -> str:
-        return self._place(symbol(len(self._level_of)), level)
+    def _new_node(self, level: int) -> int:
+        self._level_of.append(level)
+        return self._place(len(self._level_of) - 1, level)
 
-    def _place(self, node: str, level: int) -> str:
+    def _place(self, node: int, level: int) -> int:
         self._level_of[node] = level
         self._at_level[level].append(node)
         return node

@@ -5,8 +5,7 @@ letter apart. They were also chosen for how GPT-2 and SmolLM2 split them, which 
 every name.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import cycle
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from logicbench.core.streams import Stream, pick, shuffled
@@ -33,7 +32,7 @@ NOUNS = {
 
 
 class Style(NamedTuple):
-    """A name's first word is one syllable from each list. No two lengths share a factor."""
+    """A name's first word is a syllable from each of two or three lists, of coprime lengths."""
 
     syllables: Sequence[Sequence[str]]
     most_tokens: int
@@ -43,12 +42,36 @@ SHORT = Style((_SHORT_HEADS, _SHORT_TAILS), most_tokens=2)
 LONG = Style((_LONG_HEADS, _LONG_MIDDLES, _LONG_TAILS), most_tokens=4)
 
 
-def draw_names(random: Stream, sorts: Mapping[str, str], style: Style) -> dict[str, str]:
-    """A symbol's name does not depend on the symbols after it.
+def symbol(number: int) -> str:
+    """Entities are numbered from 0."""
+    return f"e{number + 1}"
+
+
+class Names:
+    """The names of entities of the given sorts. None depends on the entities after it.
 
     The lists turn together, like gears. So a syllable comes again only when all of its list have
-    been used, and a word only when every combination has.
+    been used, and a word only when every combination has. A name is put together whenever it is
+    needed, as looking one up among 70,000 would miss the processor's caches.
     """
-    gears = [cycle(shuffled(random, syllables)) for syllables in style.syllables]
-    words = map("".join, zip(*gears, strict=True))
-    return {symbol: next(words) + pick(random, NOUNS[sort]) for symbol, sort in sorts.items()}
+
+    def __init__(self, random: Stream, sorts: Sequence[str], style: Style) -> None:
+        heads, *middles, tails = [shuffled(random, syllables) for syllables in style.syllables]
+        self._gears = heads, middles[0] if middles else [""], tails
+        self._nouns = [pick(random, NOUNS[sort]) for sort in sorts]
+
+    def of_number(self, number: int) -> str:
+        heads, middles, tails = self._gears
+        head, middle = heads[number % len(heads)], middles[number % len(middles)]
+        return f"{head}{middle}{tails[number % len(tails)]}{self._nouns[number]}"
+
+    def of_symbol(self, symbol: str) -> str:
+        return self.of_number(int(symbol[1:]) - 1)
+
+    def items(self) -> Iterator[tuple[str, str]]:
+        numbers = range(len(self._nouns))
+        return zip(map(symbol, numbers), map(self.of_number, numbers), strict=True)
+
+    def as_json(self) -> str:
+        """What `json.dumps` gives for a dict of the items. No name needs escaping."""
+        return "{" + ", ".join([f'"{key}": "{name}"' for key, name in self.items()]) + "}"

@@ -130,17 +130,13 @@ _PLACEHOLDERS = {"where": "place", "count": "number", "joined": "place", "under"
 def assemble(
     outline: Outline, observations: Sequence[str], events: Sequence[str], question: str
 ) -> str:
-    parts = [_OPENING, _bullets("Rules", _needed(_MEANINGS, outline))]
+    lines = [_OPENING, "", _bullets("Rules", _needed(_MEANINGS, outline)), ""]
     if outline.observations:
-        parts.append("\n".join(["Observations", *observations]))
+        lines += ["Observations", *observations, ""]
+    lines += ["Events", *events, "", "Question", question, ""]
+    lines += [_bullets(_PROVE, [*_needed(_CITING, outline), _PADDING]), ""]
     reply = f'{{"answer": "<{_PLACEHOLDERS[outline.query]}>", "proof": ["<id>", "<id>"]}}'
-    parts += [
-        "\n".join(["Events", *events]),
-        f"Question\n{question}",
-        _bullets(_PROVE, [*_needed(_CITING, outline), _PADDING]),
-        f"{_FORMAT}\n{reply}",
-    ]
-    return "\n\n".join(parts)
+    return "\n".join([*lines, _FORMAT, reply])
 
 
 def _needed(rules: Sequence[_Rule], outline: Outline) -> list[str]:

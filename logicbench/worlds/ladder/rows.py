@@ -1,7 +1,7 @@
 """From a cell, a seed, a split and an index to a dataset row."""
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
 
 from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
@@ -10,13 +10,13 @@ from logicbench.core.streams import Stream, stream
 from logicbench.worlds import english
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.ladder.families import FAMILIES, least_context
-from logicbench.worlds.ladder.names import draw_names
+from logicbench.worlds.ladder.names import Names
 from logicbench.worlds.ladder.parameters import Cell
 from logicbench.worlds.ladder.prompt import assemble
+from logicbench.worlds.ladder.telling import tell
 from logicbench.worlds.ladder.tokens import line_costs
 from logicbench.worlds.ladder.wording import WORDING
 from logicbench.worlds.ladder.world import World
-from logicbench.worlds.rows import statement_ids, statements_json
 
 CONFIG = "world-ladder"
 
@@ -45,15 +45,6 @@ COLUMNS = {
 }
 
 
-class _Filled(NamedTuple):
-    """A world with all the filler that its context has room for."""
-
-    statements: list[Statement]  # in the order in which they were made
-    sorts: dict[str, str]
-    observations: int
-    tokens: int
-
-
 @collector_paused()
 def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
     def row_stream(purpose: str) -> Stream:
@@ -62,30 +53,20 @@ def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
 
     family = FAMILIES[cell.family]
     world = family.build(cell.depth, row_stream("world"))
-    made, sorts, opening, tokens = _fill(world, cell)
-    names = draw_names(row_stream("names"), sorts, family.style)
-    asked = {symbol: names[symbol] for symbol in world.query.args}
+    tokens = _fill(world, cell)
+    names = Names(row_stream("names"), world.sorts, family.style)
+    asked = {symbol: names.of_symbol(symbol) for symbol in world.query.args}
     question = english.question(world.query, asked, WORDING)
-
-    times = [float(time) for time, _, _ in made]  # exact, and faster to sort than large integers
-    order = sorted(range(len(made)), key=times.__getitem__)
-    ids = statement_ids(opening, len(made) - opening)
-    # Sentences are drawn in the order of making, so that filler changes no other's wording.
-    lines = list(english.sentences(made, names, row_stream("english"), WORDING))
-    lines = [f"[{id_}] {lines[position]}" for id_, position in zip(ids, order, strict=True)]
-    prompt = assemble(family.outline(cell.depth), lines[:opening], lines[opening:], question)
-    del lines  # so that the columns below reuse their memory
-
-    in_proof = [said in world.proof for said in made]
-    proof = [id_ for id_, position in zip(ids, order, strict=True) if in_proof[position]]
-    statements = [made[position] for position in order]
+    told = tell(world, names, row_stream("english"))
+    prompt = assemble(family.outline(cell.depth), told.observations, told.events, question)
+    answer = names.of_symbol(world.answer) if isinstance(world.answer, str) else str(world.answer)
     return {
         "id": Address(CONFIG, split, cell.label, seed, index).row_id(prompt),
         "prompt": prompt,
         "question": question,
-        "answer": names[world.answer] if isinstance(world.answer, str) else str(world.answer),
-        "proof": proof,
-        "proof_length": len(proof),
+        "answer": answer,
+        "proof": told.proof,
+        "proof_length": len(told.proof),
         "family": cell.family,
         "depth": cell.depth,
         "context": cell.context,
@@ -95,30 +76,32 @@ def make_row(cell: Cell, seed: int, split: str, index: int) -> dict[str, Any]:
         "index": index,
         "split": split,
         "generator_version": VERSION,
-        "statements": statements_json(ids, statements),
+        "statements": told.statements,
         "query": json.dumps({"op": world.query.op, "args": world.query.args}),
-        "names": json.dumps(names),
+        "names": names.as_json(),
     }
 
 
-def _fill(world: World, cell: Cell) -> _Filled:
-    statements, sorts = list(world.statements), dict(world.sorts)
-    opening = sum(time == 0 for time, _, _ in statements)
+def _fill(world: World, cell: Cell) -> int:
+    """Adds all the filler that the context has room for, and returns the prompt's tokens."""
     tokens = least_context(cell.family, cell.depth)
     if cell.context is None:
-        return _Filled(statements, sorts, opening, tokens)
+        return tokens
     if tokens > cell.context:
         raise InputError(f"the cell {cell.label} needs a context of {tokens:,} tokens or more")
 
     costs = line_costs(FAMILIES[cell.family].style.most_tokens).events
+    n_events = sum(time > 0 for time in world.statements.times)
+    added: list[Statement] = []
     # It stops at the first filler that does not fit, so a larger context holds all of a smaller.
     for events, newcomers in world.fillers:
         longer = tokens
-        for number, (_, op, _) in enumerate(events, len(statements) - opening + 1):
+        for number, (_, op, _) in enumerate(events, n_events + len(added) + 1):
             longer += costs[op] + len(str(number))
         if longer > cell.context:
             break
         tokens = longer
-        statements += events
-        sorts.update(newcomers)
-    return _Filled(statements, sorts, opening, tokens)
+        added += events
+        world.sorts.extend(newcomers)
+    world.statements.extend(added)
+    return tokens

@@ -235,7 +235,7 @@ class Names(Case):
 
     def test_there_are_enough_for_the_largest_maze(self):
         supply = math.prod(map(len, names.LONG.syllables))
-        drawn = names.draw_names(stream(1), dict.fromkeys(range(supply), "person"), names.LONG)
+        drawn = dict(names.Names(stream(1), ["person"] * supply, names.LONG).items())
         self.assertEqual(len(set(drawn.values())), supply)
         self.assertLessEqual(len(FAMILIES["order"].build(MOST_DEPTH, stream(1)).sorts), supply)
 
