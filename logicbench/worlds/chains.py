@@ -26,6 +26,10 @@ Reached: TypeAlias = dict[Node, Arrival]
 """How the best chain arrives at each node, nearest first."""
 
 
+_Way: TypeAlias = tuple[str, str, Statement]
+"""The entity and the phase that a move leads to, and the statement that allows it."""
+
+
 class Move(NamedTuple):
     """One way to use a fact in a chain."""
 
@@ -51,17 +55,23 @@ MOVES = {
 }
 
 
+def _usable_moves(walk: Walk, facts: Facts) -> list[tuple[str, Move]]:
+    """Each with its relation. Those of a phase that no chain can enter are left out."""
+    moves = [(name, move) for name in walk.relations if facts[name] for move in MOVES[name]]
+    entered = {*walk.phases, *(move.after for _, move in moves if move.after != move.before)}
+    return [(name, move) for name, move in moves if move.before in entered]
+
+
 class Chains:
     """The graph of the moves that some facts allow."""
 
     def __init__(self, walk: Walk, facts: Facts) -> None:
         self._phases = walk.phases
-        self._moves: dict[Node, list[tuple[Node, Statement]]] = defaultdict(list)
-        for relation in walk.relations:
-            for leaves, before, after in MOVES[relation]:
-                for pair, statements in facts[relation].items():
-                    target = pair[1 - leaves], after
-                    self._moves[pair[leaves], before].append((target, statements[0]))
+        self._moves: dict[str, dict[str, list[_Way]]] = defaultdict(lambda: defaultdict(list))
+        for relation, (leaves, before, after) in _usable_moves(walk, facts):
+            ways_from = self._moves[before]
+            for pair, statements in facts[relation].items():
+                ways_from[pair[leaves]].append((pair[1 - leaves], after, statements[0]))
 
     def shortest_from(self, entity: str, longest: float = inf) -> Reached:
         """A shortest chain to all within `longest` moves. Of equals, the one with fewest events."""
@@ -72,7 +82,9 @@ class Chains:
             length += 1
             following: Reached = {}
             for node, (_, events_before, _, _) in layer.items():
-                for target, statement in moves.get(node, ()):
+                here, phase = node
+                for there, after, statement in moves[phase].get(here, ()):
+                    target = there, after
                     if target in reached:
                         continue
                     time, _, _ = statement
@@ -100,7 +112,9 @@ class Chains:
                 continue
             reached[node] = arrival
             _, events, _, _ = arrival
-            for target, statement in self._moves.get(node, ()):
+            here, phase = node
+            for there, after, statement in self._moves[phase].get(here, ()):
+                target = there, after
                 if target not in reached:
                     lacking = missing if statement in cited else missing + 1
                     arrival = length + 1, events + events_in([statement]), statement, node

@@ -49,7 +49,7 @@ QUERIES = {
     "where": Form(1, cell="place", claim="at"),
     "count": Form(1, cell="count", claim="holds"),
     "joined": Form(5, walk=_ROUTES, claim="connected"),
-    "under": Form(5, walk=_HEIGHTS, claim="above"),
+    "under": Form(5, walk=_HEIGHTS._replace(phases=(TRUE,)), claim="above"),
 }
 
 
