@@ -144,6 +144,14 @@ class LadderReplies(Case):
     def test_a_missing_noun_is_no_answer_where_two_names_share_the_rest(self):
         self.assertEqual(read_name(asked("Toruba"), [YARD, "Toruba Mill"]).answer, "Toruba")
 
+    def test_names_are_told_apart_whatever_letters_they_share(self):
+        names = ["To Hall", "Tor Mill", YARD, "Torubana Cove", "Melik Mill", "", "?"]
+        for name in names[:5]:
+            self.assertEqual(read_name(asked(name.split()[0].upper()), names).answer, name)
+            for other in names[:5]:
+                hedged = read_name(asked(f"{name} (but it could be {other})"), names)
+                self.assertEqual(hedged.answer, name if other == name else None, (name, other))
+
     def test_any_working_and_then_the_asked_object_is_well_formed(self):
         rng = random.Random(11)
         for read, closing, expected in AS_ASKED * 60:
