@@ -73,11 +73,25 @@ def compile_replay(vocabulary: ir.Vocabulary) -> Callable[..., None]:
         *source.preamble(),
         "for statement in statements:",
         " time, name, arguments = statement",
+        *_indented(source.dispatch(source.effects), 1),
     ]
-    for position, operator in enumerate(vocabulary.operators):
-        body.append(f" {'elif' if position else 'if'} name == {operator.name!r}:")
-        body += _indented([f"{_arguments(operator)} = arguments", *source.effects(operator)], 2)
     return _function("statements, history", body)
+
+
+def compile_partial_replay(vocabulary: ir.Vocabulary) -> Callable[..., None]:
+    """`run(statements, kept, history)`, which remembers only the statements whose time is `kept`."""
+    source = _Source(vocabulary)
+    body = [
+        *source.preamble(),
+        "for statement in statements:",
+        " time, name, arguments = statement",
+        " if time in kept:",
+        "  history.statements.append(statement)",
+        *_indented(source.dispatch(source.effects), 2),
+        " else:",
+        *_indented(source.dispatch(source.passing_effects), 2),
+    ]
+    return _function("statements, kept, history", body)
 
 
 class _Source:
@@ -135,6 +149,14 @@ class _Source:
             case ir.Let(variable, value):
                 yield f"v_{variable} = {self.term(value)}"
 
+    def dispatch(self, effects: Callable[[ir.Operator], Iterator[str]]) -> list[str]:
+        """One branch for each operator, given its `name` and `arguments`."""
+        lines = []
+        for position, operator in enumerate(self.vocabulary.operators):
+            lines.append(f"{'elif' if position else 'if'} name == {operator.name!r}:")
+            lines += _indented([f"{_arguments(operator)} = arguments", *effects(operator)], 1)
+        return lines
+
     def effects(self, operator: ir.Operator) -> Iterator[str]:
         # Every read comes before any write, so that a swap sees the old places.
         for position, write in enumerate(operator.writes):
@@ -152,6 +174,16 @@ class _Source:
                     yield f"ever_{name}.setdefault(pair, []).append(statement)"
                 else:
                     yield f"force_{name}.pop(pair, None)"
+
+    def passing_effects(self, operator: ir.Operator) -> Iterator[str]:
+        """Of a statement that is not remembered: its values have no sources, and it states no fact."""
+        for position, write in enumerate(operator.writes):
+            yield f"new{position} = ({self.term(write.value)}, statement, ())"
+        for position, write in enumerate(operator.writes):
+            yield f"cell_{write.cell}[v_{write.owner}] = new{position}"
+        for effect in operator.effects:
+            if isinstance(effect, ir.Withdraw):
+                yield f"force_{effect.fact[0]}.pop({self.pair(effect.fact)}, None)"
 
     def pair(self, fact: tuple[ir.Term, ...]) -> str:
         relation, first, second = fact

@@ -1,13 +1,13 @@
 """Whether the statements that a reply cites prove its answer, and if not, what is wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from logicbench.core.checks import listed
 from logicbench.worlds.history import facts_stated
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.proofs import only, prove
-from logicbench.worlds.queries import QUERIES, owners
+from logicbench.worlds.proofs import Proof, only, prove
+from logicbench.worlds.queries import QUERIES, UNKNOWN, owners
 from logicbench.worlds.reading import Record
 from logicbench.worlds.slices import slice_of
 
@@ -28,23 +28,22 @@ class Review(NamedTuple):
 
 def review(record: Record, label: str, cited: Sequence[str]) -> Review:
     """Judges `cited` as a proof of `label`, which is the right answer as `prove` gives it."""
-    ids = list(dict.fromkeys(cited))
-    history, statements = record.history, record.statements(ids)
-    # Slices come from the whole history, so an overwritten value never passes for the current one.
-    found = prove(history, record.query, only(history.in_force, statements))
-    withdrawn = record.ids(_withdrawn(record, statements))
+    ids, gold = dict.fromkeys(cited), record.gold
+    gold_ids = record.ids_in_order(gold.steps)
+    missing = [id_ for id_ in gold_ids if id_ not in ids]
+    # No statement of the gold proof is withdrawn or overwritten.
+    others = record.statements(ids.keys() - gold_ids)
+    withdrawn = record.ids(_withdrawn(record, others))
 
-    if found.label == label and found.statements <= statements:
+    found = gold if gold.label == label and not missing else _another_proof(record, label, ids)
+    if found is not None:
         fault = _unusable(record, ids) or _padding(len(found.steps), len(ids))
         return Review(fault, [], withdrawn, None)
 
-    gold = prove(history, record.query)
     if gold.label != label:
         reason = f"the row is damaged: its answer is {label}, but its statements give {gold.label}"
         return Review(Fault("damaged row", reason), [], withdrawn, None)
-    gold_ids = record.ids_in_order(gold.steps)
-    missing = [id_ for id_ in gold_ids if record.by_id[id_] not in statements]
-    fault = _unusable(record, ids) or _gap(missing, withdrawn, overwritten(record, statements))
+    fault = _unusable(record, ids) or _gap(missing, withdrawn, overwritten(record, others))
     first_missed_step = gold_ids.index(missing[0]) + 1 if missing else None
     return Review(fault, missing, withdrawn, first_missed_step)
 
@@ -55,16 +54,27 @@ def proof_fault(record: Record, label: str, cited: Sequence[str]) -> str | None:
     return fault.reason if fault else None
 
 
-def overwritten(record: Record, cited: set[Statement]) -> list[str]:
-    """The cited statements that wrote an asked value, but have no bearing on how it ends."""
+def overwritten(record: Record, others: set[Statement]) -> list[str]:
+    """Of statements outside the gold proof, those that wrote an asked value to no lasting effect."""
     cell, asked = QUERIES[record.query.op].cell, owners(record.query)
-    if cell is None:
+    if cell is None or not others:
         return []
     history = record.history
-    stale = {statement for owner, (_, statement, _) in history.logs[cell] if owner in asked}
-    for owner in history.cells[cell].keys() & asked:
-        stale -= slice_of(history.cells[cell][owner])
-    return record.ids(stale & cited)
+    stale = others & {said for owner, (_, said, _) in history.logs[cell] if owner in asked}
+    if record.gold.label == UNKNOWN:  # for any other label, the gold proof holds these slices
+        for owner in history.cells[cell].keys() & asked:
+            stale -= slice_of(history.cells[cell][owner])
+    return record.ids(stale)
+
+
+def _another_proof(record: Record, label: str, ids: Collection[str]) -> Proof | None:
+    """A shortest proof of `label` among the cited statements, where the gold one will not do."""
+    if QUERIES[record.query.op].walk is None:  # a value has only one slice
+        return None
+    history, cited = record.history, record.statements(ids)
+    # Slices come from the whole history, so an overwritten value never passes for the current one.
+    found = prove(history, record.query, only(history.in_force, cited))
+    return found if found.label == label and found.statements <= cited else None
 
 
 def _withdrawn(record: Record, cited: set[Statement]) -> set[Statement]:
@@ -77,7 +87,7 @@ def _withdrawn(record: Record, cited: set[Statement]) -> set[Statement]:
     }
 
 
-def _unusable(record: Record, ids: Sequence[str]) -> Fault | None:
+def _unusable(record: Record, ids: Collection[str]) -> Fault | None:
     if not ids:
         return Fault("no proof", "no proof is cited")
     if invented := [ascii(id_[:20]) for id_ in ids if id_ not in record.by_id]:

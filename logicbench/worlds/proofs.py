@@ -18,7 +18,7 @@ from logicbench.worlds.queries import (
     claimed_value,
     owners,
 )
-from logicbench.worlds.slices import slice_of
+from logicbench.worlds.slices import slice_of, values_behind
 
 __all__ = ["FALSE", "LABELS", "TRUE", "UNKNOWN", "Proof", "Query", "only", "prove", "slice_of"]
 
@@ -104,5 +104,7 @@ def _choose(reached: Reached, candidates: list[str]) -> Proof:
 
 def _slices(values: list[Value]) -> tuple[Statement, ...]:
     """One slice after the other, each in the order of time, with no statement twice."""
-    steps = [statement for value in values for statement in sorted(slice_of(value))]
+    steps: list[Statement] = []
+    for value in values:
+        steps += sorted([statement for _, statement, _ in values_behind(value)])
     return tuple(dict.fromkeys(steps))

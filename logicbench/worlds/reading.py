@@ -1,26 +1,38 @@
 """Reads the public part of a stored row back: its statements and its query."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
 
 from logicbench.core.checks import one_of
 from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
+from logicbench.core.json_pieces import json_pieces
 from logicbench.core.rows import Row, describe, json_column, need_columns, optional
 from logicbench.worlds.generator import GENERATOR_VERSION
 from logicbench.worlds.history import History, replay
 from logicbench.worlds.ir import Statement
+from logicbench.worlds.proofs import Proof, prove
 from logicbench.worlds.queries import QUERIES, Query
 from logicbench.worlds.vocabulary import OPERATORS
 
+MALFORMED = (KeyError, TypeError, ValueError, AttributeError)
+"""What reading or replaying raises, if a column's JSON is not as logicbench wrote it."""
 
-class Record(NamedTuple):
+
+class Record:
     """All that a reader is told."""
 
-    by_id: dict[str, Statement]
-    all_ids: list[str]
-    history: History
-    query: Query
+    def __init__(self, id_at: dict[int, str], history: History, query: Query) -> None:
+        """`id_at` has the time and id of each of the history's statements, in order."""
+        self._id_at, self.history, self.query = id_at, history, query
+        self.by_id = dict(zip(id_at.values(), history.statements, strict=True))
+
+    @cached_property
+    def gold(self) -> Proof:
+        """The answer that the statements give, and a shortest proof."""
+        return prove(self.history, self.query)
 
     def statements(self, ids: Iterable[str]) -> set[Statement]:
         """Ids that do not exist are passed over."""
@@ -28,8 +40,7 @@ class Record(NamedTuple):
 
     def id_of(self, statement: Statement) -> str:
         time, _, _ = statement
-        first_time, _, _ = self.history.statements[0]
-        return self.all_ids[time - first_time]
+        return self._id_at[time]
 
     def ids(self, statements: Iterable[Statement]) -> list[str]:
         """In the order of the history, each once."""
@@ -39,57 +50,83 @@ class Record(NamedTuple):
         return [self.id_of(statement) for statement in statements]
 
 
+@collector_paused()
 def read_record(row: Row, newest_version: int = GENERATOR_VERSION) -> Record:
     """`newest_version` is the last `generator_version` that is known of this row's config."""
     need_columns(row, ("statements", "query"))
-    with collector_paused():
-        return _record(row, newest_version)
+    written, query = json_column(row, "statements"), read_query(row, newest_version)
+    with _blaming(row):
+        ids = [entry["id"] for entry in written]
+        first_time = 1 - sum(id_.startswith("O") for id_ in ids)
+        if len(set(ids)) < len(ids):
+            raise InputError("two statements have the same id")
+        return Record(dict(enumerate(ids, first_time)), replay(timed(written, first_time)), query)
 
 
-def read_names(row: Row) -> dict[str, str]:
-    """The name of each symbol."""
-    need_columns(row, ("names",))
-    names = json_column(row, "names")
-    if not isinstance(names, Mapping) or not all(isinstance(name, str) for name in names.values()):
-        raise InputError(f"{describe(row)}: names must give a name for each symbol, as JSON")
-    return dict(names)
-
-
-def _record(row: Row, newest_version: int) -> Record:
-    written, query = json_column(row, "statements"), json_column(row, "query")
-    try:
+def read_query(row: Row, newest_version: int) -> Query:
+    written = json_column(row, "query")
+    with _blaming(row):
         version = optional(row, "generator_version") or 0
         if version > newest_version:
             raise InputError(
                 f"it is from generator version {version}, and this is {newest_version}; "
                 "upgrade logicbench"
             )
-        by_id = _statements(written)
-        op = one_of("query", query["op"], QUERIES)
+        op = one_of("query", written["op"], QUERIES)
         arity = QUERIES[op].arity
-        if len(query["args"]) != arity:
-            raise InputError(f"the query {op} takes {arity} arguments; got {query['args']}")
-        asked = Query(op, tuple(query["args"]))
-        hash((asked, *by_id.values()))  # a list among the arguments fails here, and not in a search
-        return Record(by_id, list(by_id), replay(by_id.values()), asked)
+        if len(written["args"]) != arity:
+            raise InputError(f"the query {op} takes {arity} arguments; got {written['args']}")
+        query = Query(op, tuple(written["args"]))
+        hash(query)  # a list among the arguments fails here, and not in a search
+        return query
+
+
+def read_opening(row: Row) -> History:
+    """The observations alone. Hardly any more of the row is parsed."""
+    observations = []
+    for piece in json_pieces(row, "statements"):
+        with _blaming(row):
+            found = [entry for entry in piece if entry["id"].startswith("O")]
+        observations += found
+        if len(found) < len(piece):
+            break
+    with _blaming(row):
+        return replay(timed(observations, 1 - len(observations)))
+
+
+def read_names(row: Row) -> dict[str, str]:
+    """The name of each symbol."""
+    return dict(each_name(row))
+
+
+def each_name(row: Row) -> Iterator[tuple[str, str]]:
+    """Each symbol and its name."""
+    need_columns(row, ("names",))
+    for names in json_pieces(row, "names"):
+        if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in names.values()):
+            raise InputError(f"{describe(row)}: names must give a name for each symbol, as JSON")
+        yield from names.items()
+
+
+def timed(written: Iterable[Mapping[str, Any]], first_time: int) -> list[Statement]:
+    """Observations get the times up to 0, and events those from 1, so no two statements are equal."""
+    statements = [
+        (time, entry["op"], tuple(entry["args"])) for time, entry in enumerate(written, first_time)
+    ]
+    hash(tuple(statements))  # as for a query
+    for op in {op for _, op, _ in statements}:
+        one_of("statement", op, OPERATORS)
+    return statements
+
+
+@contextmanager
+def _blaming(row: Row) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(f"{describe(row)}: {error}") from None
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
+    except MALFORMED as error:
         raise InputError(
             f"{describe(row)}: statements and query must be as logicbench wrote them, with each "
             f"value stated before it is read ({type(error).__name__}: {error})"
         ) from None
-
-
-def _statements(written: list[Mapping[str, Any]]) -> dict[str, Statement]:
-    # Observations get the times up to 0, and events those from 1, so no two statements are equal.
-    opening = sum(entry["id"].startswith("O") for entry in written)
-    by_id = {
-        entry["id"]: (time, entry["op"], tuple(entry["args"]))
-        for time, entry in enumerate(written, 1 - opening)
-    }
-    if len(by_id) < len(written):
-        raise InputError("two statements have the same id")
-    for op in {op for _, op, _ in by_id.values()}:
-        one_of("statement", op, OPERATORS)
-    return by_id

@@ -109,7 +109,7 @@ class Properties(Case):
             pairs = draw.sample(list(combinations("abcdef", 2)), 7)
             history = "; ".join(f"link {one} {other}" for one, other in pairs)
             record = read_record(written_row(history, "connected a f", "true"))
-            ids = record.all_ids
+            ids = list(record.by_id)
             subsets = [frozenset(some) for size in range(8) for some in combinations(ids, size)]
             whole = [s for s in subsets if self.holds_a_proof(record, s)]
             if not whole:

@@ -46,7 +46,7 @@ class LazyProvers:
     def __init__(self, record: Record) -> None:
         self._record = record
         self._history, self._query = record.history, record.query
-        self._gold = prove(record.history, record.query)
+        self._gold = record.gold
         self._id_of = {statement: id_ for id_, statement in record.by_id.items()}
 
     def ids(self, citation: Citation) -> list[str]:

@@ -12,7 +12,6 @@ from logicbench.core.checks import integer, shown
 from logicbench.core.errors import InputError
 from logicbench.core.rows import Row, describe, json_column, need_columns, optional
 from logicbench.worlds.ladder import VERSION
-from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import QUERIES
 from logicbench.worlds.reading import Record, read_record
 
@@ -27,7 +26,7 @@ def examine_ladder_world(row: Row) -> Evidence:
     record, names = read_record(row, VERSION), json_column(row, "names")
     if not isinstance(names, Mapping):
         raise InputError(f"{describe(row)}: names must be a JSON object; got {shown(names)}")
-    answer = prove(record.history, record.query).label
+    answer = record.gold.label
     if str(row["answer"]) != names.get(answer, answer):
         raise InputError(
             f"{describe(row)}: its statements do not give its answer, {shown(row['answer'])}; "

@@ -24,7 +24,7 @@ def proof_paragraph(row: Row, ids: Sequence[str]) -> str:
 
 
 def explain_proof(row: Row, record: Record, cited: Sequence[str]) -> Explanation:
-    gold = prove(record.history, record.query)
+    gold = record.gold
     gold_ids, cited = record.ids_in_order(gold.steps), list(dict.fromkeys(cited))
     withdrawn_by = {
         record.id_of(fact): record.id_of(withdrawal)
@@ -33,7 +33,7 @@ def explain_proof(row: Row, record: Record, cited: Sequence[str]) -> Explanation
     kept = _most_telling(cited, set(gold_ids), set(withdrawn_by))
 
     notes = _findings(row, record)
-    for id_ in overwritten(record, record.statements(kept)):
+    for id_ in overwritten(record, record.statements(kept) - gold.statements):
         notes[id_] = "Overwritten: the value at the end does not depend on it."
     withdrawn = [id_ for id_ in kept if id_ in withdrawn_by]
     for id_ in withdrawn:

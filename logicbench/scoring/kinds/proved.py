@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from logicbench.core.checks import shown
@@ -17,8 +17,7 @@ from logicbench.scoring.replies import Reading
 from logicbench.scoring.scores import Score
 from logicbench.worlds.credit import closeness
 from logicbench.worlds.grading import Fault, review
-from logicbench.worlds.proofs import prove
-from logicbench.worlds.queries import UNKNOWN
+from logicbench.worlds.queries import UNKNOWN, Query
 from logicbench.worlds.reading import Record, read_names
 from logicbench.worlds.solutions import worked_solution
 
@@ -36,12 +35,12 @@ _UNSOLVED_SHARE, _WRONG_SHARE = 1 / 2, 1 / 4
 
 
 class Key(NamedTuple):
-    """All that a reply is graded against."""
+    """What a row asks, and its answer."""
 
-    record: Record
+    query: Query
     answer: str  # as a reply gives it
     label: str  # as `prove` gives it, so with a symbol in place of a name
-    choices: tuple[str, ...] = ()  # the names that a reply may give, where a name is asked for
+    choices: Sequence[str] = ()  # the names that a reply may give, where a name is asked for
 
 
 class ProvedKind(Kind):
@@ -53,10 +52,19 @@ class ProvedKind(Kind):
     @abstractmethod
     def read(self, key: Key, reply: object) -> Reading: ...
 
+    @abstractmethod
+    def record(self, row: Row) -> Record: ...
+
+    def record_to_review(self, row: Row, key: Key, cited: Sequence[str]) -> Record:
+        """At least the statements that it takes to judge `cited`."""
+        return self.record(row)
+
     @collector_paused()
     def grade(self, row: Row, reply: object) -> Score:
         key = self.key(row)
         reading = self.read(key, reply)
+        # It is read for an unreadable reply too, so that a malformed row is always an error.
+        record = self.record_to_review(row, key, reading.proof or [])
         needs_proof = key.label != UNKNOWN
         if reading.answer is None:
             return Score(
@@ -69,7 +77,7 @@ class ProvedKind(Kind):
             )
 
         # The proof of a wrong answer is reviewed too, as it shows where the chain broke.
-        found = review(key.record, key.label, reading.proof or [])
+        found = review(record, key.label, reading.proof or [])
         correct = reading.answer == key.answer
         if correct:
             fault = found.fault if needs_proof else None
@@ -102,19 +110,19 @@ class ProvedKind(Kind):
         explanation: Explanation = {"question": row.get("question")}
         if score.answer is not None:
             explanation["answered"] = _answered(score)
-        return explanation | explain_proof(row, self.key(row).record, score.proof or [])
+        return explanation | explain_proof(row, self.record(row), score.proof or [])
 
     @collector_paused()
     def solution(self, row: Row) -> str:
         need_columns(row, ("prompt", "names"))
-        key, names, lines = self.key(row), read_names(row), prompt_lines(row)
-        label = prove(key.record.history, key.record.query).label
-        if label != key.label:
+        key, record = self.key(row), self.record(row)
+        names, lines = read_names(row), prompt_lines(row)
+        if record.gold.label != key.label:
             raise InputError(
                 f"{describe(row)}: its statements do not give its answer, {key.answer}"
             )
         try:
-            return worked_solution(key.record, names, lines, key.answer)
+            return worked_solution(record, names, lines, key.answer)
         except KeyError as error:
             raise InputError(
                 f"{describe(row)}: its prompt and names must be as logicbench wrote them, "
@@ -132,7 +140,7 @@ class ProvedKind(Kind):
         if score.answer is None or not score.proof:
             return for_the_answer
 
-        earned = closeness(self.key(row).record, score.proof)
+        earned = closeness(self.record(row), score.proof)
         if not score.solved:
             earned *= _UNSOLVED_SHARE if score.correct else _WRONG_SHARE
         if earned == 1:

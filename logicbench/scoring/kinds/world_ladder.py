@@ -1,6 +1,7 @@
 """The rows of `world-ladder`: an open question, with a name or a count and a proof."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
@@ -10,9 +11,9 @@ from logicbench.scoring.kinds.proved import PROOF_ACCURACY, Key, ProvedKind
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE
 from logicbench.scoring.replies import Reading, read_count, read_name
 from logicbench.worlds import ladder
-from logicbench.worlds.proofs import prove
-from logicbench.worlds.queries import QUERIES
-from logicbench.worlds.reading import Record, read_names, read_record
+from logicbench.worlds.excerpts import read_excerpt
+from logicbench.worlds.queries import QUERIES, Query
+from logicbench.worlds.reading import Record, each_name, read_opening, read_query, read_record
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 
@@ -31,25 +32,34 @@ class WorldLadderKind(ProvedKind):
 
     def key(self, row: Row) -> Key:
         need_columns(row, ("answer", "statements", "query", "names"))
-        record, answer = read_record(row, ladder.VERSION), self.target(row)
-        if QUERIES[record.query.op].claim is None:
-            raise InputError(
-                f"{describe(row)}: world-ladder never asks the query {record.query.op}"
-            )
-        if _asks_a_count(record):
+        query, answer = read_query(row, ladder.VERSION), self.target(row)
+        if QUERIES[query.op].claim is None:
+            raise InputError(f"{describe(row)}: world-ladder never asks the query {query.op}")
+        if _asks_a_count(query):
             if not _INTEGER.fullmatch(answer):
                 raise InputError(f"{describe(row)}: answer must be an integer; got {shown(answer)}")
-            return Key(record, answer, answer)
-        symbols = _possible_answers(row, record)
-        if answer not in symbols:
+            return Key(query, answer, answer)
+
+        label, choices = None, []
+        for symbol, name in _possible_answers(row, query):
+            choices.append(name)
+            if name == answer:
+                label = symbol
+        if label is None:
             raise InputError(
                 f"{describe(row)}: answer must be the name of a place or a light in names; "
                 f"got {shown(answer)}"
             )
-        return Key(record, answer, symbols[answer], tuple(symbols))
+        return Key(query, answer, label, choices)
+
+    def record(self, row: Row) -> Record:
+        return read_record(row, ladder.VERSION)
+
+    def record_to_review(self, row: Row, key: Key, cited: Sequence[str]) -> Record:
+        return read_excerpt(row, key.query, key.label, cited) or self.record(row)
 
     def read(self, key: Key, reply: object) -> Reading:
-        return read_count(reply) if _asks_a_count(key.record) else read_name(reply, key.choices)
+        return read_count(reply) if _asks_a_count(key.query) else read_name(reply, key.choices)
 
     def target(self, row: Row) -> str:
         need_columns(row, ("answer",))
@@ -58,29 +68,24 @@ class WorldLadderKind(ProvedKind):
 
     def describe(self, row: Row) -> list[str]:
         need_columns(row, ("id", "family", "depth", "tokens", "question", "prompt"))
-        key = self.key(row)
-        gold = prove(key.record.history, key.record.query)
-        size = f"{len(key.record.by_id)} statements, at most {row['tokens']} tokens"
+        key, record = self.key(row), self.record(row)
+        gold = record.gold
+        size = f"{len(record.by_id)} statements, at most {row['tokens']} tokens"
         return [
             f"{row['id']}: {row['family']}, depth {row['depth']}, {size}",
             f"Question: {row['question']}\nAnswer: {key.answer}",
-            proof_paragraph(row, key.record.ids_in_order(gold.steps)),
+            proof_paragraph(row, record.ids_in_order(gold.steps)),
         ]
 
 
-def _asks_a_count(record: Record) -> bool:
-    return QUERIES[record.query.op].cell == "count"
+def _asks_a_count(query: Query) -> bool:
+    return QUERIES[query.op].cell == "count"
 
 
-def _possible_answers(row: Row, record: Record) -> dict[str, str]:
-    """The symbol of each name of the asked sort.
+def _possible_answers(row: Row, query: Query) -> Iterator[tuple[str, str]]:
+    """The symbol and the name of each entity of the asked sort.
 
     The subject and other people are left out, so that "Toruba Yard (Ana)" is one answer, not two.
     """
-    people = record.history.cells["place"]
-    subject = record.query.args[0]
-    return {
-        name: symbol
-        for symbol, name in read_names(row).items()
-        if symbol != subject and symbol not in people
-    }
+    left_out = {query.args[0], *read_opening(row).cells["place"]}
+    return ((symbol, name) for symbol, name in each_name(row) if symbol not in left_out)

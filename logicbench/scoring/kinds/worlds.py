@@ -6,8 +6,9 @@ from logicbench.scoring.kinds.proof_details import proof_paragraph
 from logicbench.scoring.kinds.proved import PROOF_ACCURACY, Key, ProvedKind
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE
 from logicbench.scoring.replies import Reading, read_label
+from logicbench.worlds.generator import GENERATOR_VERSION
 from logicbench.worlds.proofs import LABELS
-from logicbench.worlds.reading import read_record
+from logicbench.worlds.reading import Record, read_query, read_record
 
 
 class WorldKind(ProvedKind):
@@ -40,7 +41,10 @@ class WorldKind(ProvedKind):
     def key(self, row: Row) -> Key:
         need_columns(row, ("answer", "statements", "query"))
         label = gold_label(row)
-        return Key(read_record(row), label, label)
+        return Key(read_query(row, GENERATOR_VERSION), label, label)
+
+    def record(self, row: Row) -> Record:
+        return read_record(row)
 
     def read(self, key: Key, reply: object) -> Reading:
         return read_label(reply)

@@ -7,7 +7,6 @@ could follow, and no line rests on anything that is found later.
 import json
 from collections.abc import Mapping
 
-from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import QUERIES, UNKNOWN, owners
 from logicbench.worlds.reading import Record
 from logicbench.worlds.solutions.search import Search
@@ -38,7 +37,7 @@ def worked_solution(
 
 def findings(record: Record, names: Mapping[str, str]) -> dict[str, str]:
     """What is known after each step of the gold proof, by id."""
-    gold = prove(record.history, record.query)
+    gold = record.gold
     if gold.label == UNKNOWN:
         return {}
     trace, search = _stages(record, names)
