@@ -44,9 +44,13 @@ def growth() -> Iterator[Figure]:
             ("depth 16,000 / 1,600", Cell(family, 16_000, None), Cell(family, 1_600, None)),
             ("context 1m / 100k", Cell(family, 16, 1_000_000), Cell(family, 16, 100_000)),
         ):
-            for verb, work in (("generate", _generating), ("score", _scoring)):
+            for verb, work in (
+                ("generate", _generating),
+                ("score", partial(_scoring, astray=False)),
+                ("score a wrong proof", partial(_scoring, astray=True)),
+            ):
                 # Ten small rows take as long as a large one, so a busy machine slows both alike.
-                ours, ten = duel(work([large]), work([small] * 10), rounds=5)
+                ours, ten = duel(work([large]), work([small] * 10), rounds=15)
                 yield f"{verb}: {family}, {name}", ours * 1e3, ten * 1e2, "ms", "<= 12"
 
 
@@ -62,12 +66,21 @@ def _generating(cells: Sequence[Cell]) -> Work:
     return partial(_rows, cells)
 
 
-def _scoring(cells: Sequence[Cell]) -> Work:
-    rows = _rows(cells)
-    replies = [json.dumps({"answer": row["answer"], "proof": row["proof"]}) for row in rows]
-    if not all(score.solved for score in map(logicbench.score, rows, replies)):
-        raise RuntimeError(f"the gold reply to {cells[0].label} is not solved")
+def _scoring(cells: Sequence[Cell], astray: bool) -> Work:
+    rows, replies = _rows(cells), []
+    for row in rows:
+        cited = _gone_astray(row) if astray else row["proof"]
+        replies.append(json.dumps({"answer": row["answer"], "proof": cited}))
+        score = logicbench.score(row, replies[-1])
+        if not score.correct or score.solved == astray:
+            raise RuntimeError(f"a reply to {row['id']} is graded wrongly")
     return lambda: deque(map(logicbench.score, rows, replies), 0)
+
+
+def _gone_astray(row: dict[str, Any]) -> list[str]:
+    """The first half of the proof, and in place of each later step, the event before it."""
+    half = row["proof_length"] // 2
+    return [*row["proof"][:half], *(f"E{int(id_[1:]) - 1}" for id_ in row["proof"][half:])]
 
 
 if __name__ == "__main__":
