@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 from logicbench.core.checks import one_of
@@ -57,10 +58,11 @@ def read_record(row: Row, newest_version: int = GENERATOR_VERSION) -> Record:
     written, query = json_column(row, "statements"), read_query(row, newest_version)
     with _blaming(row):
         ids = [entry["id"] for entry in written]
-        first_time = 1 - sum(id_.startswith("O") for id_ in ids)
-        if len(set(ids)) < len(ids):
+        first_time = 1 - sum(map(str.startswith, ids, repeat("O")))
+        record = Record(dict(enumerate(ids, first_time)), replay(timed(written, first_time)), query)
+        if len(record.by_id) < len(ids):
             raise InputError("two statements have the same id")
-        return Record(dict(enumerate(ids, first_time)), replay(timed(written, first_time)), query)
+        return record
 
 
 def read_query(row: Row, newest_version: int) -> Query:
