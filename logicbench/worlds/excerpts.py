@@ -5,7 +5,7 @@ faster than its length.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice, starmap
+from itertools import chain, islice, starmap
 
 from logicbench.core.errors import InputError
 from logicbench.core.json_pieces import json_pieces
@@ -14,6 +14,7 @@ from logicbench.worlds.history import replay_part
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import Query
 from logicbench.worlds.reading import MALFORMED, Record, timed
+from logicbench.worlds.rows import statement_ids
 
 
 def read_excerpt(row: Row, query: Query, label: str, cited: Iterable[str]) -> Record | None:
@@ -61,10 +62,7 @@ def _pieces(row: Row) -> Iterator[tuple[list[str], list[Statement]]]:
     """The ids and the statements, some at a time."""
     observations = row["statements"].count('"id": "O')
     # Ids that count up cannot repeat, so there is no need to remember them.
-    usual_ids = chain(
-        (f"O{number}" for number in range(1, observations + 1)),
-        (f"E{number}" for number in count(1)),
-    )
+    usual_ids = statement_ids(observations)
     time = 1 - observations
     for entries in json_pieces(row, "statements"):
         ids = [entry["id"] for entry in entries]

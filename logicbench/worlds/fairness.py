@@ -14,7 +14,7 @@ from logicbench.worlds.vocabulary import RESETS
 def fairness_checks(record: Record, label: str, length: int) -> dict[str, bool]:
     """Each rule, and whether this question keeps it. A rule that does not apply is kept."""
     history, query = record.history, record.query
-    proof = prove(history, query)
+    proof = record.gold
     shortcut = prove(history, query, history.ever)  # as if nothing had been withdrawn
     if label == UNKNOWN:
         length_is_met = len(shortcut.steps) >= length

@@ -106,5 +106,6 @@ def _slices(values: list[Value]) -> tuple[Statement, ...]:
     """One slice after the other, each in the order of time, with no statement twice."""
     steps: list[Statement] = []
     for value in values:
+        # Not `slice_of`: its set would lose the near order that makes a long slice quick to sort.
         steps += sorted([statement for _, statement, _ in values_behind(value)])
     return tuple(dict.fromkeys(steps))

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from itertools import count, islice
 from typing import Any
 
 from logicbench.worlds import english
@@ -36,7 +38,7 @@ COLUMNS = {
 def to_row(world: World) -> dict[str, Any]:
     parameters, names, query = world.parameters, world.names, world.question.query
     statements, opening = [*world.observations, *world.events], len(world.observations)
-    ids = _statement_ids(opening, len(world.events))
+    ids = list(islice(statement_ids(opening), len(statements)))
     random = row_stream("english", parameters, world.row_index)
     sentences = english.sentences(statements, english.Words(names.items()).__getitem__, random)
     lines = [f"[{id_}] {text}" for id_, text in zip(ids, sentences, strict=True)]
@@ -70,9 +72,12 @@ def to_row(world: World) -> dict[str, Any]:
     }
 
 
-def _statement_ids(n_observations: int, n_events: int) -> list[str]:
-    observations = [f"O{number}" for number in range(1, n_observations + 1)]
-    return observations + [f"E{number}" for number in range(1, n_events + 1)]
+def statement_ids(n_observations: int) -> Iterator[str]:
+    """Those of the observations, and then those of events without end."""
+    for number in range(1, n_observations + 1):
+        yield f"O{number}"
+    for number in count(1):
+        yield f"E{number}"
 
 
 def json_entries(ids: list[str], statements: list[Statement]) -> str:

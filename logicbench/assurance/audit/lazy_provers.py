@@ -47,10 +47,9 @@ class LazyProvers:
         self._record = record
         self._history, self._query = record.history, record.query
         self._gold = record.gold
-        self._id_of = {statement: id_ for id_, statement in record.by_id.items()}
 
     def ids(self, citation: Citation) -> list[str]:
-        return [self._id_of[statement] for statement in citation]
+        return self._record.ids_in_order(citation)
 
     def attempts(self, limit: float | None) -> list[Attempt]:
         """How each prover fares. A question whose answer is unknown has no proof to try."""

@@ -69,12 +69,11 @@ class WorldLadderKind(ProvedKind):
     def describe(self, row: Row) -> list[str]:
         need_columns(row, ("id", "family", "depth", "tokens", "question", "prompt"))
         key, record = self.key(row), self.record(row)
-        gold = record.gold
         size = f"{len(record.by_id)} statements, at most {row['tokens']} tokens"
         return [
             f"{row['id']}: {row['family']}, depth {row['depth']}, {size}",
             f"Question: {row['question']}\nAnswer: {key.answer}",
-            proof_paragraph(row, record.ids_in_order(gold.steps)),
+            proof_paragraph(row, record.ids_in_order(record.gold.steps)),
         ]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from logicbench.scoring.replies.patterns import CLOSERS, any_of, verbose
@@ -73,6 +74,7 @@ class _Index:
 
 
 def _by_words(names: Sequence[str]) -> _ByWords:
+    """Each name under its words, and under those before its noun. None where two share them."""
     whole: _ByWords = {}
     short: _ByWords = {}
     for name in dict.fromkeys(names):
@@ -89,7 +91,11 @@ class _Names(TermForm):
     )
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._index = _Index(names)
+        self._names = names
+
+    @cached_property
+    def _index(self) -> _Index:
+        return _Index(self._names)
 
     def term_at(self, text: str, position: int) -> Term | None:
         article = _THE.match(text, position)

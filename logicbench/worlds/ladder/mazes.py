@@ -160,13 +160,13 @@ class _Maze:
         asked = (start, *shuffled(self._random, candidates))
         query = Query(self._terms.query, tuple(map(symbol, asked)))
         sorts = [self._terms.sort] * len(self._level_of)
-        end, _, _ = self._events.last()
-        return World(sorts, self._events, query, symbol(answer), set(proof), self._fillers(end))
+        return World(sorts, self._events, query, symbol(answer), set(proof), self._fillers())
 
-    def _fillers(self, end: int) -> Iterator[Filler]:
+    def _fillers(self) -> Iterator[Filler]:
         """More chains, of new nodes. Only edges that are withdrawn join them to the rest, so a
         longer context has more to read, but no more to search."""
         random, sort, levels = self._random, self._terms.sort, list(self._at_level)
+        end = max(self._events.times)
         while True:
             top = pick(random, levels) - 1
             tip = self._new_node(top)

@@ -7,11 +7,13 @@ text does.
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, MutableSequence, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from logicbench.core.streams import Stream
 from logicbench.worlds.ladder.names import Names
 from logicbench.worlds.ladder.world import World
+from logicbench.worlds.rows import statement_ids
 
 _EVENTS_IN_A_STRETCH = 512  # on average
 
@@ -27,25 +29,24 @@ def tell(world: World, names: Names, random: Stream) -> Telling:
     chronicle = world.statements
     # Wording is drawn in the order of making, so that filler changes no other's.
     draws = array("d", (random() for _ in chronicle.times))
-    texts: dict[str, list[str]] = {"O": [], "E": []}
-    counts = dict.fromkeys(texts, 0)
+    all_ids = statement_ids(chronicle.times.count(0))
+    observations: list[str] = []
+    events: list[str] = []
     entries, proof = [], []
     for positions in _stretches(chronicle.times):
-        letter = "E" if chronicle.times[positions[0]] else "O"
-        ids = [f"{letter}{number}" for number, _ in enumerate(positions, counts[letter] + 1)]
-        counts[letter] += len(ids)
-
+        ids = list(islice(all_ids, len(positions)))
         next_draw = map(draws.__getitem__, positions).__next__
         written = chronicle.write(positions, ids, names, next_draw)
         lines = [f"[{id_}] {text}" for id_, text in zip(ids, written.sentences, strict=True)]
-        texts[letter].append("\n".join(lines))
+        section = events if chronicle.times[positions[0]] else observations
+        section.append("\n".join(lines))
         entries.append(written.json_entries)
         proof += [id_ for id_, at in zip(ids, positions, strict=True) if at in world.proof]
 
     # Brackets round the joined text would copy it.
     entries[0] = "[" + entries[0]
     entries[-1] += "]"
-    return Telling(texts["O"], texts["E"], ", ".join(entries), proof)
+    return Telling(observations, events, ", ".join(entries), proof)
 
 
 def _stretches(times: Sequence[int]) -> Iterator[list[int]]:
