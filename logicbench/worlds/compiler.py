@@ -10,6 +10,7 @@ Only the library's own programs are compiled. Nothing from a row or a reply beco
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -87,7 +88,7 @@ def compile_partial_replay(vocabulary: ir.Vocabulary) -> Callable[..., None]:
         " time, name, arguments = statement",
         " if time in kept:",
         "  history.statements.append(statement)",
-        *_indented(source.dispatch(source.effects), 2),
+        *_indented(source.dispatch(partial(source.effects, logged=False)), 2),
         " else:",
         *_indented(source.dispatch(source.passing_effects), 2),
     ]
@@ -157,21 +158,25 @@ class _Source:
             lines += _indented([f"{_arguments(operator)} = arguments", *effects(operator)], 1)
         return lines
 
-    def effects(self, operator: ir.Operator) -> Iterator[str]:
+    def effects(self, operator: ir.Operator, logged: bool = True) -> Iterator[str]:
+        """Unless `logged`, they stay out of the history's `logs` and `ever`."""
         # Every read comes before any write, so that a swap sees the old places.
         for position, write in enumerate(operator.writes):
             sources = "".join(f"cell_{cell}[v_{owner}], " for cell, owner in write.reads())
             yield f"new{position} = ({self.term(write.value)}, statement, ({sources}))"
         for position, write in enumerate(operator.writes):
             owner, new = f"v_{write.owner}", f"new{position}"
-            yield f"cell_{write.cell}[{owner}] = {new}; log_{write.cell}(({owner}, {new}))"
+            yield f"cell_{write.cell}[{owner}] = {new}"
+            if logged:
+                yield f"log_{write.cell}(({owner}, {new}))"
         for effect in operator.effects:
             if isinstance(effect, ir.State | ir.Withdraw):
                 name = effect.fact[0]
                 yield f"pair = {self.pair(effect.fact)}"
                 if isinstance(effect, ir.State):
                     yield f"force_{name}.setdefault(pair, []).append(statement)"
-                    yield f"ever_{name}.setdefault(pair, []).append(statement)"
+                    if logged:
+                        yield f"ever_{name}.setdefault(pair, []).append(statement)"
                 else:
                     yield f"force_{name}.pop(pair, None)"
 

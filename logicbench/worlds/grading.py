@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from logicbench.core.checks import listed
-from logicbench.worlds.history import facts_stated
+from logicbench.worlds.history import facts_stated, writes_to
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.proofs import Proof, only, prove
 from logicbench.worlds.queries import QUERIES, UNKNOWN, owners
@@ -60,7 +60,7 @@ def overwritten(record: Record, others: set[Statement]) -> list[str]:
     if cell is None or not others:
         return []
     history = record.history
-    stale = others & {said for owner, (_, said, _) in history.logs[cell] if owner in asked}
+    stale = {statement for statement in others if writes_to(statement, cell, asked)}
     if record.gold.label == UNKNOWN:  # for any other label, the gold proof holds these slices
         for owner in history.cells[cell].keys() & asked:
             stale -= slice_of(history.cells[cell][owner])

@@ -51,7 +51,8 @@ def replay_part(statements: Iterable[Statement], kept: Container[int]) -> Histor
     """The history of the statements whose time is in `kept`. The others take up no memory.
 
     They still change values and withdraw facts. So every last value is right, and so is whether a
-    kept fact is in force. But a slice ends at any statement that was not kept.
+    kept fact is in force. But a slice ends at any statement that was not kept, and `logs` and
+    `ever` stay empty.
     """
     history = History()
     _partial_replay()(statements, kept, history)
@@ -74,6 +75,19 @@ def withdrawals(history: History) -> dict[Statement, Statement]:
             for source in standing.pop(fact, ()):
                 found[source] = statement
     return found
+
+
+def writes_to(statement: Statement, cell: str, owners: Container[str]) -> bool:
+    _, op, arguments = statement
+    return any(arguments[position] in owners for position in _owner_positions(op, cell))
+
+
+@cache
+def _owner_positions(op: str, cell: str) -> list[int]:
+    """Which of an operator's arguments have their `cell` written."""
+    operator = OPERATORS[op]
+    position = [name for name, _ in operator.parameters].index
+    return [position(write.owner) for write in operator.writes if write.cell == cell]
 
 
 def facts_stated(statement: Statement) -> list[Fact]:
