@@ -12,6 +12,7 @@ from logicbench.core.json_pieces import json_pieces
 from logicbench.core.rows import Row, optional
 from logicbench.worlds.history import replay_part
 from logicbench.worlds.ir import Statement
+from logicbench.worlds.proofs import sole_proof
 from logicbench.worlds.queries import Query
 from logicbench.worlds.reading import MALFORMED, Record, timed
 from logicbench.worlds.rows import statement_ids
@@ -21,8 +22,8 @@ def read_excerpt(row: Row, query: Query, label: str, cited: Iterable[str]) -> Re
     """A record of the cited statements and the stored proof, for a row that has only one proof.
 
     `review` finds the same in it as in the whole record. The stored proof is not trusted: unless
-    the excerpt proves `label`, there is none. Nor is there of a malformed row, whose fault
-    `read_record` names.
+    the excerpt proves `label` in just one way, there is none. Nor is there of a malformed row,
+    whose fault `read_record` names.
     """
     stored = optional(row, "proof")
     if stored is None or not isinstance(row["statements"], str):
@@ -34,9 +35,11 @@ def read_excerpt(row: Row, query: Query, label: str, cited: Iterable[str]) -> Re
     except (InputError, *MALFORMED):
         return None
 
-    record = Record(selection.id_at, history, query)
-    is_whole = all(time in selection.id_at for time, _, _ in record.gold.steps)
-    return record if is_whole and record.gold.label == label else None
+    proof = sole_proof(history, query)
+    if proof is None or proof.label != label:
+        return None
+    is_whole = all(time in selection.id_at for time, _, _ in proof.steps)
+    return Record(selection.id_at, history, query, proof) if is_whole else None
 
 
 class _Selection:

@@ -75,6 +75,20 @@ def prove(
     return Proof(TRUE if contents[0] == claimed_value(query) else FALSE, _slices(values))
 
 
+def sole_proof(history: History, query: Query) -> Proof | None:
+    """What `prove` gives for an open query, if it has an answer and certainly no other proof."""
+    walk, facts = QUERIES[query.op].walk, history.in_force
+    if walk is None:  # a value has only one slice
+        found = prove(history, query)
+        return None if found.label == UNKNOWN else found
+    if any(len(sources) > 1 for name in walk.relations for sources in facts[name].values()):
+        return None
+    subject, *candidates = query.args
+    chains = Chains(walk, facts).sole_chains(subject, candidates)
+    proofs = [Proof(end, chains[end]) for end in candidates if end in chains]
+    return proofs[0] if len(proofs) == 1 else None
+
+
 def only(facts: Facts, statements: Iterable[Statement]) -> Facts:
     """The facts that are stated by one of `statements`."""
     kept = set(statements)

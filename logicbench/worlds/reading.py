@@ -25,15 +25,20 @@ MALFORMED = (KeyError, TypeError, ValueError, AttributeError)
 class Record:
     """All that a reader is told."""
 
-    def __init__(self, id_at: dict[int, str], history: History, query: Query) -> None:
-        """`id_at` has the time and id of each of the history's statements, in order."""
-        self._id_at, self.history, self.query = id_at, history, query
+    def __init__(
+        self, id_at: dict[int, str], history: History, query: Query, sole: Proof | None = None
+    ) -> None:
+        """`id_at` has the time and id of each of the history's statements, in order.
+
+        `sole` is the history's only proof, where that is already known.
+        """
+        self._id_at, self.history, self.query, self.sole = id_at, history, query, sole
         self.by_id = dict(zip(id_at.values(), history.statements, strict=True))
 
     @cached_property
     def gold(self) -> Proof:
         """The answer that the statements give, and a shortest proof."""
-        return prove(self.history, self.query)
+        return self.sole or prove(self.history, self.query)
 
     def statements(self, ids: Iterable[str]) -> set[Statement]:
         """Ids that do not exist are passed over."""

@@ -27,6 +27,17 @@ def ids_of(row):
     return [entry["id"] for entry in json.loads(row["statements"])]
 
 
+def first_step(row):
+    return json.loads(row["statements"])[ids_of(row).index(row["proof"][0])]
+
+
+def with_events(row, *events):
+    statements = json.loads(row["statements"])
+    for number, (op, arguments) in enumerate(events, int(statements[-1]["id"][1:]) + 1):
+        statements.append({"id": f"E{number}", "op": op, "args": arguments})
+    return row | {"statements": json.dumps(statements)}
+
+
 def excerpt(row, cited):
     whole = read_record(row)
     return read_excerpt(row, whole.query, whole.gold.label, cited)
@@ -60,6 +71,10 @@ class Excerpts(Case):
             self.assertEqual(set(held), {*cited, *row["proof"]})
             self.assertLessEqual(held.items(), read_record(row).by_id.items())
 
+    def test_no_citation_makes_it_read_a_generated_row_whole(self):
+        for row in rows():
+            self.assertEqual(excerpt(row, ids_of(row)).gold, read_record(row).gold)
+
     def test_every_score_is_that_of_the_whole_row(self):
         rng, kinds = random.Random(1), set()
         for row in rows() * 20:
@@ -85,16 +100,23 @@ class Excerpts(Case):
     def test_an_uncited_statement_that_undoes_the_proof_is_heeded(self):
         for family, op in (("connectivity", "unlink"), ("order", "unfix"), ("number", "add")):
             row = ladder_row(family)
-            statements = json.loads(row["statements"])
             if op == "add":
                 arguments = [json.loads(row["query"])["args"][0], 1]
             else:
-                arguments = statements[ids_of(row).index(row["proof"][0])]["args"]
-            next_id = f"E{int(statements[-1]['id'][1:]) + 1}"
-            statements.append({"id": next_id, "op": op, "args": arguments})
-            changed = row | {"statements": json.dumps(statements)}
+                arguments = first_step(row)["args"]
+            changed = with_events(row, (op, arguments))
             score = outcome(changed, reply(row["answer"], row["proof"]))
             self.assertEqual((score.solved, score.failure_kind), (False, "damaged row"))
+
+    def test_another_proof_counts_in_a_row_that_was_given_one(self):
+        for family in ("connectivity", "order"):
+            row = ladder_row(family)
+            op, (one, other) = first_step(row)["op"], first_step(row)["args"]
+            for events in ([(op, [one, other])], [(op, [one, "new"]), (op, ["new", other])]):
+                changed = with_events(row, *events)
+                cited = row["proof"][1:] + ids_of(changed)[-len(events) :]
+                self.assertTrue(outcome(changed, reply(row["answer"], cited)).solved, events)
+                self.assertFalse(outcome(changed, reply(row["answer"], cited[:-1])).solved, events)
 
     def test_a_fault_in_an_uncited_statement_is_still_named(self):
         row = ladder_row("number", 70)

@@ -68,6 +68,12 @@ class Grading(Case):
         )
         moves = [("move", "x", "p"), ("move", "x", "q"), ("move", "x", "p")]
         self.assertRegex(reason(moves, ("at", "x", "p"), ["E1"]), "adding E3 .* overwritten: E1")
+        # A swap writes both places. E1 writes no place, and E3 writes that of another.
+        mixed = [("set", "x", 1), ("move", "x", "q"), ("move", "y", "q"), ("swap", "y", "x")]
+        self.assertRegex(
+            reason([*mixed, ("move", "x", "p")], ("at", "x", "p"), ["E1", "E2", "E3", "E4"]),
+            "overwritten: E2(,| and) E4$",
+        )
         self.assertIn("damaged", reason(moves, ("at", "x", "q"), ["E3"]))
 
 
