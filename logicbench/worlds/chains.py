@@ -124,7 +124,7 @@ class Chains:
     def sole_chains(self, entity: str, ends: Container[str]) -> dict[str, Chain]:
         """The chain that proves each of `ends` true. There are none if two chains meet anywhere.
 
-        It remembers only the chain that it is on, so it takes less memory than the other searches.
+        It keeps no arrival for each node, so it takes less memory than the other searches.
         """
         ways_from, seen = self._moves[TRUE], {entity}
         found: dict[str, Chain] = {entity: ()} if entity in ends else {}

@@ -131,7 +131,7 @@ class _Source:
             f"if not {self.term(precondition)}: continue" for precondition in rule.preconditions
         ]
         if operator.symmetric:
-            first, second = (f"v_{name}" for name, _ in operator.parameters)
+            first, second = (f"v_{name}" for name in operator.variables)
             lines.append(f"if random() < 0.5: {first}, {second} = {second}, {first}")
         lines.append(
             f"statement = (time, {operator.name!r}, ({_arguments(operator)})); say(statement)"
@@ -220,7 +220,7 @@ def _targets(draw: ir.Pick | ir.Truth) -> str:
 
 
 def _arguments(operator: ir.Operator) -> str:
-    return " ".join(f"v_{name}," for name, _ in operator.parameters)
+    return " ".join(f"v_{name}," for name in operator.variables)
 
 
 def _indented(lines: list[str], depth: int) -> list[str]:

@@ -86,8 +86,9 @@ def writes_to(statement: Statement, cell: str, owners: Container[str]) -> bool:
 def _owner_positions(op: str, cell: str) -> list[int]:
     """Which of an operator's arguments have their `cell` written."""
     operator = OPERATORS[op]
-    position = [name for name, _ in operator.parameters].index
-    return [position(write.owner) for write in operator.writes if write.cell == cell]
+    return [
+        operator.variables.index(write.owner) for write in operator.writes if write.cell == cell
+    ]
 
 
 def facts_stated(statement: Statement) -> list[Fact]:
@@ -108,7 +109,7 @@ def _facts(statement: Statement, patterns: _Patterns) -> list[Fact]:
 def _patterns(kind: type[State] | type[Withdraw]) -> _Patterns:
     patterns = {}
     for op, operator in OPERATORS.items():
-        position = [name for name, _ in operator.parameters].index
+        position = operator.variables.index
         atoms = [effect.fact for effect in operator.effects if isinstance(effect, kind)]
         patterns[op] = [(relation, position(x), position(y)) for relation, x, y in atoms]
     return patterns

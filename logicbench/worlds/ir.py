@@ -77,6 +77,10 @@ class Operator(NamedTuple):
     symmetric: bool = False  # whether its two arguments can trade places
 
     @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.parameters)
+
+    @property
     def sorts(self) -> tuple[str, ...]:
         return tuple(sort for _, sort in self.parameters)
 

@@ -74,7 +74,7 @@ class _Checker:
                 case ir.Let(variable, value):
                     scope[variable] = self.sort(where, value, scope)
         self.expect(where, rule.preconditions, [ir.FLAG] * len(rule.preconditions), scope)
-        self.expect(where, [name for name, _ in operator.parameters], operator.sorts, scope)
+        self.expect(where, operator.variables, operator.sorts, scope)
 
     def sort(self, where: str, term: ir.Term, scope: Mapping[str, str]) -> str:
         if isinstance(term, int):
