@@ -1,15 +1,16 @@
-"""Prints a hash of each set of pinned rows. It uses only public commands, so any release can run it."""
+"""Prints the hashes of the rows that `v1` or `v2` pins. Any release can run it, as it uses only public commands."""
 
 import contextlib
 import hashlib
 import io
 import json
+import sys
 
 import logicbench
 from logicbench.cli import main
 
 SMALL = "--entity-count 32 --simulation-steps 200"
-FLAGS = [
+BANDS = [
     "--name default",
     "--name logic-skeleton --count 16",
     "--name logic-skeleton-medium --count 8",
@@ -24,6 +25,15 @@ FLAGS = [
     "--name generated-constraints --seed 7 --count 21 --size 10 --infeasible-fraction 0.5",
     "--name generated-constraints --seed 8 --count 4 --size 36 --domains latin_square,seating",
 ]
+LADDERS = [
+    "--name world-ladder --count 55",
+    "--name world-ladder --seed 7 --split train --count 20 --depth 3,33 --context 16k,20k",
+    "--name world-ladder --seed 8 --split validation --count 4 --depth 5 --families order,number",
+    "--name constraint-ladder --count 18",
+    "--name constraint-ladder-explain --count 18",
+    "--name constraint-ladder --task explain --seed 7 --split train --count 6 --size 13,1000",
+]
+FLAGS = {"v1": BANDS, "v2": LADDERS}
 
 
 def hash_of(flags):
@@ -36,4 +46,4 @@ def hash_of(flags):
 
 
 if __name__ == "__main__":
-    print(json.dumps({flags: hash_of(flags) for flags in FLAGS}, indent=2))
+    print(json.dumps({flags: hash_of(flags) for flags in FLAGS[sys.argv[1]]}, indent=2))
