@@ -6,10 +6,10 @@ from concurrent.futures import ProcessPoolExecutor
 
 import logicbench
 from benchmarks.measuring import Figure, Work, duel, peak, show
-from logicbench.assurance.certify import certify_row
-from logicbench.core.rows import Row
-from logicbench.core.seeds import DEFAULT_SEED
-from logicbench.worlds.ladder import Cell, Parameters, make_row
+from logicbench.certify.batches import certify_row
+from logicbench.configs.world_ladder import WorldCell, WorldLadderParameters, make_row
+from logicbench.core.columns import Row
+from logicbench.core.parameters import DEFAULT_SEED
 
 _ROUNDS = 3
 _DEFAULT_WORLDS = 100
@@ -49,18 +49,24 @@ def large_world() -> Iterator[Figure]:
 def ladder_growth() -> Iterator[Figure]:
     # clingo never frees a symbol, so each comparison has a process of its own.
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        for family in Parameters.read({}).families:
+        for family in WorldLadderParameters.read({}).families:
             comparisons = {
-                "depth 16,000 / 1,600": (Cell(family, 16_000, None), Cell(family, 1_600, None)),
-                "context 1m / 100k": (Cell(family, 16, 1_000_000), Cell(family, 16, 100_000)),
+                "depth 16,000 / 1,600": (
+                    WorldCell(family, 16_000, None),
+                    WorldCell(family, 1_600, None),
+                ),
+                "context 1m / 100k": (
+                    WorldCell(family, 16, 1_000_000),
+                    WorldCell(family, 16, 100_000),
+                ),
             }
             for name, cells in comparisons.items():
                 large, small = pool.submit(_compare, *cells).result()
                 yield f"certify {family}, {name}", large, small, "s", "<=15"
 
 
-def _compare(large: Cell, small: Cell) -> tuple[float, float]:
-    def certifying(cell: Cell) -> Work:
+def _compare(large: WorldCell, small: WorldCell) -> tuple[float, float]:
+    def certifying(cell: WorldCell) -> Work:
         return _certifying([[make_row(cell, DEFAULT_SEED, "test", n)] for n in range(_ROUNDS)])
 
     return duel(certifying(large), certifying(small), _ROUNDS)

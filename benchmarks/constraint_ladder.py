@@ -10,10 +10,15 @@ import clingo
 
 import logicbench
 from benchmarks.measuring import Figure, duel, show
+from logicbench.configs.constraint_ladder import (
+    DOMAINS,
+    PARAMETERS,
+    SOLVE,
+    ConstraintCell,
+    make_row,
+)
 from logicbench.constraints.encoding import spec_to_asp
-from logicbench.constraints.ladder import DEFAULTS, DOMAINS, SOLVE, Cell, make_row
-from logicbench.core.ladders import TEST
-from logicbench.core.seeds import DEFAULT_SEED
+from logicbench.core.parameters import DEFAULT_SEED, TEST
 
 _TIMED_ROWS = 8  # a round of the default config's families
 _ROUNDS = 7
@@ -23,7 +28,7 @@ def constraint_ladder() -> Iterator[Figure]:
     for task, domains in DOMAINS.items():
         for domain in domains:
             small, medium, large = (
-                partial(_generate, Cell(task, domain, size)) for size in (100, 320, 1000)
+                partial(_generate, ConstraintCell(task, domain, size)) for size in (100, 320, 1000)
             )
             name = f"{_TIMED_ROWS} {task} {domain} rows"
             seconds = duel(medium, _generate_worlds, _ROUNDS)
@@ -32,7 +37,7 @@ def constraint_ladder() -> Iterator[Figure]:
             yield f"{name} of size 1,000, beside size 100", *seconds, "s", "<= 12"
 
 
-def _generate(cell: Cell) -> None:
+def _generate(cell: ConstraintCell) -> None:
     for index in range(_TIMED_ROWS):
         make_row(cell, DEFAULT_SEED, TEST, index)
 
@@ -41,7 +46,7 @@ def _generate_worlds() -> None:
     list(logicbench.generate_worlds(count=_TIMED_ROWS))
 
 
-def median_conflicts(cell: Cell, rows: int, cap: int) -> str:
+def median_conflicts(cell: ConstraintCell, rows: int, cap: int) -> str:
     """It stops once over half of the rows have reached the cap, as that settles the median."""
     counts = []
     for index in range(rows):
@@ -65,8 +70,10 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.conflicts:
         for domain in DOMAINS[SOLVE]:
-            for size in DEFAULTS["size"]:
-                median = median_conflicts(Cell(SOLVE, domain, size), arguments.rows, arguments.cap)
+            for size in PARAMETERS["size"].default:
+                median = median_conflicts(
+                    ConstraintCell(SOLVE, domain, size), arguments.rows, arguments.cap
+                )
                 print(f"{domain}, size {size}: {median}", flush=True)
     else:
         sys.exit(show(constraint_ladder()))

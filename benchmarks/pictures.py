@@ -12,14 +12,12 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from logicbench.configs import open_config
+from logicbench.configs import kind_of, open_config
+from logicbench.core.columns import Row
 from logicbench.core.files import json_line, write_whole
-from logicbench.core.rows import Row
 from logicbench.report import write_report
-from logicbench.scoring.grading import score
-from logicbench.scoring.kinds import kind_of
-from logicbench.scoring.outcomes import outcome
-from logicbench.scoring.results import RESULTS, result_line, write_summary
+from logicbench.results.folder import RESULTS, result_line, write_summary
+from logicbench.results.grading import outcome, score
 from logicbench.scoring.summary import summarize
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"

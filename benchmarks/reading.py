@@ -19,8 +19,8 @@ from unittest import mock
 
 import logicbench
 from benchmarks.measuring import Figure, duel, show
+from logicbench import replies as our_replies
 from logicbench.constraints import problem as our_problem
-from logicbench.scoring import replies as our_replies
 
 ROOT = Path(__file__).resolve().parent.parent
 RELEASE = "5f91536"

@@ -10,9 +10,9 @@ from typing import Any
 
 import logicbench
 from benchmarks.measuring import Figure, Work, duel, show
-from logicbench.worlds.ladder import DEFAULTS, Cell, Parameters, make_row
+from logicbench.configs.world_ladder import WorldCell, WorldLadderParameters, make_row
 
-FAMILIES = Parameters.read(DEFAULTS).families
+FAMILIES = WorldLadderParameters.read({}).families
 SEED = 1
 
 
@@ -25,8 +25,8 @@ def statement_cost() -> Iterator[Figure]:
     in_skeleton = _statements_in(skeleton())
     for family in FAMILIES:
         for name, cells in (
-            ("default depths", Parameters.read({"families": family}).cells()),
-            ("context 128k", [Cell(family, 16, 128_000)]),
+            ("default depths", WorldLadderParameters.read({"families": family}).cells()),
+            ("context 128k", [WorldCell(family, 16, 128_000)]),
         ):
             ladder = partial(_rows, cells)
             ours, beside = duel(ladder, skeleton, rounds=7)
@@ -39,10 +39,14 @@ def growth() -> Iterator[Figure]:
     """Up to the default depths, and at the top of each range, where a row outgrows the caches."""
     for family in FAMILIES:
         for name, large, small in (
-            ("depth 1,000 / 100", Cell(family, 1_000, None), Cell(family, 100, None)),
-            ("context 100k / 10k", Cell(family, 16, 100_000), Cell(family, 16, 10_000)),
-            ("depth 16,000 / 1,600", Cell(family, 16_000, None), Cell(family, 1_600, None)),
-            ("context 1m / 100k", Cell(family, 16, 1_000_000), Cell(family, 16, 100_000)),
+            ("depth 1,000 / 100", WorldCell(family, 1_000, None), WorldCell(family, 100, None)),
+            ("context 100k / 10k", WorldCell(family, 16, 100_000), WorldCell(family, 16, 10_000)),
+            (
+                "depth 16,000 / 1,600",
+                WorldCell(family, 16_000, None),
+                WorldCell(family, 1_600, None),
+            ),
+            ("context 1m / 100k", WorldCell(family, 16, 1_000_000), WorldCell(family, 16, 100_000)),
         ):
             for verb, work in (
                 ("generate", _generating),
@@ -54,7 +58,7 @@ def growth() -> Iterator[Figure]:
                 yield f"{verb}: {family}, {name}", ours * 1e3, ten * 1e2, "ms", "<= 12"
 
 
-def _rows(cells: Sequence[Cell]) -> list[dict[str, Any]]:
+def _rows(cells: Sequence[WorldCell]) -> list[dict[str, Any]]:
     return [make_row(cell, SEED, "test", index) for index, cell in enumerate(cells)]
 
 
@@ -62,11 +66,11 @@ def _statements_in(rows: Sequence[dict[str, Any]]) -> int:
     return sum(len(json.loads(row["statements"])) for row in rows)
 
 
-def _generating(cells: Sequence[Cell]) -> Work:
+def _generating(cells: Sequence[WorldCell]) -> Work:
     return partial(_rows, cells)
 
 
-def _scoring(cells: Sequence[Cell], astray: bool) -> Work:
+def _scoring(cells: Sequence[WorldCell], astray: bool) -> Work:
     rows, replies = _rows(cells), []
     for row in rows:
         cited = _gone_astray(row) if astray else row["proof"]

@@ -13,12 +13,12 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 
 import logicbench
-from logicbench.assurance.audit.lazy_provers import lazy_proofs
+from logicbench.audit.lazy_provers import lazy_proofs
 from logicbench.configs import open_config
-from logicbench.core.rows import Row
-from logicbench.scoring.explanations import prompt_lines
-from logicbench.scoring.rewards import reward_of, reward_terms
-from logicbench.worlds.ladder import Cell, Parameters, make_row
+from logicbench.configs.proved import prompt_lines
+from logicbench.configs.world_ladder import WorldCell, WorldLadderParameters, make_row
+from logicbench.core.columns import Row
+from logicbench.integrations.rewards import reward_of, reward_terms
 from logicbench.worlds.proofs import prove
 from logicbench.worlds.reading import read_names, read_record
 
@@ -78,7 +78,7 @@ def _varied_rows() -> Iterator[Row]:
         yield from logicbench.generate_worlds(
             seed=SEED, count=200, length=length, unknown_fraction=0.2 if length <= 6 else 0
         )
-    for cell in Parameters.read({}).cells():
+    for cell in WorldLadderParameters.read({}).cells():
         for index in range(28 if cell.depth <= 64 else 2):
             yield make_row(cell, SEED, "train", index)
     yield from open_config("default", {}).rows()
@@ -89,14 +89,14 @@ def _varied_rows() -> Iterator[Row]:
 def rewards() -> bool:
     """The best mean of any lazy prover, with its answer drawn evenly from the possible ones."""
     highest = 0.0
-    for cell in Parameters.read({"depth": list(ROWS_AT_DEPTH)}).cells():
+    for cell in WorldLadderParameters.read({"depth": list(ROWS_AT_DEPTH)}).cells():
         highest = max(highest, _show_best_prover(cell.label, _ladder_rows(cell)))
     rows = logicbench.generate_worlds(seed=SEED, count=48, length=8)
     _show_best_prover("logic-skeleton, length 8", rows)
     return highest <= MOST_LAZY_REWARD
 
 
-def _ladder_rows(cell: Cell) -> Iterator[Row]:
+def _ladder_rows(cell: WorldCell) -> Iterator[Row]:
     return (make_row(cell, SEED, "train", index) for index in range(ROWS_AT_DEPTH[cell.depth]))
 
 

@@ -12,13 +12,13 @@ if TYPE_CHECKING:
     from logicbench.constraints.rows import to_spec
     from logicbench.constraints.truth import ground_truth
     from logicbench.hub.loading import load_dataset, load_metric, register
-    from logicbench.scoring.grading import prompt, score, solution
-    from logicbench.scoring.rewards import make_reward, reward
+    from logicbench.integrations import register_reasoning_gym
+    from logicbench.integrations.curriculum import Curriculum
+    from logicbench.integrations.examples import chat_prompt
+    from logicbench.integrations.rewards import make_reward, reward
+    from logicbench.integrations.verl import compute_score
+    from logicbench.results.grading import prompt, score, solution
     from logicbench.scoring.scores import Score
-    from logicbench.training import register_reasoning_gym
-    from logicbench.training.curriculum import Curriculum
-    from logicbench.training.examples import chat_prompt
-    from logicbench.training.verl import compute_score
 
 __all__ = [
     "Curriculum",
@@ -44,23 +44,23 @@ __all__ = [
 
 # Each name is imported on first use, so that a command pays only for what it runs.
 _HOMES = {
-    "Curriculum": "training.curriculum",
+    "Curriculum": "integrations.curriculum",
     "Score": "scoring.scores",
-    "chat_prompt": "training.examples",
-    "compute_score": "training.verl",
+    "chat_prompt": "integrations.examples",
+    "compute_score": "integrations.verl",
     "describe_core": "constraints.cores",
     "generate_worlds": "configs",
     "ground_truth": "constraints.truth",
     "load_dataset": "hub.loading",
     "load_metric": "hub.loading",
-    "make_reward": "scoring.rewards",
+    "make_reward": "integrations.rewards",
     "minimal_core": "constraints.cores",
-    "prompt": "scoring.grading",
+    "prompt": "results.grading",
     "register": "hub.loading",
-    "register_reasoning_gym": "training",
-    "reward": "scoring.rewards",
-    "score": "scoring.grading",
-    "solution": "scoring.grading",
+    "register_reasoning_gym": "integrations",
+    "reward": "integrations.rewards",
+    "score": "results.grading",
+    "solution": "results.grading",
     "to_spec": "constraints.rows",
     "verify": "constraints.oracle",
 }

@@ -5,12 +5,12 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from logicbench.assurance.audit import Finding, audit, choosers, labels, sampling
+from logicbench.audit import Finding, audit, choosers, labels, sampling
 from logicbench.cli import options
-from logicbench.cli.rows import add_config_or_file, config_or_file
-from logicbench.cli.tables import table
+from logicbench.cli.options import add_config_or_file, config_or_file
 from logicbench.core.errors import InputError, printable, require
 from logicbench.core.records import read_records
+from logicbench.core.terminal import table
 
 _LABEL_TASKS = {task.name: task for task in labels.TASKS}
 

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from logicbench.assurance.certificate import Certificate
-from logicbench.assurance.certify import certify_records, certify_source
+from logicbench.certify.batches import certify_records, certify_source
+from logicbench.certify.certificate import Certificate
 from logicbench.cli import options
-from logicbench.cli.rows import add_config_or_file, config_or_file
+from logicbench.cli.options import add_config_or_file, config_or_file
 from logicbench.configs import open_config
 from logicbench.core.errors import InputError, LogicbenchError, printable, require
-from logicbench.core.progress import counted, progress
 from logicbench.core.records import read_records
+from logicbench.core.terminal import counted, progress
 
 _FAULTS_SHOWN = 5  # of one row: a single wrong statement can spoil thousands of later ones
 

@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.cli import options
-from logicbench.cli.rows import add_row_flags, open_rows
+from logicbench.cli.options import add_row_flags, open_rows
 from logicbench.cli.summaries import rate
-from logicbench.cli.tables import table
+from logicbench.configs import kind_named
 from logicbench.core.errors import InputError, printable
+from logicbench.core.terminal import table
+from logicbench.results.folder import Results
+from logicbench.results.predictions import graded, read_predictions
 from logicbench.scoring.comparison import compare
-from logicbench.scoring.files import graded
 from logicbench.scoring.horizon import describe_horizon, describe_ratio
-from logicbench.scoring.kinds import kind_named
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.predictions import read_predictions
-from logicbench.scoring.results import Results
-from logicbench.scoring.samples import puzzle_of
+from logicbench.scoring.outcomes import Outcome, puzzle_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,12 +35,12 @@ def run(arguments: argparse.Namespace) -> None:
             "both folders are already scored, so --rows and the generation flags do not apply"
         )
     a, b = _outcomes(arguments.A, arguments), _outcomes(arguments.B, arguments)
-    result = compare(a, b)
+    kind = kind_named(a[0].kind)
+    result = compare(kind, a, b)
     if arguments.json:
         print(json.dumps(result))
         return
 
-    kind = kind_named(a[0].kind)
     lines = [["", "n", "A", "B", "only A", "only B", "B - A, in points", "p"]]
     lines += [_line(each.label, result[each.key]) for each in kind.compared if each.key in result]
     print(f"{table(lines)}\n")

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.cli import options
+from logicbench.configs import open_config
 from logicbench.core.errors import InputError
 from logicbench.core.files import json_line, write_whole
 from logicbench.core.parallel import ordered_map
-from logicbench.core.progress import counted, progress
+from logicbench.core.terminal import counted, progress
 
 _FORMATS = {
     "jsonl": "one row on each line (the default)",
@@ -89,17 +90,6 @@ def _line(make: _Maker, position: int) -> str:
 
 def _skeletons(name: str, given: dict[str, Any], *, to_file: bool) -> tuple[_Maker, int]:
     """Only a file needs every row: the reader of a pipe may want just the first few."""
-    # Importing the other configs would double the time to the first world.
-    if name == "logic-skeleton" and "split" not in given and not to_file:
-        from logicbench.worlds.forecast import warn_of_late_proofs
-        from logicbench.worlds.parameters import Parameters
-        from logicbench.worlds.skeleton import make_skeleton
-
-        parameters = Parameters(given)
-        warn_of_late_proofs(parameters)
-        return partial(make_skeleton, parameters), parameters.count or 0
-    from logicbench.configs import open_config
-
     source = open_config(name, given)
     source.prepare()
     if to_file:
@@ -108,7 +98,6 @@ def _skeletons(name: str, given: dict[str, Any], *, to_file: bool) -> tuple[_Mak
 
 
 def _write_shards(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
-    from logicbench.configs import open_config
     from logicbench.hub.shards import write_shards
 
     if arguments.out is None:
@@ -123,7 +112,7 @@ def _write_shards(name: str, given: dict[str, Any], arguments: argparse.Namespac
 
 
 def _write_messages(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
-    from logicbench.training.examples import messages_example, open_for_training
+    from logicbench.integrations.examples import messages_example, open_for_training
 
     if _names_parquet(arguments.out):
         raise InputError(
@@ -135,8 +124,8 @@ def _write_messages(name: str, given: dict[str, Any], arguments: argparse.Namesp
 
 def _write_verl(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
     from logicbench.hub.parquet import parquet_pieces
-    from logicbench.training.examples import open_for_training
-    from logicbench.training.verl import COLUMNS, verl_example
+    from logicbench.integrations.examples import open_for_training
+    from logicbench.integrations.verl import COLUMNS, verl_example
 
     if not _names_parquet(arguments.out):  # verl picks its reader by the suffix
         raise InputError(

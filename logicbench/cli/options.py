@@ -1,105 +1,60 @@
-"""The flags that several commands share."""
+"""The flags that several commands share, and the rows that they choose."""
 
 import argparse
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
+from logicbench.configs import CONFIGS, open_config
+from logicbench.configs.source import Source
 from logicbench.core.errors import InputError
-from logicbench.core.seeds import DEFAULT_COUNT, DEFAULT_SEED
+from logicbench.core.records import Located, read_records
+from logicbench.results.predictions import Prediction, unknown_id
 
-
-class _Flag(NamedTuple):
-    read: Callable[[str], object]
-    metavar: str
-    help: str
-
-
-def _integer_or_list(text: str) -> int | str:
-    """A list stays text, for its config to read or refuse."""
-    try:
-        return int(text)
-    except ValueError:
-        return text
-
-
-_FLAGS = {
-    "seed": _Flag(int, "N", f"default: {DEFAULT_SEED}"),
-    "count": _Flag(
-        int, "N", f"the number of rows (default: {DEFAULT_COUNT}; on a ladder, 4 for each cell)"
-    ),
-    "split": _Flag(str, "NAME", "of a ladder: test, validation or train (default: test)"),
-    "depth": _Flag(str, "N,N", "events in a proof, 1 to 16384 (default: 1,2,4 and so on to 1024)"),
-    "context": _Flag(str, "N,N", "tokens in a prompt, such as 8k,32k (default: as few as fit)"),
-    "families": _Flag(str, "NAMES", "question families, with commas between (default: all)"),
-    "task": _Flag(str, "NAME", "solve or explain (default: solve)"),
-    "size": _Flag(
-        _integer_or_list,
-        "N,N",
-        "unknowns in a problem, 10 to 1000 (default: 10,20,40,80,160,320); "
-        "generated-constraints takes one size, 10 to 64 (default: 20)",
-    ),
-    "domains": _Flag(str, "NAMES", "problem domains, with commas between (default: all)"),
-    "length": _Flag(
-        str, "LENGTH", "events in a proof: short, medium, long or 3 to 10 (default: short)"
-    ),
-    "entity_count": _Flag(int, "N", "people, things, places and groups in a world (default: 128)"),
-    "simulation_steps": _Flag(int, "N", "default: 1000, which gives about 400 events"),
-    "unknown_fraction": _Flag(
-        float, "SHARE", "the share of unknown answers, in the families that have them (default: 0)"
-    ),
-    "infeasible_fraction": _Flag(
-        float, "SHARE", "the share of problems with no solution (default: 0.2)"
-    ),
-    "problems": _Flag(str, "DIR", "a folder of problem files, in place of the 77"),
-}
-
-_HELP_GROUPS = {
-    "generated rows": ("seed", "count", "split"),
-    "world-ladder": ("depth", "context", "families"),
-    "constraint-ladder": ("task", "size", "domains"),
-    "logic-skeleton (with --families)": (
-        "length",
-        "entity_count",
-        "simulation_steps",
-        "unknown_fraction",
-    ),
-    "generated-constraints (with --size and --domains)": ("infeasible_fraction",),
-    "default": ("problems",),
-}
-
-# With no config named, it is the first of these that was given one of its flags.
-_IMPLIED_BY = {
-    "world-ladder": ("depth", "context"),
-    "constraint-ladder": ("task",),
-    "logic-skeleton": (
-        "length",
-        "entity_count",
-        "simulation_steps",
-        "families",
-        "unknown_fraction",
-    ),
-    "generated-constraints": ("size", "domains", "infeasible_fraction"),
-    "default": ("problems",),
-}
+# With no config named, it is the first of these that takes the most of the given flags.
+_IMPLIED = (
+    "logic-skeleton",
+    "generated-constraints",
+    "default",
+    "world-ladder",
+    "constraint-ladder",
+)
 
 
 def add_generation_flags(parser: argparse.ArgumentParser, **helps: str) -> None:
-    """`helps` replaces the help of the flags that it names."""
-    parser.add_argument(
+    """A flag for each parameter of any config. `helps` replaces the help of those that it names."""
+    group = parser.add_argument_group("which rows")
+    group.add_argument(
         "--name",
         metavar="CONFIG",
-        help=f"{', '.join(_IMPLIED_BY)} (without it, the one that the flags imply, or logic-skeleton)",
+        help=f"{', '.join(_IMPLIED)} (without it, the one that the flags imply, or logic-skeleton)",
     )
-    for title, names in _HELP_GROUPS.items():
-        group = parser.add_argument_group(title)
-        for name in names:
-            flag = _FLAGS[name]
-            group.add_argument(
-                f"--{name.replace('_', '-')}",
-                type=flag.read,
-                help=helps.get(name, flag.help),
-                metavar=flag.metavar,
-            )
+    for name, takers in _takers().items():
+        group.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=CONFIGS[takers[0]].accepted[name].parse,
+            metavar=name.rpartition("_")[2].upper(),
+            help=helps.get(name) or _help(name, takers),
+        )
+
+
+def _takers() -> dict[str, list[str]]:
+    """The configs that take each parameter."""
+    takers: dict[str, list[str]] = {}
+    for config in _IMPLIED:
+        for name in CONFIGS[config].accepted:
+            takers.setdefault(name, []).append(config)
+    return takers
+
+
+def _help(name: str, takers: list[str]) -> str:
+    """Such as "world-ladder: events in a proof". Configs that word it alike are named together."""
+    by_help: dict[str, list[str]] = {}
+    for config in takers:
+        by_help.setdefault(CONFIGS[config].accepted[name].help, []).append(config)
+    if len(by_help) == 1 and len(takers) > 2:
+        return next(iter(by_help))
+    return "; ".join(f"{' and '.join(configs)}: {text}" for text, configs in by_help.items())
 
 
 def add_worker_flags(parser: argparse.ArgumentParser) -> None:
@@ -113,7 +68,7 @@ def add_worker_flags(parser: argparse.ArgumentParser) -> None:
 
 def generation_parameters(arguments: argparse.Namespace) -> dict[str, Any]:
     """The flags that were given, so that each config keeps its own defaults."""
-    return {name: value for name in _FLAGS if (value := getattr(arguments, name)) is not None}
+    return {name: value for name in _takers() if (value := getattr(arguments, name)) is not None}
 
 
 def config_name(arguments: argparse.Namespace) -> str:
@@ -122,8 +77,8 @@ def config_name(arguments: argparse.Namespace) -> str:
     given = generation_parameters(arguments)
     if "," in str(given.get("size")):
         return "constraint-ladder"
-    implied = (name for name, flags in _IMPLIED_BY.items() if not given.keys().isdisjoint(flags))
-    return next(implied, "logic-skeleton")
+    flags = given.keys() - {"split"}  # every config takes that one
+    return max(_IMPLIED, key=lambda config: len(flags & CONFIGS[config].accepted.keys()))
 
 
 def asks_for_generation(arguments: argparse.Namespace) -> bool:
@@ -134,3 +89,53 @@ def refuse_generation_flags(arguments: argparse.Namespace, because: str) -> None
     if asks_for_generation(arguments):
         flag = next(iter(generation_parameters(arguments)), "name").replace("_", "-")
         raise InputError(f"--{flag} does not apply, as {because}; leave one of them out")
+
+
+def add_row_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rows",
+        type=Path,
+        metavar="FILE",
+        help="the rows, as JSON Lines or Parquet; else they are made",
+    )
+    add_generation_flags(parser)
+
+
+def add_config_or_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "rows", nargs="?", help="a JSON Lines or Parquet file, a folder of them, or a config's name"
+    )
+
+
+def config_or_file(arguments: argparse.Namespace) -> str | Path:
+    if arguments.rows is None or (arguments.rows in CONFIGS and arguments.name is None):
+        return arguments.rows or config_name(arguments)
+    refuse_generation_flags(arguments, f"the rows come from {arguments.rows}")
+    return Path(arguments.rows)
+
+
+def open_source(arguments: argparse.Namespace) -> Source:
+    return open_config(config_name(arguments), generation_parameters(arguments))
+
+
+def open_rows(arguments: argparse.Namespace, *asked: Mapping[str, Prediction]) -> Iterator[Located]:
+    """Generating takes time, so an id in `asked` that the flags cannot make is refused as soon as that is clear."""
+    if arguments.rows:
+        refuse_generation_flags(arguments, "the rows come from --rows")
+        return read_records(arguments.rows)
+    return _generated(open_source(arguments), asked)
+
+
+def _generated(source: Source, asked: tuple[Mapping[str, Prediction], ...]) -> Iterator[Located]:
+    claims: dict[int | None, list[tuple[str, Prediction]]] = {}
+    for predictions in asked:
+        for id_, prediction in predictions.items():
+            claims.setdefault(source.index_of(id_), []).append((id_, prediction))
+    if None in claims:
+        id_, prediction = claims[None][0]
+        raise unknown_id(id_, prediction)
+    for index, row in enumerate(source.rows()):
+        for id_, prediction in claims.pop(index, []):
+            if id_ != row["id"]:
+                raise unknown_id(id_, prediction)
+        yield f"{source.name} row {index}", row

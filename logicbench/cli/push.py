@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from logicbench.cli import options
-from logicbench.cli.rows import open_source
-from logicbench.configs import Problems
+from logicbench.cli.options import open_source
+from logicbench.configs.problems.config import Problems
 from logicbench.core.errors import InputError, require
 from logicbench.hub.package import PROJECT, assemble
 

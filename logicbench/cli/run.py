@@ -16,10 +16,11 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.cli import options
-from logicbench.cli.rows import add_row_flags
+from logicbench.cli.options import add_row_flags
 from logicbench.cli.run_summaries import dry_run_tables, run_notes
 from logicbench.cli.summaries import summary_tables
-from logicbench.configs import CONFIGS, Ladder
+from logicbench.configs import CONFIGS
+from logicbench.configs.ladder import Ladder
 from logicbench.core.checks import integer, listed, shown, suggestion
 from logicbench.core.errors import EndpointError, InputError, printable, require
 from logicbench.runs.estimate import estimate

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from logicbench.cli.tables import table
 from logicbench.core.errors import printable
+from logicbench.core.terminal import table
 from logicbench.runs.estimate import CHARACTERS_IN_A_TOKEN, Estimate, Load
 from logicbench.runs.tasks import Task
-from logicbench.scoring.kinds import Kind
+from logicbench.scoring.kind import Kind
 
 
 def dry_run_tables(task: Task, estimate: Estimate) -> str:

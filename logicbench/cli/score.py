@@ -6,17 +6,16 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from logicbench.cli.rows import add_row_flags, open_rows
+from logicbench.cli.options import add_row_flags, open_rows
 from logicbench.cli.summaries import summary_tables
+from logicbench.configs import kind_named
 from logicbench.core.checks import listed
 from logicbench.core.errors import InputError
 from logicbench.core.files import json_line, write_whole
-from logicbench.scoring.files import Graded, graded
-from logicbench.scoring.grading import MISSING
-from logicbench.scoring.kinds import kind_named
+from logicbench.results.folder import RESULTS, SUMMARY, Results, result_line, write_summary
+from logicbench.results.predictions import Graded, graded, read_predictions
 from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.predictions import read_predictions
-from logicbench.scoring.results import RESULTS, SUMMARY, Results, result_line, write_summary
+from logicbench.scoring.scores import MISSING
 from logicbench.scoring.summary import summarize
 
 

@@ -2,11 +2,11 @@
 
 import argparse
 
-from logicbench.cli.rows import add_row_flags, open_rows, open_source
+from logicbench.cli.options import add_row_flags, open_rows, open_source
+from logicbench.configs import kind_of
 from logicbench.core.checks import integer, suggestion
+from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, printable
-from logicbench.core.rows import Row
-from logicbench.scoring.kinds import kind_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

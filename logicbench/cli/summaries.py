@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from logicbench.cli.tables import table
 from logicbench.core.errors import printable
+from logicbench.core.terminal import table
 from logicbench.scoring.horizon import describe_horizon
-from logicbench.scoring.kinds import Kind
+from logicbench.scoring.kind import Kind
 from logicbench.scoring.summary import rates_in
 
 # Counts that a ladder's table by rung shows, where the summary has them. Only a run knows the tokens.

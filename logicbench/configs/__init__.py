@@ -1,31 +1,25 @@
-"""The configs by name."""
+"""The configs by name, and which kind of row a row is. Each benchmark has a package here."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from logicbench.configs.bands import GeneratedProblems, LongWorlds, MediumWorlds, Problems, Worlds
-from logicbench.configs.ladders import ConstraintLadder, ExplainLadder, Ladder, WorldLadder
-from logicbench.configs.source import ENDLESS, Source
-from logicbench.core.checks import one_of, shown
+from logicbench.configs.constraint_ladder.config import ConstraintLadder, ExplainLadder
+from logicbench.configs.constraint_ladder.grading import (
+    EXPLAIN_KIND,
+    SOLVE_KIND,
+)
+from logicbench.configs.problems.config import GeneratedProblems, Problems
+from logicbench.configs.problems.grading import PROBLEM_KIND
+from logicbench.configs.skeleton.config import LongWorlds, MediumWorlds, Worlds
+from logicbench.configs.skeleton.grading import SKELETON_KIND
+from logicbench.configs.source import Source
+from logicbench.configs.world_ladder.config import WorldLadder
+from logicbench.configs.world_ladder.grading import WORLD_LADDER_KIND
+from logicbench.core.checks import listed, one_of, shown, suggestion
+from logicbench.core.columns import Row, describe, optional
 from logicbench.core.errors import InputError
-
-__all__ = [
-    "CONFIGS",
-    "ENDLESS",
-    "ConstraintLadder",
-    "ExplainLadder",
-    "GeneratedProblems",
-    "Ladder",
-    "LongWorlds",
-    "MediumWorlds",
-    "Problems",
-    "Source",
-    "WorldLadder",
-    "Worlds",
-    "config_named",
-    "generate_worlds",
-    "open_config",
-]
+from logicbench.scoring.kind import Kind
 
 _CONFIGS = (
     Problems,
@@ -62,3 +56,75 @@ def generate_worlds(**parameters: Any) -> Iterator[dict[str, Any]]:
     `unknown_fraction`.
     """
     return Worlds(parameters).rows()
+
+
+_KINDS = (
+    SKELETON_KIND,
+    WORLD_LADDER_KIND,
+    PROBLEM_KIND,
+    SOLVE_KIND,
+    EXPLAIN_KIND,
+)
+
+KINDS: dict[str, Kind] = {kind.name: kind for kind in _KINDS}
+
+
+def kind_of(row: Row) -> Kind:
+    if any(isinstance(row.get(column), Mapping) for column in ("answer", "feasible")):
+        raise InputError(
+            'this holds whole columns and not one row; from pandas, save with orient="records", lines=True'
+        )
+    named = optional(row, "benchmark")  # null in a table that mixes configs
+    if named is not None:
+        for kind in KINDS.values():
+            if kind.marks and all(row.get(column) == mark for column, mark in kind.marks.items()):
+                return kind
+        if not _is_from_first_release(row):
+            raise _unknown_kind(row)
+    for kind in KINDS.values():
+        if kind.holds_unmarked(row):
+            if named is not None:
+                warnings.warn(
+                    f"benchmark={shown(named)} is no kind of row that logicbench knows, so the column is "
+                    f"taken for your own, and these rows are scored as {kind.name}",
+                    stacklevel=1,
+                )
+            return kind
+    if named is not None:
+        raise _unknown_kind(row)
+    columns = listed([str(column) for column in row]) or "none"
+    raise InputError(f"{describe(row)} is not from a logicbench dataset; its columns are {columns}")
+
+
+def kind_named(name: str) -> Kind:
+    """The kind of a stored result."""
+    if name not in KINDS:
+        raise InputError(
+            f"unknown kind of row {shown(name)}; this logicbench knows {listed(KINDS)}, so upgrade it"
+        )
+    return KINDS[name]
+
+
+def _is_from_first_release(row: Row) -> bool:
+    """Those rows have no `benchmark` column, so their users were free to add one.
+
+    Every later row has a `generator_version`. Of the first ones, only worlds do.
+    """
+    is_world = optional(row, "entity_count") is not None
+    return is_world or optional(row, "generator_version") is None
+
+
+def _unknown_kind(row: Row) -> InputError:
+    known = [kind.marks for kind in KINDS.values() if kind.marks]
+    columns = dict.fromkeys(["benchmark", *(column for marks in known for column in marks)])
+    given = {column: row[column] for column in columns if optional(row, column) is not None}
+
+    def spelt(marks: Row) -> str:
+        return " with ".join(f"{column}={shown(value)}" for column, value in marks.items())
+
+    others = [marks["benchmark"] for marks in known if marks["benchmark"] != row["benchmark"]]
+    hint = suggestion(row["benchmark"], others)
+    return InputError(
+        f"{describe(row)} is of an unknown kind, {spelt(given)}{hint}; accepted: "
+        f"{', '.join(map(spelt, known))}. If a newer logicbench made it, upgrade"
+    )

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
-from logicbench.core.ladders import TRAIN
-from logicbench.scoring.kinds import Kind
+from logicbench.core.parameters import TRAIN, Parameter
+from logicbench.scoring.kind import Kind
 
 ENDLESS = 2**62
 
@@ -14,7 +14,7 @@ ENDLESS = 2**62
 class Source(ABC):
     name: ClassVar[str]
     columns: ClassVar[Mapping[str, str]]
-    parameter_names: ClassVar[Sequence[str]]
+    accepted: ClassVar[Mapping[str, Parameter]]
     splits: ClassVar[Sequence[str]] = (TRAIN,)
     version: ClassVar[int] = 1
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from logicbench.constraints.cautions import read_users_problem
 from logicbench.constraints.encoding import choices
 from logicbench.constraints.english import describe_conflict
 from logicbench.constraints.kinds import Pair
 from logicbench.constraints.problem import Problem, Spec, read_problem
-from logicbench.constraints.solver import Deadline, Solver
+from logicbench.constraints.solver import Clingo, Deadline, minimal_conflict
 from logicbench.constraints.terms import quoted
 from logicbench.constraints.truth import is_feasible
+from logicbench.constraints.warnings import read_users_problem
 from logicbench.core.checks import integer
-from logicbench.core.conflicts import minimal_conflict
 from logicbench.core.errors import InputError
 
 # The conflicts that a plain search gets before the short cuts are tried. They take about as long
@@ -52,7 +51,7 @@ class _Subsets:
 
     def __init__(self, problem: Problem, deadline: Deadline) -> None:
         self._problem = problem
-        self._solver = Solver(_switched_rules(problem), deadline)
+        self._solver = Clingo(_switched_rules(problem), deadline)
         self._switches = self._solver.literals("on")
         self._known_conflict: set[int] | None = None  # as switches
 

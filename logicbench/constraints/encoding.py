@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from logicbench.constraints.cautions import read_users_problem
 from logicbench.constraints.problem import Objective, Problem, Spec
 from logicbench.constraints.terms import assign, quoted, whole_numbers
+from logicbench.constraints.warnings import read_users_problem
 
 
 def spec_to_asp(spec: Spec, with_objective: bool = True) -> str:

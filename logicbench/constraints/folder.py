@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from logicbench.constraints.cautions import doubts, warn
 from logicbench.constraints.english import ambiguous_names, describe
 from logicbench.constraints.fields import count, name
 from logicbench.constraints.labels import check_stated, labelled
 from logicbench.constraints.problem import Spec, read_problem
+from logicbench.constraints.warnings import doubts, warn
 from logicbench.core.checks import listed, shown
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import parse_json, write_whole

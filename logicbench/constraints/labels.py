@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from logicbench.constraints.cautions import warn
 from logicbench.constraints.fields import as_float, mapping, number
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Spec, read_problem
 from logicbench.constraints.solver import Deadline
 from logicbench.constraints.truth import solve
+from logicbench.constraints.warnings import warn
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError, SolverTimeout
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from logicbench.constraints.cautions import doubts, read_users_problem, warn
 from logicbench.constraints.fields import Domains
 from logicbench.constraints.kinds import NotEqual
 from logicbench.constraints.problem import (
@@ -14,6 +13,7 @@ from logicbench.constraints.problem import (
     read_constraints,
     read_outline,
 )
+from logicbench.constraints.warnings import doubts, read_users_problem, warn
 from logicbench.core.checks import listed, shown
 from logicbench.core.errors import InputError
 

@@ -6,8 +6,8 @@ from typing import Any
 from logicbench.constraints.labels import WITNESS
 from logicbench.constraints.problem import Spec
 from logicbench.core.checks import shown
+from logicbench.core.columns import Row, as_row, json_column, need_columns, optional
 from logicbench.core.errors import InputError
-from logicbench.core.rows import Row, as_row, json_column, need_columns, optional
 
 COLUMNS = {
     "id": "string",

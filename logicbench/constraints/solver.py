@@ -3,7 +3,7 @@
 import math
 import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class SolverResult:
     error: str | None = None
 
 
-class Solver:
+class Clingo:
     """A grounded program that can be solved many times."""
 
     def __init__(self, program: str | Iterable[str], deadline: Deadline) -> None:
@@ -171,7 +171,7 @@ def run_clingo(program: str, time_limit: float | None = None) -> SolverResult:
     deadline = Deadline(time_limit)
     try:
         check_characters(program)
-        solver = Solver(program, deadline)
+        solver = Clingo(program, deadline)
     except InputError as error:
         return SolverResult(error=str(error))
     try:
@@ -207,3 +207,26 @@ def parse_assign_atoms(symbols: Iterable[object]) -> dict[str, str]:
                     f"the atoms give {variable} two values, {assignment[variable]} and {value}"
                 )
     return assignment
+
+
+def minimal_conflict(size: int, conflicts: Callable[[list[int]], bool]) -> list[int]:
+    """Indexes below `size` that conflict, and would not without any one of them.
+
+    All of them together must conflict, and so must every superset of a conflict. The result is
+    that of trying to drop each index in turn, from the last. While drops succeed, ever more are
+    tried at once, so a small conflict among many takes few tests.
+    """
+    undecided = size  # the indexes below this have not been tried
+    needed: list[int] = []
+    dropped_in_a_row = 0
+    while undecided:
+        step = min(max(dropped_in_a_row, 1), undecided)
+        if conflicts([*range(undecided - step), *needed]):
+            undecided -= step
+            dropped_in_a_row += step
+        else:
+            if step == 1:
+                undecided -= 1
+                needed.insert(0, undecided)
+            dropped_in_a_row = 0
+    return needed

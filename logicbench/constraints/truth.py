@@ -4,12 +4,12 @@ from itertools import chain
 from typing import TypedDict
 
 from logicbench.constraints import knapsack, shortcuts
-from logicbench.constraints.cautions import read_users_problem
 from logicbench.constraints.encoding import rules_for
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, Spec
-from logicbench.constraints.solver import Deadline, Solver, SolverResult
+from logicbench.constraints.solver import Clingo, Deadline, SolverResult
 from logicbench.constraints.terms import assign
+from logicbench.constraints.warnings import read_users_problem
 
 # Finding the first solution can be far harder than finding one, so each step to it has a limit.
 _CONFLICTS = 10_000
@@ -49,14 +49,14 @@ def is_feasible(problem: Problem, deadline: Deadline) -> bool:
     return bool(found.sat)
 
 
-def _search(problem: Problem, deadline: Deadline) -> tuple[Solver, SolverResult]:
+def _search(problem: Problem, deadline: Deadline) -> tuple[Clingo, SolverResult]:
     cliques = shortcuts.greedy_cliques(problem, deadline)
-    solver = Solver(chain(rules_for(problem), shortcuts.implied(problem, cliques)), deadline)
+    solver = Clingo(chain(rules_for(problem), shortcuts.implied(problem, cliques)), deadline)
     return solver, solver.solve(shortcuts.pinned(problem, cliques))
 
 
 def _first_solution(
-    problem: Problem, solver: Solver, best: SolverResult, conflicts: int | None
+    problem: Problem, solver: Clingo, best: SolverResult, conflicts: int | None
 ) -> dict[str, str]:
     """The optimal solution that comes first in the order of the variables and their domains.
 

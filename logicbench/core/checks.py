@@ -2,8 +2,7 @@
 
 import numbers
 import reprlib
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable
 
 from logicbench.core.errors import InputError
 
@@ -57,12 +56,6 @@ def some_of(name: str, what: str, value: object, accepted: Collection[str]) -> t
             f"{name} must be a list of one or more of {listed(accepted)}; got {shown(value)}"
         )
     return tuple(word for word in accepted if word in chosen)
-
-
-def with_defaults(given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    for name in given:
-        one_of("parameter", name, defaults)
-    return {**defaults, **given}
 
 
 def integer(name: str, value: object, low: int, high: int | None = None) -> int:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from logicbench.core.columns import Row, json_column
 from logicbench.core.errors import InputError
 from logicbench.core.files import parse_json
-from logicbench.core.rows import Row, json_column
 
 _PIECE_LENGTH = 8_192
 

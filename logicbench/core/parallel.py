@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from logicbench.core.checks import integer
 from logicbench.core.errors import InputError, LogicbenchError, require
-from logicbench.core.source import code_hash
+from logicbench.core.version import code_hash
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -1,10 +1,11 @@
-"""Reads JSON Lines, JSON and Parquet files one record at a time, however they were saved."""
+"""Reads JSON Lines, JSON, Parquet, CSV and TSV files one record at a time, however they were saved."""
 
 import codecs
+import csv
 import json
 import re
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -155,3 +156,50 @@ def _agreeing(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_agreeing, strict=False)
+
+
+_DELIMITERS = ",\t;|"
+_MOST_TITLE_LINES = 50
+
+
+def read_sheet(
+    path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str
+) -> Iterator[Located]:
+    """The rows below the first line that `is_header` accepts. `wanted` describes that line, for the error."""
+    csv.field_size_limit(2**31 - 1)  # the default is smaller than a long reply
+    above, delimiter = _find_header(path, is_header, wanted)
+    reader = csv.reader(
+        islice(text_lines(path), above, None),
+        delimiter=delimiter,
+        strict=True,
+        skipinitialspace=True,
+    )
+    line = above + 1
+    try:
+        header = [cell.strip() for cell in next(reader)]
+        while not header[-1]:
+            header.pop()
+        if repeated := next((name for name in header if name and header.count(name) > 1), None):
+            raise InputError(f"{path}:{line}: there are two columns called {repeated!r}")
+        line = above + reader.line_num + 1
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(header) :]):
+                raise InputError(
+                    f"{path}:{line}: the line has {len(cells)} cells, and the header {len(header)}; "
+                    f"put double quotes round each cell that holds {delimiter!r}"
+                )
+            if any(cell.strip() for cell in cells) and not is_header(cells):
+                yield f"{path}:{line}", dict(zip(header, cells + [""] * len(header), strict=False))
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}:{line}: a quoted cell is broken or cut off ({error})") from None
+
+
+def _find_header(
+    path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str
+) -> tuple[int, str]:
+    for above, line in enumerate(islice(text_lines(path), _MOST_TITLE_LINES)):
+        for delimiter in _DELIMITERS:
+            if is_header(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])):
+                return above, delimiter
+    raise InputError(f"{path}:1: found no header with {wanted}")

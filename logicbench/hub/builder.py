@@ -12,11 +12,11 @@ from typing import Any
 
 import datasets
 
-from logicbench.configs import CONFIGS, ENDLESS, config_named, open_config
+from logicbench.configs import CONFIGS, config_named, open_config
+from logicbench.configs.source import ENDLESS
 from logicbench.core.errors import InputError, LogicbenchError
-from logicbench.core.ladders import TRAIN
-from logicbench.core.source import code_hash
-from logicbench.core.version import __version__
+from logicbench.core.parameters import TRAIN
+from logicbench.core.version import __version__, code_hash
 from logicbench.hub.parquet import Columns, arrow_schema
 
 _MOST_SHARDS = 256

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from logicbench.core.errors import InputError
-from logicbench.core.ladders import TRAIN
+from logicbench.core.parameters import TRAIN
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
 _TABLE = re.compile(

@@ -5,10 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from logicbench.configs import CONFIGS, config_named
+from logicbench.configs import CONFIGS, KINDS, config_named
 from logicbench.core.checks import integer, one_of, shown
 from logicbench.core.errors import InputError, require
-from logicbench.scoring.kinds import KINDS
 
 
 def load_dataset(

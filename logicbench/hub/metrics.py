@@ -9,12 +9,12 @@ from typing import Any, ClassVar, cast
 import datasets
 import evaluate
 
+from logicbench.configs import KINDS, kind_named, kind_of
 from logicbench.core.checks import listed, shown
+from logicbench.core.columns import as_row, describe
 from logicbench.core.errors import InputError
-from logicbench.core.rows import as_row, describe
-from logicbench.scoring.grading import grade, samples_in
-from logicbench.scoring.kinds import KINDS, kind_named, kind_of
-from logicbench.scoring.outcomes import Outcome, outcome
+from logicbench.results.grading import grade, outcome, samples_in
+from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.summary import summarize
 
 _INPUTS = """

@@ -9,15 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from logicbench.configs import CONFIGS, GeneratedProblems, Ladder, Problems, Source, Worlds
-from logicbench.constraints.default_set import BUNDLE
+from logicbench.configs import CONFIGS
+from logicbench.configs.ladder import Ladder
+from logicbench.configs.problems.config import GeneratedProblems, Problems
+from logicbench.configs.problems.default_set import BUNDLE
+from logicbench.configs.skeleton.config import Worlds
+from logicbench.configs.source import Source
 from logicbench.constraints.folder import problem_files, read_folder
 from logicbench.constraints.labels import is_labelled
 from logicbench.constraints.rows import to_row
 from logicbench.core.errors import InputError
 from logicbench.core.files import json_line, write_whole
 from logicbench.core.records import read_records
-from logicbench.core.source import LIBRARY, code_hash
+from logicbench.core.version import LIBRARY, code_hash
 from logicbench.hub.card import PUBLISHED_CARD, StaticConfig, write_card
 from logicbench.hub.ownership import origin_of, update_folder
 from logicbench.hub.parquet import to_parquet

@@ -4,12 +4,12 @@ import json
 from functools import partial
 from pathlib import Path
 
-from logicbench.configs import Source
+from logicbench.configs.source import Source
 from logicbench.core.checks import integer, shown
 from logicbench.core.errors import InputError, LogicbenchError, require
 from logicbench.core.files import locked, read_versioned, write_whole
 from logicbench.core.parallel import ordered_map
-from logicbench.core.progress import progress
+from logicbench.core.terminal import progress
 from logicbench.hub.parquet import to_parquet
 
 SHARDS_VERSION = 1

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from logicbench.scoring.kinds import kind_named
+from logicbench.configs import kind_named
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.summary import summarize
 

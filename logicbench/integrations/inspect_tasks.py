@@ -21,9 +21,9 @@ from inspect_ai.solver import TaskState, generate
 from logicbench.configs import open_config
 from logicbench.core.errors import InputError
 from logicbench.integrations.figures import every_rate, horizon_or_nan
-from logicbench.scoring.grading import score
-from logicbench.scoring.outcomes import Outcome, outcome
-from logicbench.scoring.responses import REFUSED, TRUNCATED, Output
+from logicbench.replies.responses import REFUSED, TRUNCATED, Output
+from logicbench.results.grading import outcome, score
+from logicbench.scoring.outcomes import Outcome
 
 # Inspect's own words for why a reply ended early.
 _CAUSES = {"max_tokens": TRUNCATED, "model_length": TRUNCATED, "content_filter": REFUSED}

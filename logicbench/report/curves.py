@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from logicbench.replies.responses import FAILED, TRUNCATED
 from logicbench.report.folders import Folder
-from logicbench.scoring.grading import MISSING, SKIPPED
 from logicbench.scoring.horizon import describe_horizon, fitted_chance
-from logicbench.scoring.responses import FAILED, TRUNCATED
+from logicbench.scoring.scores import MISSING, SKIPPED
 from logicbench.scoring.summary import grouped
 
 _MOST_SERIES = 6  # the colours and markers that curve.svg has

@@ -5,10 +5,10 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from logicbench.replies import UNSAT
 from logicbench.report.proofs import proof_columns
+from logicbench.results.folder import RESULTS_VERSION, Result
 from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.replies import UNSAT
-from logicbench.scoring.results import RESULTS_VERSION, Result
 
 ROOM_FOR_WHOLE_TEXT = 20_000_000
 """The characters that a page spends, beyond its excerpts, on showing failures whole."""

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from logicbench.configs import kind_named
 from logicbench.core.errors import InputError
+from logicbench.replies.responses import FAILED, TRUNCATED
 from logicbench.report.failures import Excerpts, Failure
-from logicbench.scoring.grading import MISSING, SKIPPED
-from logicbench.scoring.kinds import Kind, kind_named
-from logicbench.scoring.outcomes import Outcome
+from logicbench.results.folder import Results
+from logicbench.scoring.kind import Kind
+from logicbench.scoring.outcomes import Outcome, Samples, by_row, row_value
 from logicbench.scoring.rates import Rate
-from logicbench.scoring.responses import FAILED, TRUNCATED
-from logicbench.scoring.results import Results
-from logicbench.scoring.samples import Samples, by_row, row_value
+from logicbench.scoring.scores import MISSING, SKIPPED
 from logicbench.scoring.summary import Summary, rates_in, summarize
 
 MOST_FAILURES = 5000

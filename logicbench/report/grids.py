@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from logicbench.replies.responses import TRUNCATED
 from logicbench.report.folders import Folder
-from logicbench.scoring.grading import SKIPPED
-from logicbench.scoring.kinds import Kind
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.responses import TRUNCATED
-from logicbench.scoring.samples import Samples
+from logicbench.scoring.kind import Kind
+from logicbench.scoring.outcomes import Outcome, Samples
+from logicbench.scoring.scores import SKIPPED
 from logicbench.scoring.summary import Summary, summarize
 
 

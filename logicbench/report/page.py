@@ -18,8 +18,8 @@ from logicbench.report.folders import read_folders, table_rates
 from logicbench.report.grids import heatmap, rung_grids
 from logicbench.report.listing import link, listing, menus
 from logicbench.report.pairs import mismatched, paired
+from logicbench.results.folder import Results
 from logicbench.scoring.horizon import describe_horizon, describe_ratio
-from logicbench.scoring.results import Results
 
 if TYPE_CHECKING:
     import jinja2

@@ -71,5 +71,5 @@ def _pair(a: Folder, b: Folder) -> Pair:
             return [outcome for outcome in folder.outcomes if value_of[outcome.id] == value]
 
         for value in a.summary[f"by_{group}"]:
-            by_group[value] = compare(part(a, value), part(b, value))
-    return Pair(a, b, compare(a.outcomes, b.outcomes), by_group)
+            by_group[value] = compare(a.kind, part(a, value), part(b, value))
+    return Pair(a, b, compare(a.kind, a.outcomes, b.outcomes), by_group)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from logicbench.scoring.kinds.base import Line
-from logicbench.scoring.results import Result
+from logicbench.results.folder import Result
+from logicbench.scoring.kind import Line
 
 MOST_STEPS = 1200
 """The steps that the page holds around a difference: enough for any proof of the default ladder."""

@@ -3,11 +3,11 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from logicbench.replies.responses import FAILED, REFUSED, Output, read_response
 from logicbench.runs.folder import RunFolder
 from logicbench.runs.journal import Entry
 from logicbench.runs.roles import SOLVER
 from logicbench.runs.tasks import Sampling
-from logicbench.scoring.responses import FAILED, REFUSED, Output, read_response
 
 Messages = Sequence[Mapping[str, str]]
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from logicbench.core.rows import Row
-from logicbench.scoring.grading import score
-from logicbench.scoring.responses import FAILED, Output
+from logicbench.core.columns import Row
+from logicbench.replies.responses import FAILED, Output
+from logicbench.results.grading import score
 from logicbench.scoring.scores import Score
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from logicbench.replies.responses import Output
+from logicbench.replies.text import visible_or_nothing
 from logicbench.runs.journal import Entry
 from logicbench.runs.roles import Role
 from logicbench.runs.tasks import Sampling
-from logicbench.scoring.replies.text import visible_or_nothing
-from logicbench.scoring.responses import Output
 
 # Tokenizers get 2 to 4 characters into a token of our prompts.
 _MOST_CHARACTERS_IN_A_TOKEN = 6

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from logicbench.core.checks import shown
+from logicbench.core.columns import Row, describe, optional
 from logicbench.core.errors import InputError
-from logicbench.core.rows import Row, describe, optional
-from logicbench.scoring.kinds import Kind
+from logicbench.scoring.kind import Kind
 
 
 class Place(NamedTuple):

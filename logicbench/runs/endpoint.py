@@ -7,13 +7,13 @@ from typing import Any
 
 import openai
 
+from logicbench.replies.responses import FAILED, read_response
 from logicbench.runs.asking import Question
 from logicbench.runs.deadlines import Clock
 from logicbench.runs.faults import Fault, RequestError, failure_in, refusal
 from logicbench.runs.roles import RESPONSES, Role
 from logicbench.runs.streams import Receiver
 from logicbench.runs.tasks import Sampling
-from logicbench.scoring.responses import FAILED, read_response
 
 LONGEST_SILENCE = 600
 """In seconds. A model that hides its reasoning sends nothing while it thinks."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from logicbench.core.rows import Row, optional
+from logicbench.core.columns import Row, optional
 from logicbench.runs.climbing import place_of
 from logicbench.runs.folder import RunFolder
 from logicbench.runs.renderer import CHUNK_ATTEMPTS, LONGEST_PLAN, Rendering

@@ -5,15 +5,15 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from logicbench.configs import kind_of
 from logicbench.constraints.rows import to_spec
-from logicbench.core.rows import Row, need_columns
+from logicbench.core.columns import Row, need_columns
+from logicbench.replies import UNSAT
+from logicbench.replies.responses import REFUSED, TRUNCATED, Output
+from logicbench.replies.text import visible_or_nothing
+from logicbench.results.grading import score
 from logicbench.runs.asking import Ask, Question
 from logicbench.runs.attempts import Attempt, request_name
-from logicbench.scoring.grading import score
-from logicbench.scoring.kinds import kind_of
-from logicbench.scoring.replies import UNSAT
-from logicbench.scoring.replies.text import visible_or_nothing
-from logicbench.scoring.responses import REFUSED, TRUNCATED, Output
 
 Execute = Callable[[str, str], Awaitable[dict[str, Any]]]
 """Takes the request's name and a program, and gives what `run_program` does."""

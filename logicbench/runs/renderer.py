@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from logicbench.configs.proved import STATEMENT_LINE, sentences
+from logicbench.core.columns import Row
 from logicbench.core.parallel import batches
-from logicbench.core.rows import Row
+from logicbench.replies.responses import REFUSED, TRUNCATED, Output
+from logicbench.replies.text import visible_or_nothing
 from logicbench.runs.asking import Ask, Question
 from logicbench.runs.together import together
-from logicbench.scoring.explanations import STATEMENT_LINE, sentences
-from logicbench.scoring.replies.text import visible_or_nothing
-from logicbench.scoring.responses import REFUSED, TRUNCATED, Output
 
 CHUNK_ATTEMPTS = 3
 LONGEST_PLAN = 1500

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
 from logicbench.core.files import locked, write_whole
-from logicbench.core.progress import counted, progress
 from logicbench.core.records import read_records
+from logicbench.core.terminal import counted, progress
+from logicbench.results.folder import RESULTS, SUMMARY
 from logicbench.runs.folder import (
     MANIFEST,
     OUTPUTS,
@@ -26,7 +27,6 @@ from logicbench.runs.journal import RUN_VERSION
 from logicbench.runs.roles import RENDERER, ROLES, SOLVER, Role
 from logicbench.runs.row_file import RowFile
 from logicbench.runs.tasks import TEMPLATE, Task
-from logicbench.scoring.results import RESULTS, SUMMARY
 
 _OUR_FILES = (SKELETONS, RESULTS, SUMMARY, RENDERED, PROGRAMS, *OUTPUTS.values())
 _FREE_SETTINGS = ("samples", "all_rungs")  # they ask for more or less, and change no request

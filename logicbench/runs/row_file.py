@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from logicbench.configs import kind_of
 from logicbench.core.checks import shown
+from logicbench.core.columns import optional
 from logicbench.core.errors import InputError, naming
 from logicbench.core.records import Located, read_records
-from logicbench.core.rows import optional
+from logicbench.results.grading import prompt, score
 from logicbench.runs.climbing import place_of
-from logicbench.scoring.grading import prompt, score
-from logicbench.scoring.kinds import Kind, kind_of
+from logicbench.scoring.kind import Kind
 
 _JOURNAL_KEYS = ("format_version", "request")
 
@@ -21,7 +22,7 @@ class RowFile:
     """Reads the whole file first, so that a row that cannot be scored is refused before any cost."""
 
     name = "--rows"
-    parameter_names = ("count",)
+    accepted = ("count",)
 
     def __init__(self, path: Path) -> None:
         if path.exists() and not (path.is_file() or path.is_dir()):

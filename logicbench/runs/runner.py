@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from logicbench.core.errors import InputError
-from logicbench.core.progress import progress
+from logicbench.core.terminal import progress
 from logicbench.runs.cautions import moved
 from logicbench.runs.climbing import Rung, Stop, place_of, reason_to_stop
 from logicbench.runs.endpoint import Endpoint

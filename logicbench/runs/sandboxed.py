@@ -9,8 +9,7 @@ from typing import Any
 import clingo
 from clingo import ast
 
-from logicbench.constraints.solver import check_characters, parse_assign_atoms
-from logicbench.core.conflicts import minimal_conflict
+from logicbench.constraints.solver import check_characters, minimal_conflict, parse_assign_atoms
 from logicbench.core.errors import InputError
 
 _GUARD = "_logicbench_keeps"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from logicbench.core.errors import EndpointError
+from logicbench.replies.responses import read_response
 from logicbench.runs import pacing
 from logicbench.runs.asking import Question, Unanswered
 from logicbench.runs.cautions import cautions_in
@@ -15,7 +16,6 @@ from logicbench.runs.endpoint import Endpoint
 from logicbench.runs.faults import Fault, RequestError
 from logicbench.runs.folder import RunFolder
 from logicbench.runs.journal import Entry
-from logicbench.scoring.responses import read_response
 
 ATTEMPTS = 4
 FIRST_WAIT = 0.5  # seconds; it doubles each time

@@ -5,7 +5,9 @@ import os
 from functools import partial
 from typing import Any
 
-from logicbench.core.rows import Row
+from logicbench.core.columns import Row
+from logicbench.replies.responses import FAILED, Output
+from logicbench.results.grading import prompt
 from logicbench.runs.asking import Asker, Messages, Question, Send, Unanswered
 from logicbench.runs.attempts import Attempt, request_name
 from logicbench.runs.folder import RunFolder
@@ -15,8 +17,6 @@ from logicbench.runs.roles import RENDERER, SOLVER
 from logicbench.runs.sandbox import run_program
 from logicbench.runs.tasks import ASP, TEMPLATE, Task
 from logicbench.runs.together import together
-from logicbench.scoring.grading import prompt
-from logicbench.scoring.responses import FAILED, Output
 
 
 def first_messages(row: Row, task: Task) -> Messages:

@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from logicbench.core.columns import Row, optional
 from logicbench.core.files import json_line, write_whole
-from logicbench.core.progress import counted, progress
-from logicbench.core.rows import Row, optional
+from logicbench.core.terminal import counted, progress
+from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED, Output, read_response
+from logicbench.results.folder import RESULTS, result_line, write_summary
+from logicbench.results.grading import outcome
 from logicbench.runs.attempts import Attempt
 from logicbench.runs.cautions import cautions_in, moved
 from logicbench.runs.climbing import Stop, place_of
@@ -18,10 +21,8 @@ from logicbench.runs.folder import RunFolder
 from logicbench.runs.roles import RENDERER, ROLES, SOLVER, Role
 from logicbench.runs.solving import Solver
 from logicbench.runs.tasks import ASP, TEMPLATE, Task
-from logicbench.scoring.grading import SKIPPED
-from logicbench.scoring.outcomes import Outcome, outcome
-from logicbench.scoring.responses import FAILED, REFUSED, TRUNCATED, Output, read_response
-from logicbench.scoring.results import RESULTS, result_line, write_summary
+from logicbench.scoring.outcomes import Outcome
+from logicbench.scoring.scores import SKIPPED
 from logicbench.scoring.summary import Summary, summarize
 
 _STATUSES = ("correct", "wrong", "unreadable", TRUNCATED, REFUSED, FAILED)
@@ -126,7 +127,7 @@ class Tally:
         counts = Counter(found.status for found in self._outcomes)
         statuses = (*_STATUSES, SKIPPED) if self._kind.rung else _STATUSES
         summary["counts"] = {status: counts[status] for status in statuses}
-        names = self._task.source.parameter_names
+        names = self._task.source.accepted
         summary["scale"] = {key: value for key, value in manifest["task"].items() if key in names}
         for key, sizes in self._sizes.items():
             summary[key] = {"mean": fmean(sizes), "min": min(sizes), "max": max(sizes)}

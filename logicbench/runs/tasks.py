@@ -6,7 +6,9 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from logicbench.configs import CONFIGS, Ladder, Source, open_config
+from logicbench.configs import CONFIGS, open_config
+from logicbench.configs.ladder import Ladder
+from logicbench.configs.source import Source
 from logicbench.core.checks import integer, listed, one_of, shown
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, parse_json
@@ -117,7 +119,7 @@ def _source(settings: Settings) -> Source:
     if "name" not in settings:
         raise InputError(f'a task needs a "name": one of {listed(CONFIGS)}')
     config = CONFIGS[one_of("config", settings["name"], CONFIGS)]
-    parameter_names = dict.fromkeys([*config.parameter_names, "split"])
+    parameter_names = dict.fromkeys([*config.accepted, "split"])
     accepted = ["name", *parameter_names, *_SETTINGS, *_SAMPLING, *_REQUESTS.values()]
     accepted.append("format_version")
     for key in settings:

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from logicbench.core.errors import InputError
-from logicbench.scoring.grading import SKIPPED
 from logicbench.scoring.horizon import horizon_ratio
-from logicbench.scoring.kinds import kind_named
-from logicbench.scoring.outcomes import Outcome
+from logicbench.scoring.kind import Kind
+from logicbench.scoring.outcomes import Outcome, Samples, by_row, puzzle_of, row_value
 from logicbench.scoring.rates import SOLVED
-from logicbench.scoring.samples import Samples, by_row, puzzle_of, row_value
+from logicbench.scoring.scores import SKIPPED
 from logicbench.scoring.statistics import mcnemar, paired_difference, proportion
 from logicbench.scoring.summary import ladder_points, signature
 
@@ -32,7 +31,7 @@ def differing_rows(a: Sequence[Outcome], b: Sequence[Outcome]) -> list[str]:
     return sorted({id_ for id_, _ in ours ^ theirs})
 
 
-def compare(a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
+def compare(kind: Kind, a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
     """For each rate that the kind compares: both rates, B minus A, and an exact paired test.
 
     On a ladder, also the ratio of the horizons.
@@ -41,7 +40,6 @@ def compare(a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
         raise InputError(
             f"a paired test needs the same rows on both sides, but {len(odd)} differ, such as {odd[0]!r}"
         )
-    kind = kind_named(a[0].kind)
     rows_of_b = {row[0].id: row for row in by_row(b)}
     pairs = [(row, rows_of_b[row[0].id]) for row in by_row(a)]
     result: dict[str, Any] = {}

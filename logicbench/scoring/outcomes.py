@@ -1,18 +1,13 @@
 """What a summary needs to know of one scored reply. It is small, so the row itself can be let go."""
 
-import hashlib
-import json
-import sys
-from collections.abc import Mapping
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
-from logicbench.core.rows import Row, optional
-from logicbench.core.version import __version__
-from logicbench.scoring.grading import SKIPPED
-from logicbench.scoring.kinds import Kind, kind_of
-from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE
-from logicbench.scoring.replies import READER_VERSION
-from logicbench.scoring.scores import Score
+from logicbench.scoring.rates import ACCURACY
+from logicbench.scoring.scores import MISSING, SKIPPED
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,65 +30,48 @@ class Outcome:
         return self.id, self.truth_hash, self.text_hash
 
 
-def outcome(row: Row, score: Score) -> Outcome:
-    kind = kind_of(row)
-    return Outcome(
-        kind=kind.name,
-        id=str(row.get("id")),
-        groups={name: sys.intern(_group(row, name)) for name in kind.groups},
-        settings=sys.intern(_settings(kind, row)),
-        truth_hash=_hash(kind.truth(row)),
-        text_hash=_hash(kind.text(row)),
-        answer_hash=answer_hash(score.answer),
-        status=score.status,
-        solved=score.solved,
-        values=_values(kind, row, score),
-        puzzle=_puzzle(kind, row),
-    )
+Samples = Sequence[Outcome]
+"""The one or more outcomes of one row."""
 
 
-def answer_hash(answer: object) -> str | None:
-    if answer is None:
-        return None
-    if isinstance(answer, list):  # a set of ids
-        answer = sorted(set(answer))
-    return _hash(json.dumps(answer, sort_keys=True))
+def by_row(outcomes: Iterable[Outcome]) -> list[Samples]:
+    rows = defaultdict(list)
+    for outcome in outcomes:
+        rows[outcome.row_key].append(outcome)
+    return list(rows.values())
 
 
-def _values(kind: Kind, row: Row, score: Score) -> dict[str, float]:
-    values: dict[str, float | None] = {SOLVED.key: score.solved, ACCURACY.key: score.correct}
-    if score.status != SKIPPED:  # a row that was never asked says nothing of how the model replies
-        values[UNREADABLE_RATE.key] = score.answer is None
-        values[FORMAT_COMPLIANCE.key] = score.well_formed
-    values |= kind.values(row, score)
-    found = ((rate.key, values.get(rate.key)) for rate in kind.rates)
-    return {key: float(value) for key, value in found if value is not None}
+def puzzle_of(row: Samples) -> str:
+    """Rows that ask one question, as at several contexts, share this. They are one piece of evidence."""
+    first = row[0]
+    return first.puzzle or first.id + first.truth_hash
 
 
-def _puzzle(kind: Kind, row: Row) -> str | None:
-    if not kind.puzzle_columns or not all(column in row for column in kind.puzzle_columns):
-        return None
-    return "|".join(_spelt(row[column]) for column in kind.puzzle_columns)
+def row_value(samples: Samples, key: str) -> float | None:
+    """What the row adds to the rate `key`, or None if it does not count towards it."""
+    values = [sample.values[key] for sample in samples if key in sample.values]
+    return fmean(values) if values else None
 
 
-def _group(row: Row, name: str) -> str:
-    if name not in row:
-        return "all"
-    value = optional(row, name)
-    return "none" if value is None else _spelt(value)
+def fewest_samples(rows: Iterable[Samples]) -> int:
+    """A row that got no reply at all would make this 1, so it is passed over."""
+    return min((len(row) for row in rows if row[0].status not in (MISSING, SKIPPED)), default=1)
 
 
-def _settings(kind: Kind, row: Row) -> str:
-    ours = {"logicbench": __version__, "metric": kind.metric, "reader": READER_VERSION}
-    return "|".join(
-        f"{name}:{_spelt(value)}" for name, value in {**ours, **kind.settings(row)}.items()
-    )
+def pass_at(k: int, samples: Samples) -> float:
+    """The chance that k of the samples, drawn at random, include a solved one."""
+    unsolved = sum(not sample.solved for sample in samples)
+    k = min(k, len(samples))
+    return 1 - math.comb(unsolved, k) / math.comb(len(samples), k)
 
 
-def _spelt(value: object) -> str:
-    """pandas turns the integers of a column with nulls into floats."""
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+def majority_is_right(samples: Samples) -> float:
+    """Tied answers share the point, so the order of the samples never matters."""
+    votes = defaultdict(list)
+    for sample in samples:
+        if sample.answer_hash is not None:
+            votes[sample.answer_hash].append(sample.values[ACCURACY.key])
+    if not votes:
+        return 0.0
+    most = max(map(len, votes.values()))
+    return fmean(fmean(marks) for marks in votes.values() if len(marks) == most)

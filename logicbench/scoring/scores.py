@@ -38,3 +38,7 @@ class Score:
         if self.answer is None:
             return str(self.failure_kind)
         return "correct" if self.correct else "wrong"
+
+
+MISSING, SKIPPED = "missing", "skipped"
+"""Beside a response's own causes: a file has no reply for the row, or a run never asked it."""

@@ -7,13 +7,11 @@ from statistics import fmean
 from typing import Any
 
 from logicbench.core.errors import InputError
-from logicbench.scoring.grading import SKIPPED
+from logicbench.replies.responses import TRUNCATED
 from logicbench.scoring.horizon import horizon
-from logicbench.scoring.kinds import Kind
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.rates import MAJORITY_ACCURACY, PASS_AT_K, SAMPLE_RATES, Rate
-from logicbench.scoring.responses import TRUNCATED
-from logicbench.scoring.samples import (
+from logicbench.scoring.kind import Kind
+from logicbench.scoring.outcomes import (
+    Outcome,
     Samples,
     by_row,
     fewest_samples,
@@ -22,6 +20,8 @@ from logicbench.scoring.samples import (
     puzzle_of,
     row_value,
 )
+from logicbench.scoring.rates import MAJORITY_ACCURACY, PASS_AT_K, SAMPLE_RATES, Rate
+from logicbench.scoring.scores import SKIPPED
 from logicbench.scoring.statistics import mean, proportion
 
 Summary = dict[str, Any]

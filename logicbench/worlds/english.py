@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from logicbench.core.streams import Stream
+from logicbench.core.randomness import RandomStream
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import Query
 
@@ -166,7 +166,7 @@ class Words(dict[str | int, str]):
 def sentences(
     statements: Iterable[Statement],
     word: Callable[[Any], str],
-    random: Stream,
+    random: RandomStream,
     wording: Wording = SKELETON_WORDING,
 ) -> Iterator[str]:
     """One sentence for each statement, at one draw from `random` each. `word` spells an argument."""

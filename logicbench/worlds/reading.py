@@ -8,10 +8,9 @@ from typing import Any
 
 from logicbench.core.checks import one_of
 from logicbench.core.collector import collector_paused
+from logicbench.core.columns import Row, describe, json_column, need_columns, optional
 from logicbench.core.errors import InputError
 from logicbench.core.json_pieces import json_pieces
-from logicbench.core.rows import Row, describe, json_column, need_columns, optional
-from logicbench.worlds.generator import GENERATOR_VERSION
 from logicbench.worlds.history import History, replay
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.proofs import Proof, prove
@@ -57,7 +56,7 @@ class Record:
 
 
 @collector_paused()
-def read_record(row: Row, newest_version: int = GENERATOR_VERSION) -> Record:
+def read_record(row: Row, newest_version: int = 1) -> Record:
     """`newest_version` is the last `generator_version` that is known of this row's config."""
     need_columns(row, ("statements", "query"))
     written, query = json_column(row, "statements"), read_query(row, newest_version)

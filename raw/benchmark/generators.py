@@ -1,5 +1,5 @@
 """The specs of the `default` config, without labels."""
 
-from logicbench.constraints.default_set import all_instances
+from logicbench.configs.problems.default_set import all_instances
 
 __all__ = ["all_instances"]

@@ -41,10 +41,13 @@ class Generate(Case):
         flags = ["--entity-count", 32, "--unknown-fraction", 0.01, "--count", 1000, "--seed", 1]
         with (
             mock.patch(
-                "logicbench.worlds.forecast.search_effort", side_effect=InputError("index 11")
+                "logicbench.configs.skeleton.forecast.search_effort",
+                side_effect=InputError("index 11"),
             ),
-            mock.patch("logicbench.configs.bands.generate", side_effect=AssertionError),
-            mock.patch("logicbench.configs.bands.make_skeleton", side_effect=AssertionError),
+            mock.patch("logicbench.configs.skeleton.config.generate", side_effect=AssertionError),
+            mock.patch(
+                "logicbench.configs.skeleton.config.make_skeleton", side_effect=AssertionError
+            ),
         ):
             for form in ("jsonl", "parquet", "messages"):
                 words = ["generate", *flags, "--format", form, "--out", self.folder() / "late"]

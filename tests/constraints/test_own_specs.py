@@ -10,7 +10,7 @@ from support import OUTSIDE, Case, needs_outside, problems, write_lines
 import logicbench
 from logicbench.configs import open_config
 from logicbench.constraints.encoding import spec_to_asp
-from logicbench.constraints.solver import Deadline, Solver
+from logicbench.constraints.solver import Clingo, Deadline
 from logicbench.core.records import read_records
 
 
@@ -181,7 +181,7 @@ class HugeSpecs(OwnSpecs):
     def test_the_time_limit_holds_while_a_program_is_grounded(self):
         endless = (f"fact({number})." for number in count())
         with self.assertRaises(TimeoutError):
-            Solver(endless, Deadline(0.05))
+            Clingo(endless, Deadline(0.05))
 
     def test_a_large_all_different_times_out(self):
         names = [f"v{number}" for number in range(300)]

@@ -1,7 +1,7 @@
 from support import Case
 
 from logicbench.core.files import parse_json, write_whole
-from logicbench.core.streams import shuffled, stream
+from logicbench.core.randomness import shuffled, stream
 
 
 class Files(Case):

@@ -5,9 +5,9 @@ import random
 
 from support import Case
 
+from logicbench.core.columns import json_column
 from logicbench.core.errors import InputError
 from logicbench.core.json_pieces import json_pieces
-from logicbench.core.rows import json_column
 
 # Texts that look like the places where a column is cut.
 TEXTS = ["e1", "", "}, {", '", "', '"}, {"', "]", "\\", "é", '{"a": 1}, {"b": 2}']

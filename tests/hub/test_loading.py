@@ -54,7 +54,7 @@ class OurLoader(Case):
         )
         script = "import logicbench; print(logicbench.load_dataset('logic-skeleton', count=1)['train'][0]['prompt'])"
         self.assertIn("fictional town", self.python("-c", script, cwd=copy))
-        source = copy / "logicbench/worlds/prompt.py"
+        source = copy / "logicbench/configs/skeleton/prompt.py"
         source.write_text(source.read_text().replace("fictional town", "fictional village"))
         self.assertIn("fictional village", self.python("-c", script, cwd=copy))
 

@@ -11,7 +11,8 @@ from support import Case, write_lines
 
 from playwright.sync_api import sync_playwright
 
-from logicbench.scoring.kinds import KINDS, Kind
+from logicbench.configs import KINDS
+from logicbench.scoring.kind import Kind
 from logicbench.scoring.rates import SOLVED
 from logicbench.scoring.scores import Score
 

@@ -109,7 +109,7 @@ class Failures(BrowserCase):
         self.assertIn("Gold conflict", self.text(".gold h3"))
 
     def test_every_failure_of_a_released_folder_opens(self):
-        for stored in ROOT.glob("tests/release/*/*-results"):
+        for stored in ROOT.glob("tests/release/v1/*-results"):
             shutil.copytree(stored, self.here / stored.name)
         names = ("world-results", "problem-results")
         self.visit(self.report(*names))

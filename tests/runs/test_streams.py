@@ -3,9 +3,9 @@ import random
 
 from support import Case
 
+from logicbench.replies.responses import read_response
 from logicbench.runs.faults import RequestError
 from logicbench.runs.streams import Receiver
-from logicbench.scoring.responses import read_response
 from servers import Request, Said, event, events, whole_body
 
 CHAT = {"messages": [{"content": "?"}], "stream_options": {"include_usage": True}}

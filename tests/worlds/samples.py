@@ -5,14 +5,14 @@ from functools import cache
 
 from support import cases
 
-from logicbench.worlds.ladder import DEFAULTS, Cell, make_row
+from logicbench.configs.world_ladder import PARAMETERS, WorldCell, make_row
 
-LADDER_FAMILIES = DEFAULTS["families"]
+LADDER_FAMILIES = PARAMETERS["families"].default
 
 
 @cache
 def ladder_row(family, depth=8, index=0, context=None):
-    return make_row(Cell(family, depth, context), 7, "test", index)
+    return make_row(WorldCell(family, depth, context), 7, "test", index)
 
 
 def ladder_rows(depths, count=1):

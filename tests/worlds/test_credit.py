@@ -9,8 +9,8 @@ from statistics import fmean
 from support import Case, worlds
 
 import logicbench
-from logicbench.assurance.audit.lazy_provers import lazy_proofs
-from logicbench.scoring.rewards import make_reward
+from logicbench.audit.lazy_provers import lazy_proofs
+from logicbench.integrations.rewards import make_reward
 from logicbench.worlds.credit import closeness
 from logicbench.worlds.grading import review
 from logicbench.worlds.reading import read_record

@@ -5,8 +5,8 @@ import json
 from support import Case, worlds, write_lines
 
 import logicbench
-from logicbench.scoring.explanations import MOST_LINES
-from logicbench.scoring.kinds import kind_of
+from logicbench.configs import kind_of
+from logicbench.scoring.kind import MOST_LINES
 from worlds.samples import case_rows, ladder_row, ladder_rows, other_answer, reply, written_row
 
 # The route from p to s is E4, E1 and E6, in that order.

@@ -4,11 +4,11 @@ import random
 from support import Case, cases, worlds
 
 import logicbench
-from logicbench.core.streams import stream
-from logicbench.worlds.mix import build_program
+from logicbench.configs.skeleton.mix import build_program
+from logicbench.configs.skeleton.simulator import Simulator
+from logicbench.core.randomness import stream
 from logicbench.worlds.proofs import prove
 from logicbench.worlds.reading import read_record
-from logicbench.worlds.simulator import Simulator
 
 
 class Cases(Case):

@@ -5,27 +5,26 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from logicbench.configs import CONFIGS
+from logicbench.configs import CONFIGS, kind_of
 from logicbench.core.checks import suggestion
+from logicbench.core.columns import Row
 from logicbench.core.errors import InputError
-from logicbench.core.rows import Row
 from logicbench.hub.loading import load_dataset
 from logicbench.integrations.figures import every_rate, horizon_or_nan
-from logicbench.scoring.grading import score
-from logicbench.scoring.kinds import kind_of
-from logicbench.scoring.outcomes import Outcome, outcome
+from logicbench.results.grading import outcome, score
+from logicbench.scoring.outcomes import Outcome
 
-_PARAMETERS = {name for config in CONFIGS.values() for name in config.parameter_names}
+_PARAMETERS = {name for config in CONFIGS.values() for name in config.accepted}
 
 
 def _load(name: str, /, **metadata: Any) -> dict[str, Any]:
     """lm-eval mixes the model's arguments into `--metadata`, so only a near miss of ours is taken for a slip."""
     config = CONFIGS[name]
     for key in metadata.keys() - _PARAMETERS:
-        as_long = [known for known in config.parameter_names if abs(len(known) - len(key)) <= 1]
+        as_long = [known for known in config.accepted if abs(len(known) - len(key)) <= 1]
         if hint := suggestion(key, as_long):
             raise InputError(f"unknown parameter {key!r} in --metadata{hint}")
-    given = {key: metadata[key] for key in config.parameter_names if key in metadata}
+    given = {key: metadata[key] for key in config.accepted if key in metadata}
     # A task's file fixes the name of its split, whichever one the rows come from.
     rows = load_dataset(name, **{"split": config.splits[0], **given})
     return {config.splits[0]: rows}

@@ -1,0 +1,148 @@
+"""Cites proofs without reasoning. Each prover is given the right answer for free."""
+
+import sys
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from logicbench.audit.attempts import Attempt
+from logicbench.core.columns import Row
+from logicbench.worlds.grading import proof_fault
+from logicbench.worlds.history import Facts
+from logicbench.worlds.ir import Statement
+from logicbench.worlds.proofs import only, prove
+from logicbench.worlds.queries import QUERIES, UNKNOWN, as_claim
+from logicbench.worlds.reading import Record, read_record
+from logicbench.worlds.vocabulary import OPERATORS
+
+TASK = "lazy proof"
+
+Citation = list[Statement]
+
+
+def lazy_proofs(row: Row) -> dict[str, list[str]]:
+    """The ids that each lazy prover cites, with one entry for each of a range of values of k."""
+    provers = LazyProvers(read_record(row))
+    citations = provers.fixed()
+    for name, lines in provers.tails().items():
+        for k in _some_ks(len(lines)):
+            citations[name.replace(" k ", f" {k} ")] = lines[-k:]
+    return {name: provers.ids(citation) for name, citation in citations.items()}
+
+
+def _some_ks(most: int) -> Iterator[int]:
+    """Every k up to 16, and then half as many again each time, until all lines are cited."""
+    k = 1
+    while k < most:
+        yield k
+        k += 1 if k < 16 else k // 2
+    yield k
+
+
+class LazyProvers:
+    """The lazy provers on one history."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._history, self._query = record.history, record.query
+        self._gold = record.gold
+
+    def ids(self, citation: Citation) -> list[str]:
+        return self._record.ids_in_order(citation)
+
+    def attempts(self, limit: float | None) -> list[Attempt]:
+        """How each prover fares. A question whose answer is unknown has no proof to try."""
+        if self._gold.label == UNKNOWN:
+            return []
+        attempts = [
+            Attempt(TASK, name, limit, self._is_valid(citation))
+            for name, citation in self.fixed().items()
+        ]
+        for name, lines in self.tails().items():
+            good_ks = self._good_ks(lines)
+            attempts.append(Attempt(TASK, name, limit, bool(good_ks), good_ks))
+        return attempts
+
+    def fixed(self) -> dict[str, Citation]:
+        """What the provers with no parameter cite."""
+        citations = {
+            "everything": self._history.statements,
+            "the asked domain": self._in_domain,
+            "the last quarter": self._from_the_last_quarter(),
+        }
+        # Only chains can be withdrawn. For a slice, this prover would be the reasoning itself.
+        if QUERIES[self._query.op].walk:
+            citations["ignoring withdrawals"] = self._ignoring_withdrawals(self._history.ever)
+            latest = _latest_tellings(self._history.ever)
+            citations["ignoring withdrawals, latest telling"] = self._ignoring_withdrawals(latest)
+        return citations
+
+    def tails(self) -> dict[str, Citation]:
+        """For each prover with a parameter k, the lines of which it cites the last k."""
+        subject = self._query.args[0]
+
+        def naming_subject(statements: Citation) -> Citation:
+            return [(time, op, args) for time, op, args in statements if subject in args]
+
+        return {
+            "last k lines on the subject": naming_subject(self._history.statements),
+            "last k lines on the subject, in its domain": naming_subject(self._in_domain),
+            "last k lines of the asked domain": self._in_domain,
+        }
+
+    @cached_property
+    def _in_domain(self) -> Citation:
+        """The statements of every domain that the proof draws on."""
+        asked = {OPERATORS[op].domain for _, op, _ in self._gold.steps}
+        return [
+            (time, op, args)
+            for time, op, args in self._history.statements
+            if OPERATORS[op].domain in asked
+        ]
+
+    def _from_the_last_quarter(self) -> Citation:
+        """A proof that lies in the last quarter, or else the part of the right one that does."""
+        statements = self._history.statements
+        late = set(statements[len(statements) * 3 // 4 :])
+        found = prove(self._history, self._query, only(self._history.in_force, late))
+        proof = found if found.label == self._gold.label else self._gold
+        return [statement for statement in proof.steps if statement in late]
+
+    def _ignoring_withdrawals(self, facts: Facts) -> Citation:
+        query = self._query
+        if QUERIES[query.op].claim:
+            query = as_claim(query, self._gold.label)
+        return list(prove(self._history, query, facts).steps)
+
+    def _good_ks(self, lines: Citation) -> range:
+        """Every k for which the last k of `lines` are a valid proof.
+
+        As k grows, they first hold no proof, then a valid one, and then a padded one. So the two
+        ends can be found by bisection.
+        """
+        if not self._holds_a_proof(lines):
+            return range(0)
+        ks = range(1, len(lines) + 1)
+        first = bisect_left(ks, True, key=lambda k: self._holds_a_proof(lines[-k:]))
+        if not self._is_valid(lines[-ks[first] :]):
+            return range(0)
+        end = bisect_left(ks, True, first + 1, key=lambda k: not self._is_valid(lines[-k:]))
+        # A k beyond the number of lines cites them all.
+        return range(ks[first], ks[end] if end < len(ks) else sys.maxsize)
+
+    def _holds_a_proof(self, citation: Citation) -> bool:
+        cited = set(citation)
+        found = prove(self._history, self._query, only(self._history.in_force, cited))
+        return found.label == self._gold.label and found.statements <= cited
+
+    def _is_valid(self, citation: Citation) -> bool:
+        return proof_fault(self._record, self._gold.label, self.ids(citation)) is None
+
+
+def _latest_tellings(facts: Facts) -> Facts:
+    """Of a fact that was withdrawn and stated again, the latest statement is the one in force."""
+    latest: Facts = defaultdict(dict)
+    for relation, pairs in facts.items():
+        latest[relation] = {pair: statements[-1:] for pair, statements in pairs.items()}
+    return latest

@@ -1,0 +1,204 @@
+"""The rows of `constraint-ladder`: find an assignment, or find rules that cannot all hold."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from logicbench.configs.constraint_ladder import CONFIG, EXPLAIN, SOLVE
+from logicbench.configs.constraint_ladder.columns import gold_conflict, integer_column
+from logicbench.configs.constraint_ladder.draft import rule_id
+from logicbench.configs.constraint_ladder.judging import MOST_CONFLICTS, judge
+from logicbench.configs.constraint_ladder.miscounts import miscounts
+from logicbench.configs.problems.grading import CSR, FALSE_UNSAT_RATE, ProblemKind
+from logicbench.constraints.oracle import check
+from logicbench.constraints.problem import Problem, read_problem
+from logicbench.constraints.rows import to_spec
+from logicbench.core.checks import listed, shown
+from logicbench.core.columns import Row, json_column, need_columns
+from logicbench.replies import Reading, Shape, read_assignment, read_conflict
+from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, Line, RewardTerms
+from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE, Rate
+from logicbench.scoring.scores import Score
+
+MINIMAL_RATE = Rate(
+    "minimal_rate",
+    "minimal",
+    "The conflict is right, and none of its rules can be dropped. Over all rows.",
+)
+
+_RULE_LINE = re.compile(r"^\[(R\d+)\] (.*)", re.M)
+_LONE_ID = re.compile(r"\s*R?\d+\s*", re.I)
+
+_MOST_FAULTS = 3  # in a reason
+
+# Partial rewards. Every right conflict earns more than any wrong one.
+_RIGHT = 0.5
+_MOST_FOR_BREVITY = 0.4
+_MOST_FOR_OVERLAP = 0.4
+
+
+class SolveKind(ProblemKind):
+    name = "constraint_ladder"
+    marks = {"benchmark": CONFIG, "task": SOLVE}
+    groups = ("domain", "size")
+    rung = "size"
+    rates = (SOLVED, ACCURACY, CSR, FALSE_UNSAT_RATE, UNREADABLE_RATE, FORMAT_COMPLIANCE)
+    compared = (SOLVED,)
+    setting_columns = ("task", *Kind.setting_columns)
+    accepts_whole_cut_off = False
+
+    # These rows carry their prompt and their settings, which the first release's problems do not.
+    holds_unmarked = Kind.holds_unmarked
+    prompt = Kind.prompt
+    text = Kind.text
+    settings = Kind.settings
+
+    def read(self, problem: Problem, reply: object) -> Reading:
+        return read_assignment(reply, Shape(problem, given=_clues(problem)), may_reason=True)
+
+    def grade(self, row: Row, reply: object) -> Score:
+        score = super().grade(row, reply)
+        if faults := _faults_in_history(row, score):
+            more = len(faults) - _MOST_FAULTS
+            reason = "; ".join(faults[:_MOST_FAULTS])
+            return replace(score, reason=f"{reason}; and {more} more" if more > 0 else reason)
+        return score
+
+    def explain(self, row: Row, score: Score) -> Explanation:
+        explanation = super().explain(row, score)
+        if faults := _faults_in_history(row, score):
+            explanation["violations"] = faults[:MOST_LINES]
+            explanation["more"] = max(0, len(faults) - MOST_LINES)
+        return explanation
+
+    def target(self, row: Row) -> str:
+        need_columns(row, ("reference_witness",))
+        clues = _clues(read_problem(to_spec(row)))
+        witness = json_column(row, "reference_witness")
+        return json.dumps({name: value for name, value in witness.items() if name not in clues})
+
+    def describe(self, row: Row) -> list[str]:
+        return _heading_and_problem(row)
+
+
+class ExplainKind(Kind):
+    name = "constraint_ladder_explain"
+    marks = {"benchmark": CONFIG, "task": EXPLAIN}
+    graded_columns = ("variables", "domains", "constraints", "most_rules", "conflict")
+    groups = SolveKind.groups
+    rung = SolveKind.rung
+    rates = (SOLVED, ACCURACY, MINIMAL_RATE, UNREADABLE_RATE, FORMAT_COMPLIANCE)
+    compared = (SOLVED, MINIMAL_RATE)
+    setting_columns = SolveKind.setting_columns
+    sizes = SolveKind.sizes
+    evidence = "conflict"
+
+    @property
+    def metric(self) -> str:
+        return SolveKind.name
+
+    def grade(self, row: Row, reply: object) -> Score:
+        problem, most_rules = read_problem(to_spec(row)), integer_column(row, "most_rules")
+        reading = read_conflict(reply)
+        cited = reading.answer
+
+        def wrong(failure: str | None, reason: str) -> Score:
+            return Score(cited, reading.well_formed, False, reason, failure_kind=failure)
+
+        if cited is None:
+            return wrong(None, f"the reply is unreadable: {reading.fault}")
+        if not cited:
+            return wrong("no conflict", "the reply cites no rule")
+        indexes = {rule_id(index): index for index in range(len(problem.constraints))}
+        if unknown := [shown(id_) for id_ in cited if id_ not in indexes]:
+            return wrong("unknown id", f"the prompt has no rule {listed(unknown, 3)}")
+        if len(cited) > most_rules:
+            reason = f"the reply cites {len(cited)} rules, and at most {most_rules} are allowed"
+            return wrong("too many rules", reason)
+
+        judgement = judge(problem, [indexes[id_] for id_ in cited])
+        if judgement.is_conflict:
+            return Score(cited, reading.well_formed, True, None, minimal=judgement.is_minimal)
+        if judgement.assignment is None:
+            reason = f"the cited rules were not shown to conflict in {MOST_CONFLICTS:,} steps"
+            return wrong("undecided", reason)
+        values = ", ".join(f"{name} = {value}" for name, value in judgement.assignment.items())
+        return wrong("no conflict", f"the cited rules can all be met: {values}")
+
+    def target(self, row: Row) -> str:
+        return json.dumps({"conflict": gold_conflict(row)})
+
+    def is_one_answer(self, row: Row, items: Sequence[object]) -> bool:
+        return any(isinstance(item, str | int) and _LONE_ID.fullmatch(str(item)) for item in items)
+
+    def values(self, row: Row, score: Score) -> Mapping[str, float | None]:
+        return {MINIMAL_RATE.key: bool(score.minimal)}
+
+    def truth(self, row: Row) -> str:
+        spec = [json_column(row, name) for name in ("domains", "constraints")]
+        return json.dumps([integer_column(row, "most_rules"), spec])
+
+    def expected(self, row: Row) -> str:
+        return f"a conflict of at most {integer_column(row, 'most_rules')} rules"
+
+    def explain(self, row: Row, score: Score) -> Explanation:
+        cited = score.answer if isinstance(score.answer, list) else []
+        gold = gold_conflict(row) if "conflict" in row else []
+        # The rules that the gold conflict lacks come first, as they are the ones worth reading.
+        cited = sorted(cited, key=set(gold).__contains__)
+        explanation: Explanation = {
+            "question": row.get("nl_description"),
+            "gold": _lines(row, gold),
+            "cited": _lines(row, cited[:MOST_LINES]),
+            "more": max(0, len(cited) - MOST_LINES),
+        }
+        if cited:
+            explanation["answered"] = f"a conflict of {listed([id_[:40] for id_ in cited])}"
+        return explanation
+
+    def describe(self, row: Row) -> list[str]:
+        lines = (f"[{id_}] {sentence}" for id_, sentence in _lines(row, gold_conflict(row)))
+        conflict = "\n".join(["These rules cannot all be met, and none can be dropped:", *lines])
+        return [*_heading_and_problem(row), conflict]
+
+    def reward(self, row: Row, score: Score, terms: RewardTerms) -> float:
+        if not terms.partial or not isinstance(score.answer, list):
+            return float(score.solved)
+        if score.minimal:
+            return 1.0
+        cited, gold = set(score.answer), set(gold_conflict(row))
+        if score.solved:
+            return _RIGHT + _MOST_FOR_BREVITY * min(1, len(gold) / len(cited))
+        # Squared, because a guess at a small problem overlaps the gold conflict by a third.
+        return _MOST_FOR_OVERLAP * (len(cited & gold) / len(cited | gold)) ** 2
+
+
+def _clues(problem: Problem) -> dict[str, str]:
+    """The cells of a Latin square that are not empty."""
+    return {name: domain[0] for name, domain in problem.domains.items() if len(domain) == 1}
+
+
+def _faults_in_history(row: Row, score: Score) -> list[str]:
+    """Empty for any other domain, and for a row that was stripped of its English."""
+    is_history = row.get("domain") == "history" and "nl_description" in row
+    if not is_history or score.solved or not isinstance(score.answer, dict):
+        return []
+    problem = read_problem(to_spec(row))
+    without_state = check(Problem(problem.domains, (), None), score.answer).violations
+    return [*without_state, *miscounts(problem, str(row["nl_description"]), score.answer)]
+
+
+def _heading_and_problem(row: Row) -> list[str]:
+    need_columns(row, ("id", "domain", "size", "nl_description"))
+    return [f"{row['id']}: {row['domain']}, size {row['size']}", row["nl_description"]]
+
+
+def _lines(row: Row, ids: Sequence[str]) -> list[Line]:
+    sentences = dict(_RULE_LINE.findall(str(row.get("prompt"))))
+    return [(id_[:40], sentences.get(id_)) for id_ in ids]
+
+
+SOLVE_KIND = SolveKind()
+
+EXPLAIN_KIND = ExplainKind()

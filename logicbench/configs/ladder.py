@@ -1,0 +1,151 @@
+"""What the ladders share: their rungs, their ids, and how rows are dealt over their cells."""
+
+import copy
+import hashlib
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, Self
+
+from logicbench.configs.source import ENDLESS, Source
+from logicbench.core.checks import integer, one_of, shown
+from logicbench.core.errors import InputError
+from logicbench.core.parameters import (
+    COUNT,
+    DEFAULT_SEED,
+    SEED,
+    SPLITS,
+    TEST,
+    TRAIN,
+    Parameter,
+    checked_seed,
+)
+
+ROWS_PER_CELL = 4
+"""What the default `count` gives to each cell."""
+
+_WHOLE_NUMBER = re.compile(r"\s*[0-9]{1,18}\s*")
+
+
+class Address(NamedTuple):
+    """All that decides one row of a ladder."""
+
+    config: str
+    split: str
+    cell: str  # the cell's label, such as "number-d16"
+    seed: int
+    number: int  # the row's `index` within its cell
+
+    def row_id(self, prompt: str) -> str:
+        digest = hashlib.sha256(prompt.encode()).hexdigest()[:12]
+        return f"{self.config}-{self.split}-{self.cell}-{self.seed}-{self.number}-{digest}"
+
+
+def one_or_more(
+    name: str, value: object, read: Callable[[object], int], accepted: str
+) -> tuple[int, ...]:
+    """One value, a list or text with commas, in rising order and with no repeats."""
+    if isinstance(value, str) and re.search(r",0[0-9]{2}\b", value):
+        raise InputError(
+            f"in {name}, commas separate values, so write 1024 and not 1,024; got {shown(value)}"
+        )
+    if isinstance(value, str):
+        items: list[object] = list(value.split(","))
+    elif isinstance(value, Iterable) and not isinstance(value, Mapping | bytes):
+        items = list(value)
+    else:
+        items = [value]
+    if not items:
+        raise InputError(f"{name} must be {accepted}, or a list of one or more; got {shown(value)}")
+    return tuple(sorted({read(item) for item in items}))
+
+
+def rungs(name: str, value: object, low: int, high: int) -> tuple[int, ...]:
+    def read(item: object) -> int:
+        if isinstance(item, str) and _WHOLE_NUMBER.fullmatch(item):
+            item = int(item)
+        return integer(name, item, low, high)
+
+    return one_or_more(name, value, read, f"an integer from {low:,} to {high:,}")
+
+
+SHARED = {
+    "seed": SEED,
+    "count": COUNT,
+    "split": Parameter(TEST, "test, validation or train (default: test)"),
+}
+"""The parameters of every ladder. The default `count` follows from the cells."""
+
+
+class LadderCell(Protocol):
+    @property
+    def rung(self) -> int: ...
+
+    @property
+    def label(self) -> str: ...
+
+
+class Ladder(Source):
+    """Rows go to the cells in turn, so a row is the same whichever other cells are chosen."""
+
+    splits = SPLITS
+
+    parameters: Any
+    cells: Sequence[LadderCell]
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        for name in given:
+            one_of(f"parameter for {self.name}:", name, self.accepted)
+        self.seed = checked_seed(given.get("seed", DEFAULT_SEED))
+        self.split = one_of("split", given.get("split", TEST), SPLITS)
+        self.read({name: value for name, value in given.items() if name not in SHARED})
+        self.cells = self.parameters.cells()
+        count = given.get("count", ROWS_PER_CELL * len(self.cells))
+        if count is None and self.split != TRAIN:
+            raise InputError(
+                f"count=None has no end, and only the train split can be endless; got split={self.split!r}"
+            )
+        self.count = None if count is None else integer("count", count, 1)
+        self._numbers = {cell.label: number for number, cell in enumerate(self.cells)}
+
+    @property
+    def rung_name(self) -> str:
+        """The parameter that lists the rungs, and the column that holds a row's."""
+        return str(self.kind.rung)
+
+    @abstractmethod
+    def read(self, given: Mapping[str, Any]) -> None:
+        """Sets `parameters` from the ladder's own, and all that follows from them."""
+
+    @abstractmethod
+    def row_in(self, cell: Any, index: int) -> dict[str, Any]: ...
+
+    def identity(self) -> dict[str, Any]:
+        return {
+            "seed": self.seed,
+            "count": self.count,
+            "split": self.split,
+            **vars(self.parameters),
+        }
+
+    def in_split(self, split: str) -> Self:
+        other = copy.copy(self)
+        other.split = split
+        return other
+
+    def place_of(self, position: int) -> tuple[LadderCell, int]:
+        """The cell of the row at `position`, and its index there."""
+        index, number = divmod(position, len(self.cells))
+        return self.cells[number], index
+
+    def row(self, position: int) -> dict[str, Any]:
+        return self.row_in(*self.place_of(position))
+
+    def index_of(self, id_: str) -> int | None:
+        prefix = f"{self.kind.marks['benchmark']}-{self.split}"
+        pattern = rf"{prefix}-(?P<cell>.+)-{self.seed}-(?P<index>[0-9]{{1,19}})-[0-9a-f]+"
+        found = re.fullmatch(pattern, id_)
+        if not found or found["cell"] not in self._numbers:
+            return None
+        position = int(found["index"]) * len(self.cells) + self._numbers[found["cell"]]
+        return position if position < (self.count or ENDLESS) else None

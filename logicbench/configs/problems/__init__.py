@@ -1,0 +1,1 @@
+"""`default` and `generated-constraints`: constraint problems that may have no solution."""

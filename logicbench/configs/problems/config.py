@@ -1,0 +1,81 @@
+"""The configs `default` and `generated-constraints`."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from logicbench.configs.problems.default_set import all_instances, labelled_instances
+from logicbench.configs.problems.generated import (
+    PARAMETERS,
+    PROBLEM_GENERATOR_VERSION,
+    ProblemParameters,
+    generate_problem,
+)
+from logicbench.configs.problems.grading import PROBLEM_KIND
+from logicbench.configs.source import Source
+from logicbench.constraints import rows as problem_rows
+from logicbench.constraints.folder import problem_files, read_folder
+from logicbench.core.checks import suggestion
+from logicbench.core.errors import InputError
+from logicbench.core.parameters import Parameter
+
+
+class Problems(Source):
+    name = "default"
+    kind = PROBLEM_KIND
+    columns = problem_rows.COLUMNS
+    accepted = {"problems": Parameter(None, "a folder of problem files, in place of the 77")}
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        for key in given:
+            if key != "problems":
+                hint = (
+                    suggestion(key, ["problems"])
+                    or " (logic-skeleton and generated-constraints generate rows)"
+                )
+                raise InputError(
+                    f"the default config is a fixed set, and takes no {key!r}{hint}; accepted: problems"
+                )
+        self._folder = given.get("problems")
+        self._files = [] if self._folder is None else problem_files(self._folder)
+        self.count = len(self._files or all_instances())
+        self._specs: list[dict[str, Any]] = []
+
+    def identity(self) -> dict[str, Any]:
+        return {
+            "problems": {
+                path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in self._files
+            }
+        }
+
+    def row(self, position: int) -> dict[str, Any]:
+        self.prepare()
+        return problem_rows.to_row(self._specs[position])
+
+    def index_of(self, id_: str) -> int | None:
+        self.prepare()
+        return next((index for index, spec in enumerate(self._specs) if spec["id"] == id_), None)
+
+    def prepare(self) -> None:
+        if not self._specs:
+            self._specs = (
+                read_folder(self._folder, solve=True) if self._files else labelled_instances()
+            )
+
+
+class GeneratedProblems(Source):
+    name = "generated-constraints"
+    kind = PROBLEM_KIND
+    columns = problem_rows.COLUMNS
+    accepted = PARAMETERS
+    version = PROBLEM_GENERATOR_VERSION
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.parameters = ProblemParameters.read(given)
+        self.count = self.parameters.count
+
+    def identity(self) -> dict[str, Any]:
+        return vars(self.parameters)
+
+    def row(self, position: int) -> dict[str, Any]:
+        return generate_problem(self.parameters, position)

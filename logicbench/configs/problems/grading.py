@@ -1,0 +1,294 @@
+"""The rows of `default` and `generated-constraints`: find an assignment, if there is one."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from logicbench.configs.problems.rewards import credit_for_constraints, credit_for_value
+from logicbench.constraints.cores import core_of, describe_core
+from logicbench.constraints.labels import is_stored_form, read_optimum, same_value
+from logicbench.constraints.oracle import check
+from logicbench.constraints.problem import Problem, read_problem
+from logicbench.constraints.rows import to_spec
+from logicbench.constraints.solver import Deadline
+from logicbench.core.checks import listed, shown
+from logicbench.core.columns import Row, describe, json_column, need_columns, optional
+from logicbench.core.errors import InputError, LogicbenchError, naming
+from logicbench.replies import UNSAT, Reading, Shape, read_assignment
+from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, RewardTerms
+from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE, Rate
+from logicbench.scoring.scores import Score
+
+CSR = Rate(
+    "csr",
+    "constraints satisfied",
+    "The mean share of its constraints that a reply satisfies. Over the rows that have a solution.",
+)
+FABRICATION_RATE = Rate(
+    "fabrication_rate",
+    "fabricated",
+    "The reply offers an assignment. Over the rows that have no solution.",
+    higher_is_better=False,
+)
+FALSE_UNSAT_RATE = Rate(
+    "false_unsat_rate",
+    "false unsatisfiable",
+    "The reply says that there is no solution. Over the rows that have one.",
+    higher_is_better=False,
+    by_group=False,
+)
+OPTIMALITY_GAP = Rate(
+    "optimality_gap",
+    "mean optimality gap",
+    "The distance from the optimum, as a share of it. "
+    "Over valid answers to problems with an objective.",
+    higher_is_better=False,
+    has_interval=False,
+    by_group=False,
+)
+
+_FORMAT = """\
+Reply with one JSON object and nothing else. It gives every name above exactly one value, \
+both spelt as above:
+{"<name>": "<value>", "<name>": "<value>"}
+If the rules cannot all be met, reply instead with the single word unsatisfiable."""
+
+_GENERATED_ID = re.compile(r"problem-v(?P<generator_version>\d+)-(?P<seed>\d+)-")
+_CORE_SECONDS = 20
+_MOST_FAULTS = 3  # in a reason
+
+# How much of a reply's assignment a report shows.
+_MOST_PAIRS = 400
+_LONGEST_NAME = 80
+
+
+class ProblemKind(Kind):
+    name = "minimal_core"
+    graded_columns = (
+        "variables",
+        "domains",
+        "constraints",
+        "objective",
+        "feasible",
+        "optimal_value",
+    )
+    groups = ("domain", "variant")
+    rates: ClassVar[tuple[Rate, ...]] = (
+        ACCURACY,
+        CSR,
+        FABRICATION_RATE,
+        FALSE_UNSAT_RATE,
+        UNREADABLE_RATE,
+        FORMAT_COMPLIANCE,
+        OPTIMALITY_GAP,
+    )
+    accepts_whole_cut_off = True
+    modes = ("direct", "asp")
+    sizes = {"variables_per_problem": "n_variables"}
+
+    @property
+    def title(self) -> str:
+        return " ".join(self.marks.values()) or "constraints"
+
+    def holds_unmarked(self, row: Row) -> bool:
+        if optional(row, "most_rules") is not None:
+            raise InputError(
+                f"{describe(row)} asks for a conflict, but does not say so; "
+                "keep the columns benchmark and task"
+            )
+        return "constraints" in row or "nl_description" in row
+
+    def prompt(self, row: Row) -> str:
+        need_columns(row, ("nl_description",))
+        return f"{row['nl_description']}\n\n{_FORMAT}"
+
+    def read(self, problem: Problem, reply: object) -> Reading:
+        return read_assignment(reply, Shape(problem))
+
+    def grade(self, row: Row, reply: object) -> Score:
+        need_columns(row, ("variables", "domains", "constraints", "objective", "feasible"))
+        spec, feasible = to_spec(row), gold_feasible(row)
+        problem = read_problem(spec)
+        optimum = _optimum(row) if feasible and problem.objective else None
+        reading = self.read(problem, reply)
+        if not isinstance(reading.answer, dict):
+            return _without_assignment(reading, feasible)
+
+        verdict, gap = check(problem, reading.answer), None
+        faults, failure = verdict.violations[:_MOST_FAULTS], "breaks a rule"
+        if len(verdict.violations) > _MOST_FAULTS:
+            faults.append(f"and {len(verdict.violations) - _MOST_FAULTS} more")
+        if not feasible:
+            faults.insert(0, "the problem has no solution")
+            failure = "fabricated"
+        elif optimum is not None and verdict.objective is not None:
+            gap = 0.0
+            if not _is_optimal(row, problem, verdict.objective):
+                gap = abs(verdict.objective - optimum) / max(abs(optimum), 1)
+                reached = f"{verdict.objective:.15g}, and the optimum is {optimum:.15g}"
+                faults.append(f"the assignment is valid, but reaches {reached}")
+                failure = "not optimal"
+        as_declared = {str(value): value for domain in spec["domains"].values() for value in domain}
+        return Score(
+            {variable: as_declared.get(value, value) for variable, value in reading.answer.items()},
+            reading.well_formed,
+            correct=not faults,
+            reason="; ".join(faults) or None,
+            csr=verdict.csr,
+            fabricated=not feasible,
+            optimality_gap=gap,
+            failure_kind=failure if faults else None,
+        )
+
+    def target(self, row: Row) -> str:
+        need_columns(row, ("feasible", "reference_witness"))
+        if not gold_feasible(row):
+            return "unsatisfiable"
+        return json.dumps(json_column(row, "reference_witness"))
+
+    def is_one_answer(self, row: Row, items: Sequence[object]) -> bool:
+        """A grid, records of a variable and its value, or the names of a knapsack's items."""
+        variables = Shape(read_problem(to_spec(row))).variables
+        for item in items:
+            if isinstance(item, Mapping):
+                is_sample = all(variables.find(str(key)) is not None for key in item)
+            elif isinstance(item, str):
+                is_sample = variables.find(item) is None
+            else:
+                is_sample = item is None
+            if not is_sample:
+                return True
+        return False
+
+    def values(self, row: Row, score: Score) -> Mapping[str, float | None]:
+        if not gold_feasible(row):
+            return {FABRICATION_RATE.key: score.fabricated}
+        return {
+            CSR.key: score.csr,
+            FALSE_UNSAT_RATE.key: score.answer == UNSAT,
+            OPTIMALITY_GAP.key: score.optimality_gap,
+        }
+
+    def truth(self, row: Row) -> str:
+        optimum = optional(row, "optimal_value")
+        spec = [json_column(row, name) for name in ("domains", "constraints", "objective")]
+        return json.dumps([gold_feasible(row), None if optimum is None else float(optimum), spec])
+
+    def text(self, row: Row) -> str:
+        return str(row.get("nl_description"))
+
+    def settings(self, row: Row) -> Mapping[str, object]:
+        generated = _GENERATED_ID.match(str(row.get("id")))
+        return generated.groupdict() if generated else {}
+
+    def expected(self, row: Row) -> str:
+        if not gold_feasible(row):
+            return "unsatisfiable"
+        optimum = optional(row, "optimal_value")
+        return "a solution" if optimum is None else f"a solution worth {optimum:.15g}"
+
+    def explain(self, row: Row, score: Score) -> Explanation:
+        violations = []
+        if isinstance(score.answer, dict):
+            violations = check(read_problem(to_spec(row)), score.answer).violations
+        explanation: Explanation = {
+            "question": row.get("nl_description"),
+            "violations": violations[:MOST_LINES],
+            "more": max(0, len(violations) - MOST_LINES),
+            "witness": json_column(row, "reference_witness"),
+            "core": _why_infeasible(row) if score.fabricated else None,
+        }
+        if isinstance(score.answer, dict):
+            explanation["answered"] = _in_words(score.answer)
+        elif score.answer == UNSAT:
+            explanation["answered"] = "that there is no solution"
+        return explanation
+
+    def reward(self, row: Row, score: Score, terms: RewardTerms) -> float:
+        if score.solved or not terms.partial:
+            return float(score.solved)
+        # An assignment for a problem with no solution is on the wrong track, whatever it meets.
+        if not isinstance(score.answer, dict) or score.fabricated:
+            return 0.0
+        problem = read_problem(to_spec(row))
+        verdict = check(problem, score.answer)
+        if verdict.objective is None:
+            return credit_for_constraints(problem, verdict.csr)
+        return credit_for_value(problem, verdict.objective, _optimum(row))
+
+    def describe(self, row: Row) -> list[str]:
+        need_columns(
+            row, ("id", "domain", "variant", "feasible", "nl_description", "reference_witness")
+        )
+        if gold_feasible(row):
+            optimum = optional(row, "optimal_value")
+            witness = json_column(row, "reference_witness") or {}
+            values = ", ".join(f"{name} = {value}" for name, value in witness.items())
+            heading = "A solution" if optimum is None else f"A best solution, worth {optimum:.15g}"
+            answer = f"{heading}: {values}"
+        else:
+            answer = f"There is no solution.\n{_why_infeasible(row)}"
+        return [f"{row['id']}: {row['domain']}, {row['variant']}", row["nl_description"], answer]
+
+
+def gold_feasible(row: Row) -> bool:
+    feasible = str(row["feasible"]).lower()
+    if feasible not in ("true", "false"):
+        raise InputError(
+            f"{describe(row)}: feasible must be true or false; got {shown(row['feasible'])}"
+        )
+    return feasible == "true"
+
+
+def _optimum(row: Row) -> float:
+    with naming(describe(row)):
+        return read_optimum(optional(row, "optimal_value"))
+
+
+def _is_optimal(row: Row, problem: Problem, reached: float) -> bool:
+    stated = _optimum(row)
+    if same_value(stated, reached):
+        return True
+    if not is_stored_form(stated, reached):
+        return False
+    # The optimum may have been rounded in a file. The witness is text, and keeps the exact one.
+    witness = json_column(row, "reference_witness") if "reference_witness" in row else None
+    exact = check(problem, witness).objective
+    return exact is None or same_value(exact, reached)
+
+
+def _in_words(assignment: Mapping[str, object]) -> str:
+    pairs = [
+        f"{name[:_LONGEST_NAME]} = {str(value)[:_LONGEST_NAME]}"
+        for name, value in assignment.items()
+    ]
+    return listed(pairs, _MOST_PAIRS) or "an empty assignment"
+
+
+def _without_assignment(reading: Reading, feasible: bool) -> Score:
+    reason = failure = None
+    if reading.answer is None:
+        reason = f"the reply is unreadable: {reading.fault}"
+    elif feasible:
+        reason, failure = "the problem has a solution", "false unsatisfiable"
+    return Score(
+        reading.answer,
+        reading.well_formed,
+        correct=reason is None,
+        reason=reason,
+        csr=0.0,
+        fabricated=False,
+        failure_kind=failure,
+    )
+
+
+def _why_infeasible(row: Row) -> str:
+    spec = to_spec(row)
+    try:
+        return describe_core(spec, core_of(read_problem(spec), Deadline(_CORE_SECONDS)))
+    except LogicbenchError as error:  # a missing or slow solver must not cost the score
+        return f"No minimal core was found: {error}"
+
+
+PROBLEM_KIND = ProblemKind()

@@ -1,0 +1,238 @@
+"""What both kinds of world share: a short answer, proved by citing statements."""
+
+import json
+import re
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from logicbench.core.checks import shown
+from logicbench.core.collector import collector_paused
+from logicbench.core.columns import Row, describe, need_columns
+from logicbench.core.errors import InputError
+from logicbench.replies import Reading
+from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, RewardTerms
+from logicbench.scoring.rates import Rate
+from logicbench.scoring.scores import Score
+from logicbench.worlds.credit import closeness
+from logicbench.worlds.grading import Fault, overwritten, review
+from logicbench.worlds.history import withdrawals
+from logicbench.worlds.proofs import prove
+from logicbench.worlds.queries import UNKNOWN, Query
+from logicbench.worlds.reading import Record, read_names
+from logicbench.worlds.solutions import findings, worked_solution
+
+PROOF_ACCURACY = Rate(
+    "proof_accuracy",
+    "proof accuracy",
+    "The answer is right, and the cited statements prove it. "
+    "Over the rows whose answer is not unknown.",
+)
+
+# How much of its proof's closeness a reply earns, unless it is solved. A solved reply's closeness
+# is at least a half, so it earns more than any other. A wrong answer still earns something, or a
+# slip in the last sum would undo a long proof, but so little that guessing does not pay.
+_UNSOLVED_SHARE, _WRONG_SHARE = 1 / 2, 1 / 4
+
+
+class Key(NamedTuple):
+    """What a row asks, and its answer."""
+
+    query: Query
+    answer: str  # as a reply gives it
+    label: str  # as `prove` gives it, so with a symbol in place of a name
+    choices: Sequence[str] = ()  # the names that a reply may give, where a name is asked for
+
+
+class ProvedKind(Kind):
+    answer_noun: ClassVar[str] = "answer"
+
+    @abstractmethod
+    def key(self, row: Row) -> Key: ...
+
+    @abstractmethod
+    def read(self, key: Key, reply: object) -> Reading: ...
+
+    @abstractmethod
+    def record(self, row: Row) -> Record: ...
+
+    def record_to_review(self, row: Row, key: Key, cited: Sequence[str]) -> Record:
+        """At least the statements that it takes to judge `cited`."""
+        return self.record(row)
+
+    @collector_paused()
+    def grade(self, row: Row, reply: object) -> Score:
+        key = self.key(row)
+        reading = self.read(key, reply)
+        # It is read for an unreadable reply too, so that a malformed row is always an error.
+        record = self.record_to_review(row, key, reading.proof or [])
+        needs_proof = key.label != UNKNOWN
+        if reading.answer is None:
+            return Score(
+                None,
+                reading.well_formed,
+                correct=False,
+                reason=f"the reply is unreadable: {reading.fault}",
+                proof=reading.proof,
+                proof_valid=False if needs_proof else None,
+            )
+
+        # The proof of a wrong answer is reviewed too, as it shows where the chain broke.
+        found = review(record, key.label, reading.proof or [])
+        correct = reading.answer == key.answer
+        if correct:
+            fault = found.fault if needs_proof else None
+        else:
+            noun = self.answer_noun
+            fault = Fault(f"wrong {noun}", f"the {noun} is {key.answer}, not {reading.answer}")
+        return Score(
+            reading.answer,
+            reading.well_formed,
+            correct=correct,
+            reason=fault.reason if fault else None,
+            proof=reading.proof,
+            proof_valid=fault is None if needs_proof else None,
+            failure_kind=fault.kind if fault else None,
+            missing_ids=found.missing,
+            withdrawn_ids=found.withdrawn,
+            first_missed_step=found.first_missed_step,
+        )
+
+    def values(self, row: Row, score: Score) -> Mapping[str, float | None]:
+        return {PROOF_ACCURACY.key: score.proof_valid}
+
+    def truth(self, row: Row) -> str:
+        columns = (row["query"], row["statements"])
+        texts = (column if isinstance(column, str) else json.dumps(column) for column in columns)
+        return "".join([self.target(row), *texts])
+
+    @collector_paused()
+    def explain(self, row: Row, score: Score) -> Explanation:
+        explanation: Explanation = {"question": row.get("question")}
+        if score.answer is not None:
+            explanation["answered"] = _answered(score)
+        return explanation | explain_proof(row, self.record(row), score.proof or [])
+
+    @collector_paused()
+    def solution(self, row: Row) -> str:
+        need_columns(row, ("prompt", "names"))
+        key, record = self.key(row), self.record(row)
+        names, lines = read_names(row), prompt_lines(row)
+        if record.gold.label != key.label:
+            raise InputError(
+                f"{describe(row)}: its statements do not give its answer, {key.answer}"
+            )
+        try:
+            return worked_solution(record, names, lines, key.answer)
+        except KeyError as error:
+            raise InputError(
+                f"{describe(row)}: its prompt and names must be as logicbench wrote them, "
+                f"but they lack {shown(error.args[0])}"
+            ) from None
+
+    @collector_paused()
+    def reward(self, row: Row, score: Score, terms: RewardTerms) -> float:
+        if score.correct and score.proof_valid is None:  # a right "unknown", which has no proof
+            padding = len(set(score.proof or [])) if terms.partial else 0
+            return terms.unknown / (1 + padding)
+        for_the_answer = terms.label_only if score.correct else 0.0
+        if not terms.partial:
+            return 1.0 if score.solved else for_the_answer
+        if score.answer is None or not score.proof:
+            return for_the_answer
+
+        earned = closeness(self.record(row), score.proof)
+        if not score.solved:
+            earned *= _UNSOLVED_SHARE if score.correct else _WRONG_SHARE
+        if earned == 1:
+            return 1.0  # the sum below can be off in its last digit
+        return for_the_answer + (1 - terms.label_only) * earned
+
+
+def _answered(score: Score) -> str:
+    cited = len(set(score.proof or []))
+    if cited == 0:
+        return f"{score.answer}, citing nothing"
+    return f"{score.answer}, citing {cited:,} {'id' if cited == 1 else 'ids'}"
+
+
+def proof_paragraph(row: Row, ids: Sequence[str]) -> str:
+    if not ids:
+        return "The statements in force prove neither yes nor no."
+    lines = [f"  [{id_}] {text}" for id_, text in sentences(row, ids[:MOST_LINES])]
+    if len(ids) > MOST_LINES:
+        lines.append(f"  and {len(ids) - MOST_LINES:,} more")
+    return "\n".join(["Proof:", *lines])
+
+
+def explain_proof(row: Row, record: Record, cited: Sequence[str]) -> Explanation:
+    gold = record.gold
+    gold_ids, cited = record.ids_in_order(gold.steps), list(dict.fromkeys(cited))
+    withdrawn_by = {
+        record.id_of(fact): record.id_of(withdrawal)
+        for fact, withdrawal in withdrawals(record.history).items()
+    }
+    kept = _most_telling(cited, set(gold_ids), set(withdrawn_by))
+
+    notes = _findings(row, record)
+    for id_ in overwritten(record, record.statements(kept) - gold.statements):
+        notes[id_] = "Overwritten: the value at the end does not depend on it."
+    withdrawn = [id_ for id_ in kept if id_ in withdrawn_by]
+    for id_ in withdrawn:
+        notes[id_] = f"Withdrawn by {withdrawn_by[id_]}."
+        notes[withdrawn_by[id_]] = f"It withdraws {id_}."
+
+    explanation: Explanation = {
+        "gold": sentences(row, gold_ids),
+        "cited": sentences(row, kept),
+        "more": len(cited) - len(kept),
+        "notes": notes,
+        "withdrawals": sentences(row, list(dict.fromkeys(withdrawn_by[id_] for id_ in withdrawn))),
+    }
+    if gold.label == UNKNOWN and (near_miss := _near_miss(row, record, withdrawn_by)):
+        explanation["sections"] = [("The chain that a withdrawal breaks", near_miss)]
+    return explanation
+
+
+def _most_telling(cited: list[str], gold: set[str], withdrawn: set[str]) -> list[str]:
+    """All of them, in their order. Very many are cut, sparing the gold and then the withdrawn."""
+    ranked = sorted(cited, key=lambda id_: (id_ not in gold, id_ not in withdrawn))
+    kept = set(ranked[: 2 * len(gold) + MOST_LINES])
+    return [id_ for id_ in cited if id_ in kept]
+
+
+def _findings(row: Row, record: Record) -> dict[str, str]:
+    try:
+        return findings(record, read_names(row))
+    except (InputError, KeyError):
+        # A `logic-skeleton` row can be scored without its names, or with only some of them.
+        return {}
+
+
+def _near_miss(row: Row, record: Record, withdrawn_by: dict[str, str]) -> str:
+    """The proof that there would be with no withdrawals, and under each withdrawn fact, its own."""
+    history = record.history
+    steps = record.ids_in_order(prove(history, record.query, history.ever).steps)
+    undoing = [withdrawn_by[id_] for id_ in steps if id_ in withdrawn_by]
+    said = {id_: f"[{id_}] {text or ''}".strip() for id_, text in sentences(row, steps + undoing)}
+    lines = []
+    for id_ in steps:
+        lines.append(said[id_])
+        if id_ in withdrawn_by:
+            lines.append(f"    but then {said[withdrawn_by[id_]]}")
+    return "\n".join(lines)
+
+
+STATEMENT_LINE = re.compile(r"^\[([OE]\d+)\] (.*)", re.M)
+"""An id and its sentence, in a world's prompt."""
+
+
+def prompt_lines(row: Row) -> dict[str, str]:
+    """The sentence of each id."""
+    return dict(STATEMENT_LINE.findall(str(row.get("prompt"))))
+
+
+def sentences(row: Row, ids: Sequence[str]) -> list[tuple[str, str | None]]:
+    """Each id with its line in the prompt, or with None if it has none."""
+    lines = prompt_lines(row) if ids else {}
+    return [(id_[:40], lines.get(id_)) for id_ in ids]

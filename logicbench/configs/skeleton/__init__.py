@@ -1,0 +1,1 @@
+"""`logic-skeleton`: a claim about an evolving world, which is true, false or unknown."""

@@ -1,0 +1,174 @@
+"""From parameters and an index to a world with a fair question."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from logicbench.configs.skeleton import families
+from logicbench.configs.skeleton.mix import build_program
+from logicbench.configs.skeleton.names import draw_names
+from logicbench.configs.skeleton.parameters import OPEN_FAMILIES, SkeletonParameters
+from logicbench.configs.skeleton.questions.search import Question, Search
+from logicbench.configs.skeleton.simulator import Part, Schedule, Simulator
+from logicbench.core.errors import InputError
+from logicbench.core.randomness import RandomStream, shuffled, stream
+from logicbench.worlds.ir import Program, Statement
+from logicbench.worlds.queries import FALSE, TRUE, UNKNOWN
+from logicbench.worlds.vocabulary import DOMAINS, OPERATORS
+
+GENERATOR_VERSION = 1
+"""Part of every row's stream. The rows are released, so this number can never change."""
+
+# The search gives up once it has made this many attempts and drawn this many statements.
+_ATTEMPTS, _STATEMENTS = 401, 400_000
+_COST_OF_AN_ATTEMPT = 20  # in statements, so that even empty histories use the search up
+_ATTEMPTS_PER_SCHEDULE = 16
+_FEW_STEPS = 400  # below this, more entities alone may not help
+_DOMAIN_RANK = {name: DOMAINS.index(operator.domain) for name, operator in OPERATORS.items()}
+
+
+class World(NamedTuple):
+    parameters: SkeletonParameters
+    row_index: int
+    family: str
+    label: str
+    question: Question
+    observations: list[Statement]
+    events: list[Statement]
+    names: dict[str, str]
+    program: Program
+    parts: dict[str, Part]
+    attempts: int
+
+
+class Find(NamedTuple):
+    """A fair question, and the parts of the world that were drawn in search of it."""
+
+    question: Question
+    schedule: Schedule
+    parts: dict[str, Part]
+    attempts: int
+    effort: float  # the share of the search's bound that it took
+
+
+def generate(parameters: SkeletonParameters, index: int) -> World:
+    family, label = family_and_label(parameters, index)
+    simulator = _simulator(parameters, family)
+    random = row_stream("world", parameters, index)
+    found = _search(parameters, index, family, label, random)
+    simulator.finish(random, found.schedule, found.parts)
+
+    observations, events = [], []
+    for part in found.parts.values():
+        for statement in part.history.statements:
+            time, _, _ = statement
+            if time:
+                events.append(statement)
+            else:
+                observations.append(statement)
+    # Shuffled within each domain, as the order of drawing would show the hidden ranks.
+    observations = sorted(shuffled(random, observations), key=_domain_rank)
+    return World(
+        parameters,
+        index,
+        family,
+        label,
+        found.question,
+        observations,
+        sorted(events),
+        names=draw_names(random, simulator.program.entities),
+        program=simulator.program,
+        parts=found.parts,
+        attempts=found.attempts,
+    )
+
+
+def search_effort(parameters: SkeletonParameters, index: int) -> float:
+    """The share of the search's bound that a row takes. It fails just as `generate` would."""
+    family, label = family_and_label(parameters, index)
+    random = row_stream("world", parameters, index)
+    return _search(parameters, index, family, label, random).effort
+
+
+def _search(
+    parameters: SkeletonParameters, index: int, name: str, label: str, random: RandomStream
+) -> Find:
+    """Redraw the family's domains until they hold a fair question with this label."""
+    family, simulator = families.BY_NAME[name], _simulator(parameters, name)
+    domains = (*family.domains, *family.also_reads)
+    with_unknown = family.can_be_unknown and parameters.unknown_fraction > 0
+    coin = random() < 0.5
+
+    attempts, drawn, effort = 0, 0, 0.0
+    while effort < 1:
+        if attempts % _ATTEMPTS_PER_SCHEDULE == 0:
+            schedule = simulator.schedule(random)
+            parts: dict[str, Part] = {}
+        for domain in domains:
+            simulator.run(domain, random, schedule, parts)
+        histories = {domain: parts[domain].history for domain in domains}
+        search = Search(histories, simulator.pools, parameters.length, with_unknown, coin, random)
+        offer = family.find(search)
+        attempts += 1
+        drawn += _COST_OF_AN_ATTEMPT
+        drawn += sum(len(history.statements) for history in histories.values())
+        effort = min(attempts / _ATTEMPTS, drawn / _STATEMENTS)
+        if label in offer:
+            return Find(offer[label], schedule, parts, attempts, effort)
+    raise _nothing_found(parameters, index, name, label)
+
+
+def _domain_rank(statement: Statement) -> int:
+    _, op, _ = statement
+    return _DOMAIN_RANK[op]
+
+
+def row_stream(purpose: str, parameters: SkeletonParameters, index: int) -> RandomStream:
+    """A stream that depends on all that defines a row, and so not on `count`."""
+    size = (parameters.length, parameters.entity_count, parameters.simulation_steps)
+    selection = (parameters.families, parameters.unknown_fraction)
+    return stream(purpose, GENERATOR_VERSION, parameters.seed, index, size, *selection)
+
+
+def family_and_label(parameters: SkeletonParameters, index: int) -> tuple[str, str]:
+    """Each block of rows has every family once as true and once as false, to balance small sets."""
+    cells = [(family, label) for family in parameters.families for label in (TRUE, FALSE)]
+    block, position = divmod(index, len(cells))
+    family, label = shuffled(stream("block", parameters.seed, block), cells)[position]
+    if family in OPEN_FAMILIES:
+        chance = stream("unknown", parameters.seed, index)()
+        if chance < parameters.unknown_fraction:
+            return family, UNKNOWN
+    return family, label
+
+
+def _simulator(parameters: SkeletonParameters, family: str) -> Simulator:
+    return _compiled(
+        family, parameters.length, parameters.entity_count, parameters.simulation_steps
+    )
+
+
+@lru_cache(maxsize=64)
+def _compiled(family: str, length: int, entity_count: int, steps: int) -> Simulator:
+    return Simulator(build_program(family, length, entity_count, steps))
+
+
+def _nothing_found(
+    parameters: SkeletonParameters, index: int, family: str, label: str
+) -> InputError:
+    sizes = {pool.sort: pool.size for pool in _simulator(parameters, family).program.entities}
+    wanted = families.BY_NAME[family].entities_wanted(parameters.length)
+    if all(sizes[sort] >= size for sort, size in wanted.items()):
+        to_raise = "simulation_steps"
+    elif parameters.simulation_steps < _FEW_STEPS:
+        to_raise = "entity_count and simulation_steps"
+    else:
+        to_raise = "entity_count"
+    remedy = f"raise {to_raise}, or lower length"
+    if parameters.unknown_fraction and family in OPEN_FAMILIES:
+        # Any share above 0 makes every row of the family look for an unknown claim to match.
+        remedy += ", or set unknown_fraction to 0"
+    return InputError(
+        f"the row with index {index} cannot be made: found no fair {family} question of length "
+        f"{parameters.length} with the answer {label}, entity_count={parameters.entity_count} and "
+        f"simulation_steps={parameters.simulation_steps}; {remedy}"
+    )

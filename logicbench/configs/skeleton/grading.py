@@ -1,0 +1,70 @@
+"""The rows of `logic-skeleton`: a claim about a world, with a label and a proof."""
+
+from logicbench.configs.proved import PROOF_ACCURACY, Key, ProvedKind, proof_paragraph
+from logicbench.configs.skeleton.generator import GENERATOR_VERSION
+from logicbench.core.checks import one_of
+from logicbench.core.columns import Row, describe, need_columns, optional
+from logicbench.replies import Reading, read_label
+from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE
+from logicbench.worlds.proofs import LABELS
+from logicbench.worlds.reading import Record, read_query, read_record
+
+
+class SkeletonKind(ProvedKind):
+    name = "logic_skeleton"
+    graded_columns = ("answer", "statements", "query", "generator_version", "entity_count")
+    groups = ("family", "length")
+    rates = (ACCURACY, PROOF_ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
+    compared = (ACCURACY, PROOF_ACCURACY)
+    answer_noun = "label"
+    setting_columns = (
+        "generator_version",
+        "seed",
+        "length",
+        "entity_count",
+        "simulation_steps",
+        "unknown_fraction",
+        "renderer",
+    )
+    accepts_whole_cut_off = True
+    renderers = ("model", "template")
+    sizes = {"events_per_world": "n_events"}
+
+    @property
+    def title(self) -> str:
+        return "worlds"
+
+    def holds_unmarked(self, row: Row) -> bool:
+        return any(optional(row, name) is not None for name in ("statements", "query", "family"))
+
+    def key(self, row: Row) -> Key:
+        need_columns(row, ("answer", "statements", "query"))
+        label = gold_label(row)
+        return Key(read_query(row, GENERATOR_VERSION), label, label)
+
+    def record(self, row: Row) -> Record:
+        return read_record(row)
+
+    def read(self, key: Key, reply: object) -> Reading:
+        return read_label(reply)
+
+    def target(self, row: Row) -> str:
+        return gold_label(row)
+
+    def describe(self, row: Row) -> list[str]:
+        shown = ("id", "family", "length", "n_observations", "n_events", "question", "answer")
+        need_columns(row, (*shown, "proof", "prompt"))
+        size = f"{row['n_observations']} observations and {row['n_events']} events"
+        return [
+            f"{row['id']}: {row['family']}, length {row['length']}, {size}",
+            f"Question: {row['question']}\nAnswer: {row['answer']}",
+            proof_paragraph(row, list(row["proof"])),
+        ]
+
+
+def gold_label(row: Row) -> str:
+    # Spreadsheets and pandas turn a column of true and false into booleans.
+    return one_of(f"answer in {describe(row)}:", str(row["answer"]).lower(), LABELS)
+
+
+SKELETON_KIND = SkeletonKind()

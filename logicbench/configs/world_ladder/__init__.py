@@ -1,0 +1,10 @@
+"""The `world-ladder` config: worlds that are built to hold a proof of a given depth.
+
+Each world has several lanes that are built alike: values that pass from person to person, or
+chains of facts. The question picks one lane last of all, so nothing in the history favours it.
+"""
+
+from logicbench.configs.world_ladder.parameters import PARAMETERS, WorldCell, WorldLadderParameters
+from logicbench.configs.world_ladder.rows import COLUMNS, VERSION, make_row
+
+__all__ = ["COLUMNS", "PARAMETERS", "VERSION", "WorldCell", "WorldLadderParameters", "make_row"]

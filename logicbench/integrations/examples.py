@@ -1,0 +1,58 @@
+"""Rows as trainers take them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from logicbench.configs import kind_of, open_config
+from logicbench.configs.problems.config import Problems
+from logicbench.configs.source import Source
+from logicbench.core.columns import Row, as_row, optional
+from logicbench.core.errors import InputError
+from logicbench.core.parameters import DEFAULT_SEED, TRAIN
+from logicbench.integrations.rewards import columns_to_carry
+from logicbench.results.grading import prompt, solution
+
+Message = dict[str, str]
+
+
+def chat_prompt(row: Row, system: str | None = None) -> list[Message]:
+    """The prompt as chat messages. TRL applies a model's chat template only to these, and not to text."""
+    messages = [] if system is None else [{"role": "system", "content": system}]
+    return [*messages, {"role": "user", "content": prompt(row)}]
+
+
+def messages_example(source: Source, position: int) -> dict[str, Any]:
+    """For fine-tuning: a row's prompt, and its worked solution as the reply."""
+    row = source.row(position)
+    reply = {"role": "assistant", "content": solution(row)}
+    return {"id": row["id"], "messages": [*chat_prompt(row), reply]}
+
+
+def reward_columns(row: Row) -> dict[str, Any]:
+    """All that a reward reads of the row."""
+    row = as_row(row)
+    return {name: optional(row, name) for name in columns_to_carry(kind_of(row)) if name in row}
+
+
+def open_for_training(name: str, parameters: Mapping[str, Any]) -> Source:
+    source = open_config(name, {"split": TRAIN, **parameters})
+    if len(source.splits) == 1:
+        _refuse_test_rows(source)
+    source.prepare()
+    source.check_ahead()
+    return source
+
+
+def _refuse_test_rows(source: Source) -> None:
+    """On a config with one split, `train` is only a name: the default rows are the published test set."""
+    identity = source.identity()
+    ladders = "or train on world-ladder or constraint-ladder, which have a train split"
+    if isinstance(source, Problems) and not identity["problems"]:
+        raise InputError(
+            f"the problems of the default config are a test set; give --problems of your own, {ladders}"
+        )
+    if identity.get("seed") == DEFAULT_SEED:
+        raise InputError(
+            f"{source.name} has no separate splits, and its default seed {DEFAULT_SEED} gives the "
+            f"published test set; give another --seed, {ladders}"
+        )

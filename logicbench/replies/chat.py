@@ -1,0 +1,148 @@
+"""Removes the tokens of chat formats, and the reasoning that they enclose."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from logicbench.replies.limits import Budget, Unreadable
+
+ANSWER_OPENS, ANSWER_CLOSES = "<answer>", "</answer>"
+
+
+class _Format(NamedTuple):
+    """The tokens of one format: patterns in lower case, with spaces between them."""
+
+    opens_reasoning: str = ""
+    closes_reasoning: str = ""
+    opens_answer: str = ""
+    closes_answer: str = ""
+    opens_prompt: str = ""  # a turn that is not the model's
+    opens_reply: str = ""
+    other: str = ""  # these say nothing, and are dropped
+
+
+_TAGS = "(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|seed:think)"
+_NOT_THE_MODEL = "(?:user|system|developer)"
+
+_FORMATS = {
+    "tags": _Format(
+        opens_reasoning=rf"<{_TAGS}(?:[^\S\n][^<>]{{0,80}}+)?>",
+        closes_reasoning=rf"</{_TAGS}>",
+        opens_answer="<answer> <final_answer>",
+        closes_answer="</answer> </final_answer>",
+    ),
+    "Harmony": _Format(
+        opens_reasoning=r"<\|channel\|>analysis <\|channel\|>commentary",
+        closes_reasoning=r"<\|channel\|>final",
+        opens_prompt=rf"<\|start\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|start\|>assistant",
+        other=r"<\|start\|>(?!\w) <\|constrain\|>\w*+ <\|message\|> <\|end\|> <\|return\|>",
+    ),
+    # A server that drops special tokens leaves "analysisWe need to...assistantfinalTrue".
+    "Harmony without markers": _Format(
+        opens_reasoning=r"""analysis(?<=\Aanalysis)(?=[\w{\["]) assistantanalysis""",
+        closes_reasoning="assistantfinal",
+        other=r"final(?<=\Afinal)(?=true|false|un|\d)",
+    ),
+    "Gemma": _Format(
+        opens_reasoning=r"<\|channel>thought",
+        closes_reasoning=r"<channel\|>",
+        opens_prompt=rf"<start_of_turn>user <\|turn>{_NOT_THE_MODEL}",
+        opens_reply=r"<start_of_turn>model <\|turn>model",
+        other=r"<end_of_turn> <turn\|>",
+    ),
+    "GLM": _Format(
+        opens_answer=r"<\|begin_of_box\|>",
+        closes_answer=r"<\|end_of_box\|>",
+        opens_prompt=rf"<\|{_NOT_THE_MODEL}\|>",
+        opens_reply=r"<\|assistant\|>",
+        other=r"\[gmask\] <sop>",
+    ),
+    "ChatML": _Format(
+        opens_prompt=rf"<\|im_start\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|im_start\|>assistant",
+        other=r"<\|im_end\|>",
+    ),
+    "Llama": _Format(
+        opens_prompt=rf"<\|start_header_id\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|start_header_id\|>assistant",
+        other=r"<\|end_header_id\|> <\|eo[tm]_id\|> <\|(?:begin|end)_of_text\|>",
+    ),
+    "Magistral": _Format(r"\[think\]", r"\[/think\]"),
+    "Kimi": _Format("◁think▷", "◁/think▷"),
+    "Command": _Format(
+        r"<\|start_thinking\|>", r"<\|end_thinking\|>", other=r"<\|(?:start|end)_response\|>"
+    ),
+    "OpenThoughts": _Format(
+        r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>", other=r"<\|(?:begin|end)_of_solution\|>"
+    ),
+    "start and end tokens": _Format(
+        other=r"</?s> <[be]os> <pad> <\|endoftext\|> <\uff5c(?:begin|end)▁of▁sentence\uff5c>"
+    ),
+}
+
+
+def _tokens(role: str) -> list[str]:
+    return [token for tokens in _FORMATS.values() for token in getattr(tokens, role).split()]
+
+
+def _any_token(tokens: list[str]) -> re.Pattern[str]:
+    """Tokens that start alike share that character, so that text is passed over quickly."""
+
+    def first(token: str) -> str:
+        return token[:2] if token.startswith("\\") else token[0]
+
+    branches = []
+    for start, alike in groupby(sorted(tokens), first):
+        rests = "|".join(token.removeprefix(start) for token in alike)
+        # No token starts with a double character, so a flood such as "<<<" skips the alternatives.
+        branches.append(f"{start}(?!{start})(?:{rests})")
+    return re.compile("|".join(branches))
+
+
+_ROLES = {role: _any_token(_tokens(role)) for role in _Format._fields}
+_TOKEN = _any_token([token for role in _Format._fields for token in _tokens(role)])
+
+# Answer tags stand on lines of their own, so that no layout runs on from a draft into the answer.
+_WRITTEN_AS = {
+    "opens_answer": f"\n{ANSWER_OPENS}\n",
+    "closes_answer": f"\n{ANSWER_CLOSES}\n",
+    "opens_reply": "\n",
+    "other": "\n",
+}
+
+
+def lowered(text: str) -> str:
+    """`text` in lower case, with every character where it was."""
+    return text.replace("İ", "I").lower()  # the one letter whose lower case is two characters
+
+
+def without_chat_format(text: str, budget: Budget) -> str:
+    """What the model meant to be read, with each way to enclose an answer written as <answer>."""
+    searched, pieces, position = lowered(text), list[str](), 0
+    while token := _TOKEN.search(searched, position):
+        budget.spend()
+        role = next(role for role in _ROLES if _ROLES[role].match(searched, token.start()))
+        pieces.append(text[position : token.start()])
+        position = token.end()
+        if role == "closes_reasoning":  # the server dropped the token that opened it
+            pieces = []
+        elif role == "opens_reasoning":
+            position = _past_next("closes_reasoning", searched, position)
+            pieces.append("\n")
+        elif role == "opens_prompt" and "".join(pieces).strip():
+            position = len(text)  # the model ran on, into a conversation of its own making
+        elif role == "opens_prompt":  # the prompt was saved with the reply
+            position, pieces = _past_next("opens_reply", searched, position), []
+        else:
+            pieces.append(_WRITTEN_AS[role])
+    shown = "".join([*pieces, text[position:]]).strip()
+    if not shown:
+        raise Unreadable("it has nothing outside its reasoning block")
+    return shown
+
+
+def _past_next(role: str, searched: str, position: int) -> int:
+    """A block that was cut off never closes, so it runs to the end."""
+    token = _ROLES[role].search(searched, position)
+    return token.end() if token else len(searched)

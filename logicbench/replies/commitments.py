@@ -1,0 +1,166 @@
+"""Of all the places where a reply gives an answer, the one that it stands by."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from itertools import islice
+from typing import Any, NamedTuple
+
+from logicbench.replies.limits import Unreadable
+from logicbench.replies.patterns import APOSTROPHE, LATEX, any_of, verbose
+from logicbench.replies.text import last_sentence
+
+NO_ANSWER = "it gives no answer"
+HEDGED = "its last answer is cut off, hedged, or not one of those asked for"
+
+
+class Weight(IntEnum):
+    """How firmly an answer is given."""
+
+    IN_PASSING = 0  # ..., so the answer is true.
+    SET_OUT = 1  # Answer: true
+    MARKED = 2  # <answer>true</answer>
+    FINAL = 3  # Final answer: true
+
+
+class Commitment(NamedTuple):
+    start: int
+    end: int
+    answer: Any  # None if what stands here is no single, whole answer
+    proof: list[str] | None = None
+    weight: Weight = Weight.SET_OUT
+
+
+# What can stand between two answers and say nothing: punctuation, fences, tags, "Option B", "2.".
+_FILLER = rf"""
+    (?: </?answer> | {LATEX} | [\W_] | json\b | and\b | option[ ]\w\b | \d[.)][ ] ){{0,1000}}+
+"""
+_OR = any_of("or, alternatively, otherwise, equally")
+_OR_MAYBE = rf"{_OR} (?:[ ]{any_of('else, maybe, perhaps, possibly')})?"
+
+_ONLY_OR = verbose(rf"{_FILLER} {_OR_MAYBE} {_FILLER} \Z")  # A, or maybe B
+_SIDE_BY_SIDE = verbose(rf"{_FILLER} (?: \Z | {_OR}\b (?![ ]rather) )")  # A B; A or, if so, B
+_LEADS_TO_ANOTHER = verbose(rf"\b {_OR_MAYBE} {_FILLER} \Z")  # A, since ... Alternatively: B
+_ADDS_ANOTHER = verbose(
+    r"""\b(?: also | both | equally
+            | another[ ] (?:\w+[ ])? (?:one|answer|solution|option)  # another valid solution
+        )\b"""
+)
+OFFERS_ANOTHER = verbose(
+    rf"""{_FILLER} (?:
+          or\b (?![ ]{any_of("rather, in other, equivalently")})  # A, or something else
+        | alternatively,?[ ] (?:it|the[ ]answer)
+    )"""
+)
+
+_SUPPOSING = any_of(r"""if, unless, whether, would, might, could, had, in case, suppos\w+, assum\w+,
+    imagine, maybe, perhaps, unsure, tempting, seems?, for example, for instance""")
+_ASSERTING = any_of(
+    "sure, think, say, mean, believe, conclude, claim, show, prove, true that, the case"
+)
+_FOR_NOW = any_of("so far, for now, at first, initially, at this point")
+SUPPOSES = verbose(
+    rf"""  \b{_SUPPOSING}\b                                    # one might say
+         | (?:\bnot|n{APOSTROPHE}t|\bmay) [ ] {_ASSERTING}\b   # I don't think
+         | \b{_FOR_NOW} ,?[ ] (?:the[ ])? \Z                   # so far, the answer is"""
+)
+
+_CORRECTING = any_of(r"""wait, actually, correction, corrected, revis\w+, mistake, oops, wrong, sorry,
+    final, on reflection, second thought, instead, missed, fails?, violat\w+, breaks?, however,
+    therefore, thus, hence, so""")
+_CORRECTS = verbose(rf"\b{_CORRECTING}\b")
+
+_THAT = r"(?:that|this) (?:[ ](?:answer|draft|attempt|one))?"
+_RETRACTS = verbose(
+    rf"""(?=[tisnod]) \b(?:  # the first letters, to pass over other words quickly
+          {_THAT} (?:{APOSTROPHE}s|[ ]is|[ ]was) [ ] {any_of("wrong, incorrect, not right, invalid")}
+        | {_THAT} [ ] (?:breaks|violates|fails)\b (?![ ]no)  # but not "that breaks no rule"
+        | i [ ] {any_of("withdraw, retract, was wrong, made a mistake")}
+        | (?:ignore|disregard) [ ] {any_of("that, the above, my")}
+        | scratch[ ]that | no,?[ ]wait | oops
+    )\b"""
+)
+
+# Only the characters nearest to an answer bear on it.
+_LONGEST_GAP = 600
+_LONGEST_SENTENCE = 200
+_LONGEST_ADDITION = 80
+_LONGEST_OR = 40
+_MOST_RETRACTIONS = 100
+
+
+def in_order(commitments: Iterable[Commitment]) -> list[Commitment]:
+    """By position, and the firmest first among those that start together."""
+    return sorted(commitments, key=lambda commitment: (commitment.start, -commitment.weight))
+
+
+def settle(text: str, commitments: Iterable[Commitment]) -> Commitment:
+    """The last of `commitments`, which are in order, unless it is hedged or taken back."""
+    held: Commitment | None = None
+    contested = False  # whether `held` stands for answers that disagree
+    for later in commitments:
+        if held is None:
+            if later.weight > Weight.IN_PASSING or not _is_supposed(text, 0, later):
+                held = later
+            continue
+        if later.start < held.end:  # the same words, found twice
+            continue
+        gap = text[max(held.end, later.start - _LONGEST_GAP) : later.start]
+        if later.answer is not None and later.answer == held.answer:
+            held = _repeated(held, later)
+        elif (held.answer is not None or contested) and _is_hedge(text, held, later, gap):
+            held, contested = later._replace(answer=None), True
+        elif held.weight == Weight.IN_PASSING < later.weight or not _is_supposed(
+            text, held.end, later
+        ):
+            # A remark replaces an answer only after a word such as "actually".
+            contested = later.weight == Weight.IN_PASSING and not _CORRECTS.search(gap)
+            held = later._replace(answer=None) if contested else later
+    if held is None:
+        raise Unreadable(NO_ANSWER)
+    if held.answer is None or OFFERS_ANOTHER.match(text, held.end):
+        raise Unreadable(HEDGED)
+    if _is_taken_back(text, held):
+        raise Unreadable("it takes its answer back, and gives no other")
+    return held
+
+
+def _repeated(earlier: Commitment, later: Commitment) -> Commitment:
+    """An answer that is given again keeps its proof, and is no longer just in passing."""
+    proof = earlier.proof if later.proof is None else later.proof
+    weight = max(later.weight, min(earlier.weight, Weight.SET_OUT))
+    return later._replace(proof=proof, weight=weight)
+
+
+def _is_supposed(text: str, since: int, commitment: Commitment) -> bool:
+    """As in "Had E5 not happened, the answer is false"."""
+    if commitment.weight == Weight.FINAL:
+        return False
+    lead = text[max(since, commitment.start - _LONGEST_SENTENCE) : commitment.start]
+    if commitment.weight == Weight.MARKED:  # "Ana had 5, so \boxed{5}" supposes nothing
+        lead = _CORRECTS.split(lead)[-1]
+    return bool(SUPPOSES.search(last_sentence(lead)))
+
+
+def _is_hedge(text: str, earlier: Commitment, later: Commitment, gap: str) -> bool:
+    """Whether two different answers are both on offer."""
+    if _ONLY_OR.match(gap):
+        return True
+    if later.weight > earlier.weight:
+        return False
+    adds_another = len(gap) < _LONGEST_ADDITION and _ADDS_ANOTHER.search(gap)
+    second_final = later.weight == Weight.FINAL and later.answer is not None
+    if (adds_another or second_final) and not _CORRECTS.search(gap):
+        return True
+    return bool(
+        _SIDE_BY_SIDE.match(text, earlier.end, later.start)
+        or _LEADS_TO_ANOTHER.search(gap[-_LONGEST_OR:])
+    )
+
+
+def _is_taken_back(text: str, held: Commitment) -> bool:
+    for retraction in islice(_RETRACTS.finditer(text, held.end), _MOST_RETRACTIONS):
+        # In "One might say false. That is wrong", what is wrong is not the answer.
+        lead = text[max(held.end, retraction.start() - _LONGEST_SENTENCE) : retraction.start()]
+        if not SUPPOSES.search(lead):
+            return True
+    return False

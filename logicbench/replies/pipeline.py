@@ -1,0 +1,153 @@
+"""The steps that read a reply, whichever kind of answer was asked for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from logicbench.replies import loose
+from logicbench.replies.chat import ANSWER_CLOSES, ANSWER_OPENS
+from logicbench.replies.commitments import HEDGED, NO_ANSWER, Commitment, Weight, in_order, settle
+from logicbench.replies.limits import Budget, Unreadable
+from logicbench.replies.marks import with_marks
+from logicbench.replies.text import Prose, before, checked_text, unfenced, unquoted, visible
+
+LONGEST_LEAD = 80
+"""How much of the text before some JSON or a list can say what it is."""
+
+_MOST_RIVALS = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    answer: Any = None
+    proof: list[str] | None = None
+    well_formed: bool = False
+    fault: str | None = None  # why there is no answer
+
+
+class Form(ABC):
+    """One kind of answer, and how it looks in JSON and in prose."""
+
+    json_starts = loose.OBJECTS
+
+    @abstractmethod
+    def in_json(self, found: loose.Found, lead: str, budget: Budget) -> Commitment | None:
+        """The answer in some JSON, which follows the text `lead`."""
+
+    @abstractmethod
+    def in_prose(self, prose: Prose) -> Iterable[Commitment]: ...
+
+    @abstractmethod
+    def is_well_formed(self, value: loose.Object) -> bool:
+        """Whether `value` is the object that the prompt asks for."""
+
+    def is_excerpt(self, part: Any, whole: Any) -> bool:
+        return False
+
+    def is_remark(self, marked: str) -> bool:
+        """Whether text at a mark is about something other than the answer."""
+        return False
+
+    def proof_in_prose(self, prose: Prose, since: int) -> list[str] | None:
+        return None
+
+
+def read(reply: object, form: Form, *, may_reason: bool = False) -> Reading:
+    """`may_reason` says that the prompt lets the model reason, and then end with a JSON object."""
+    budget = Budget()
+    try:
+        if reply is None:
+            raise Unreadable("it is missing")
+        if not isinstance(reply, str):
+            reading = _read_value(loose.from_python(reply, budget), form, budget)
+            return reading or read(_content(reply), form, may_reason=may_reason)
+        text = checked_text(reply)
+        if whole := loose.strict(unfenced(text)):
+            return _read_value(whole, form, budget) or Reading(fault=NO_ANSWER)
+        text = visible(unquoted(text), budget)
+        if may_reason and (reading := _read_closing_object(text, form, budget)):
+            return reading
+        return _read_prose(text, form, budget)
+    except Unreadable as reason:
+        return Reading(fault=str(reason))
+
+
+def _read_value(value: object, form: Form, budget: Budget) -> Reading | None:
+    """A reply that is one JSON value. None if it has no answer in it."""
+    commitment = form.in_json(loose.Found(0, 0, value), "", budget)
+    if commitment is None:
+        return None
+    if commitment.answer is None:
+        raise Unreadable(HEDGED)
+    well_formed = isinstance(value, loose.Object) and form.is_well_formed(value)
+    return Reading(commitment.answer, commitment.proof, well_formed)
+
+
+def _content(reply: object) -> str:
+    """Until it proves to be no answer, {"content": ...} may assign a variable of that name."""
+    if isinstance(reply, Mapping) and reply.get("role", "assistant") == "assistant":
+        content = reply.get("content")
+        if isinstance(content, str):
+            return content
+    raise Unreadable(NO_ANSWER)
+
+
+def _read_closing_object(text: str, form: Form, budget: Budget) -> Reading | None:
+    """The asked object, if it ends the reply. The working before it is not read, however long."""
+    text = text.removesuffix(ANSWER_CLOSES).rstrip().removesuffix("```").rstrip()
+    closing = loose.last_object(text, len(text))
+    if closing is None or closing.end < len(text) or not form.is_well_formed(closing.value):
+        return None
+    commitment = form.in_json(closing, "", budget)
+    if commitment is None or loose.is_nested(text, closing):
+        return None
+    # Only other objects of the asked form can stand beside it as second answers.
+    rivals, earlier = [], closing
+    for _ in range(_MOST_RIVALS):
+        found = loose.last_object(text, earlier.start)
+        if found is None or not form.is_well_formed(found.value):
+            break
+        rivals.append(form.in_json(found, "", budget))
+        earlier = found
+    if ANSWER_OPENS in before(text, closing.start, LONGEST_LEAD).rpartition("}")[2]:
+        commitment = commitment._replace(weight=Weight.MARKED)
+    if settle(text, in_order(filter(None, [*rivals, commitment]))).start != closing.start:
+        raise Unreadable(HEDGED)
+    return Reading(commitment.answer, commitment.proof, well_formed=True)
+
+
+def _read_prose(text: str, form: Form, budget: Budget) -> Reading:
+    commitments, json_spans = [], []
+    for found in loose.structures(text, form.json_starts, budget):
+        commitment = form.in_json(found, before(text, found.start, LONGEST_LEAD), budget)
+        if commitment:
+            commitments.append(commitment)
+        # A list with no answer may be part of one, such as a row of a grid.
+        if commitment or not isinstance(found.value, list):
+            json_spans.append((found.start, found.end))
+    prose = Prose(text, json_spans, budget)
+    commitments = in_order([*commitments, *form.in_prose(prose)])
+    commitments = _without_excerpts(with_marks(prose, commitments, form.is_remark), form)
+    chosen = settle(prose.text, commitments)
+    if chosen.proof is not None:
+        return Reading(chosen.answer, chosen.proof)
+    # A proof that was given for another answer is not this one's.
+    others = (c.end for c in commitments if c.end <= chosen.start and c.answer != chosen.answer)
+    return Reading(chosen.answer, form.proof_in_prose(prose, max(others, default=0)))
+
+
+def _without_excerpts(commitments: list[Commitment], form: Form) -> list[Commitment]:
+    """Leaves out a part that stands next to the whole, as when a reply works up to it or checks it.
+
+    A marked part stays, or a draft would complete it.
+    """
+    kept: list[Commitment] = []
+    for commitment in commitments:
+        unmarked = commitment.weight < Weight.MARKED
+        if kept and unmarked and form.is_excerpt(commitment.answer, kept[-1].answer):
+            continue
+        while kept and form.is_excerpt(kept[-1].answer, commitment.answer):
+            kept.pop()
+        kept.append(commitment)
+    return kept

@@ -1,0 +1,222 @@
+"""Answers of a word or two that come with a proof. Labels, names and counts are its three kinds."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from logicbench.replies import loose, proofs
+from logicbench.replies.chat import ANSWER_OPENS
+from logicbench.replies.commitments import Commitment, Weight
+from logicbench.replies.limits import Budget
+from logicbench.replies.marks import INTRODUCES
+from logicbench.replies.patterns import (
+    APOSTROPHE,
+    CLOSERS,
+    MARKUP,
+    PLACEHOLDER,
+    any_of,
+    scanner,
+    verbose,
+)
+from logicbench.replies.pipeline import Form
+from logicbench.replies.text import Prose, before
+
+_CONJUNCTION = any_of("because, since, as, given, with, and, or, but, by, proof")
+PHRASE_ENDS = rf"{CLOSERS} [ \t]{{0,8}}+ (?= [^\w\s-] | \n | -\s | \Z | {_CONJUNCTION}\b )"
+"""A term is an answer only where its phrase ends: "No route joins them" holds no label."""
+
+RESTATED = r"(?: (?!\bdepend) [^\n.!?,;] ){1,200}"
+"""The question in the model's own words, but not "... depends on whether the condition"."""
+
+_ANSWER_KEY = verbose(r"(?:final[ _]?)?answer | label | verdict")
+_CUE = scanner(
+    rf"""  {ANSWER_OPENS} | \\boxed\b
+         | answer | verdict | label | conclusion | correction"""
+)
+_INTRODUCES = verbose(INTRODUCES)
+_TO_THE_QUESTION = verbose(
+    rf"""[ ]to (?:[ ](?:the|this|your)[ ]question)? [,:]?
+         (?: [ ]["“*]+ [^\n"“”*]{{1,200}}+ ["”*]+                    # to the question "Is it lit?"
+           | (?:[ ]of)? [ ](?:whether|where|which|how) {RESTATED}  # to whether it is lit
+         )? ,? [ ](?P<is>is\b):?"""
+)
+_ADVERB = any_of("definitely, clearly, therefore, thus, probably")
+_OPENING = verbose(
+    rf"""{MARKUP}
+         (?: (?: the[ ](?:answer|claim|statement)[ ]is | it[ ]is | it{APOSTROPHE}s ) {MARKUP} )?
+         (?: {_ADVERB}\b ,? {MARKUP} )?"""
+)
+_MARKUP = verbose(MARKUP)
+
+_DOUBTS = verbose(
+    rf"""  \?                                    # true?
+         | ,[ ] (?:i[ ]|wait|sorry|if[ ]|unless[ ])  # true, unless E4 counts
+         | [ ,(]* or\b (?![ ]{any_of("rather, in other, equivalently")})  # 68 or so"""
+)
+_LISTS = verbose(rf"(?: [\s,;/|(&→] | and\b ){{0,8}}+ {MARKUP} (?!not\b)")  # true/false
+_OFFERS = verbose(
+    r"\b(?: or | maybe | possibly | perhaps | (?:could|might|may) (?:[ ]also|[ ]well)? [ ]be )\b"
+)
+_LINE_ENDS = verbose(r"[ .!\\)\]$]{0,20}+ (?:\n|\Z)")
+_LONGEST_HEDGE = 70  # characters from an answer to the end of a word that offers another
+_MOST_LAST_LINES = 6
+_MOST_LISTED = 8
+
+
+class Term(NamedTuple):
+    answer: str | None  # None if it is hedged
+    end: int
+
+
+class TermForm(Form):
+    sentence: re.Pattern[str] | None = None
+    """What may stand before the term where an answer is given as a sentence: "Ana is at"."""
+
+    may_open_a_sentence = False
+    """Whether the reply's first word can be the answer, as in "No, Ana is at the mill"."""
+
+    @abstractmethod
+    def term_at(self, text: str, position: int) -> Term | None:
+        """The term that starts exactly at `position`, if its phrase ends with it."""
+
+    @abstractmethod
+    def is_as_asked(self, answer: object) -> bool: ...
+
+    def own_word_at(self, text: str, position: int, *, in_json: bool) -> Term | None:
+        """A clear answer that is none of the terms."""
+        return None
+
+    def mentions_another(self, text: str, answer: str) -> bool:
+        """Whether `text` holds a different term. A label's words are too common to tell."""
+        return False
+
+    def is_well_formed(self, value: loose.Object) -> bool:
+        entries = dict(value.entries)
+        return (
+            sorted(value.keys()) == ["answer", "proof"]
+            and self.is_as_asked(entries["answer"])
+            and proofs.is_as_asked(entries["proof"])
+        )
+
+    def in_json(self, found: loose.Found, lead: str, budget: Budget) -> Commitment | None:
+        value = found.value
+        if not isinstance(value, loose.Object):  # such as True, from a table's column
+            value = loose.Object([("answer", value)])
+        given = loose.outermost(value, _ANSWER_KEY)
+        if not given:
+            cut_before_the_answer = not found.whole and value.values_at(proofs.KEY)
+            return Commitment(found.start, found.end, None) if cut_before_the_answer else None
+        words = [_word(item) for _, item in given]
+        answers = {self._in_word(word) for word in words}
+        if answers == {None} and all(map(PLACEHOLDER.fullmatch, words)):
+            return None
+        answer = answers.pop() if len(answers) == 1 else None
+        last_owner, _ = given[-1]
+        return Commitment(found.start, found.end, answer, proofs.in_object(last_owner))
+
+    def in_prose(self, prose: Prose) -> Iterator[Commitment]:
+        yield from self._at_cues(prose)
+        yield from self._at_the_edges(prose.text)
+
+    def proof_in_prose(self, prose: Prose, since: int) -> list[str] | None:
+        return proofs.in_prose(prose, since)
+
+    def answer_at(self, text: str, position: int, *, as_sentence: bool = False) -> Term | None:
+        """The term that follows `position`, after any markup. Its answer is None if it is hedged."""
+        position = _past(_OPENING, text, position)
+        term = self.term_at(text, position)
+        if term is None and as_sentence and self.sentence:
+            position = _past(_MARKUP, text, _past(self.sentence, text, position))
+            term = self.term_at(text, position)
+        if term is None:
+            return None
+        if term.end == len(text):
+            return term
+        if _DOUBTS.match(text, term.end):
+            return Term(None, term.end)
+        others = [t for t in self._terms_beside(text, term.end) if t.answer != term.answer]
+        return Term(None, max(other.end for other in others)) if others else term
+
+    def _terms_beside(self, text: str, end: int) -> Iterator[Term]:
+        """Terms that are listed after the one that ends at `end`, or offered on its line."""
+        last = end
+        for _ in range(_MOST_LISTED):
+            start = _past(_LISTS, text, last)
+            listed = self.term_at(text, start)
+            # On a later line it must stand alone, or the "1." of a numbered proof would be a count.
+            if not listed or ("\n" in text[last:start] and not _LINE_ENDS.match(text, listed.end)):
+                break
+            yield listed
+            last = listed.end
+        rest_of_line = text[end : end + _LONGEST_HEDGE].partition("\n")[0]
+        for offer in _OFFERS.finditer(rest_of_line):
+            if offered := self.term_at(text, _past(_MARKUP, text, end + offer.end())):
+                yield offered
+
+    def _in_word(self, word: str) -> str | None:
+        if PLACEHOLDER.fullmatch(word):  # "<68>" fills the prompt's brackets, and "<name>" does not
+            word = word.strip("<>")
+            term = self.answer_at(word, 0)
+        else:
+            term = self.answer_at(word, 0, as_sentence=True)
+            term = term or self.own_word_at(word, 0, in_json=True)
+        if term is None or term.answer is None:
+            return None
+        return None if self.mentions_another(word[term.end :], term.answer) else term.answer
+
+    def _at_cues(self, prose: Prose) -> Iterator[Commitment]:
+        text = prose.text
+        for cue in prose.words(_CUE):
+            start, end, weight = cue.start(), cue.end(), Weight.SET_OUT
+            if cue[0].isalpha():
+                link = _INTRODUCES.match(text, end) or _TO_THE_QUESTION.match(text, end)
+                if link is None:
+                    continue
+                end = link.end()
+                if before(prose.lowered, start, len("final ")) in ("final ", "final_"):
+                    start, weight = start - len("final "), Weight.FINAL
+                elif cue[0] == "correction":
+                    weight = Weight.FINAL
+                elif link["is"]:
+                    weight = Weight.IN_PASSING
+            # "Conclusion: Bo has 3 coins" may end one step of many, and be about anyone.
+            is_the_answer = cue[0] not in ("conclusion", "correction", "label")
+            term = self.answer_at(text, end, as_sentence=is_the_answer)
+            if term is None and is_the_answer and weight > Weight.IN_PASSING:
+                term = self.own_word_at(text, _past(_MARKUP, text, end), in_json=False)
+            if term:
+                yield Commitment(start, term.end, term.answer, weight=weight)
+
+    def _at_the_edges(self, text: str) -> Iterator[Commitment]:
+        """A term that is alone on the first line, and those that are alone on the last lines."""
+        first = self.answer_at(text, 0, as_sentence="\n" not in text and ". " not in text)
+        if first and _LINE_ENDS.match(text, first.end):
+            whole = not text[first.end :].strip(" .!")
+            weight = Weight.SET_OUT if whole else Weight.IN_PASSING
+            yield Commitment(0, first.end, first.answer, weight=weight)
+        elif first and self.may_open_a_sentence:
+            yield Commitment(0, first.end, first.answer, weight=Weight.IN_PASSING)
+        end = len(text.rstrip("`\n "))
+        for _ in range(_MOST_LAST_LINES):
+            start = text.rfind("\n", 0, end) + 1
+            line = text[start:end]
+            if start == 0:
+                return
+            if line.strip():
+                term = self.answer_at(line, 0)
+                if term is None or not _LINE_ENDS.match(line, term.end):
+                    return
+                yield Commitment(start, end, term.answer)
+            end = start - 1
+
+
+def _word(value: object) -> str:
+    if isinstance(value, list) and len(value) == 1:
+        [value] = value
+    return (loose.scalar(value) or "").strip()
+
+
+def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
+    match = pattern.match(text, position)
+    return match.end() if match else position

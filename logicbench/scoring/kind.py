@@ -1,0 +1,151 @@
+"""What a kind of row must say of itself, so that nothing else has to ask which kind it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, TypedDict
+
+from logicbench.core.columns import Row, need_columns, optional
+from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE, Rate
+from logicbench.scoring.scores import Score
+
+Line = tuple[str, str | None]
+"""An id and its sentence in the prompt, or None if the prompt has no such id."""
+
+
+class Explanation(TypedDict, total=False):
+    """All that a report shows of a failure, so that it needs no rows. It shows the keys that are set."""
+
+    question: str | None  # the question, or the whole problem
+    answered: str  # what the model answered, in plain words
+    gold: list[Line]  # the gold proof or conflict, in the order of the reasoning
+    cited: list[Line]  # what the reply cites
+    notes: dict[str, str]  # by id: the value after that step, or what is wrong with citing it
+    withdrawals: list[Line]  # the statements that withdraw what the reply cites
+    violations: list[str]
+    more: int  # cited lines or violations that were left out
+    witness: dict[str, Any] | None  # a right assignment
+    core: str | None  # why there is no solution
+    sections: list[tuple[str, str]]  # anything else, as a heading and plain text
+
+
+class RewardTerms(NamedTuple):
+    """How a reward is paid; see `make_reward`."""
+
+    partial: bool
+    label_only: float
+    unknown: float
+
+
+class Kind(ABC):
+    """A new kind defines `name`, `marks`, `graded_columns`, `grade` and `target`. The rest has defaults."""
+
+    name: ClassVar[str]
+    """Stored in results, so it never changes."""
+
+    marks: ClassVar[Mapping[str, str]] = {}
+    """The columns by which its rows name it, such as {"benchmark": "world-ladder"}."""
+
+    graded_columns: ClassVar[tuple[str, ...]]
+    """All that `grade` and `reward` read. A trainer carries these, and the marks."""
+
+    groups: ClassVar[tuple[str, ...]] = ()
+    """The columns that a summary is split by. The first is the family or domain."""
+
+    rung: ClassVar[str | None] = None
+    """On a ladder, the group whose values are the rungs. Its rates must include SOLVED."""
+
+    puzzle_columns: ClassVar[tuple[str, ...]] = ()
+    """Rows that agree in these ask the same question, so a horizon counts them as one."""
+
+    rates: ClassVar[tuple[Rate, ...]] = (ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
+    """In the order that tables show them. The first is the headline."""
+
+    compared: ClassVar[tuple[Rate, ...]] = (ACCURACY,)
+    """The rates that `compare` tests."""
+
+    setting_columns: ClassVar[tuple[str, ...]] = ("generator_version", "seed", "split")
+    """The columns that a signature quotes."""
+
+    accepts_whole_cut_off: ClassVar[bool] = False
+    """Whether a cut-off reply counts if it is well formed. Not where a draft could pass for the answer."""
+
+    renderers: ClassVar[tuple[str, ...]] = ("template",)
+    """Who may write its English in a run. The first is a task file's default."""
+
+    modes: ClassVar[tuple[str, ...]] = ("direct",)
+    """How a run may ask. With "asp", a row needs `nl_description` and a spec."""
+
+    sizes: ClassVar[Mapping[str, str]] = {}
+    """For a run's summary: each key, and the column whose mean and range it gives."""
+
+    evidence: ClassVar[str] = "proof"
+    """What a report calls the lines that a reply cites."""
+
+    @property
+    def metric(self) -> str:
+        """What `load_metric` calls it. Kinds may share one."""
+        return self.name
+
+    @property
+    def title(self) -> str:
+        """What a report calls it."""
+        return " ".join(self.marks.values())
+
+    def holds_unmarked(self, row: Row) -> bool:
+        """Rows of the first release name no kind, and are known by their columns."""
+        return False
+
+    def prompt(self, row: Row) -> str:
+        """The whole model input."""
+        need_columns(row, ("prompt",))
+        return str(row["prompt"])
+
+    @abstractmethod
+    def grade(self, row: Row, reply: object) -> Score:
+        """`reply` is text, an answer that is already a dict or a list, or None. Only a bad row raises."""
+
+    @abstractmethod
+    def target(self, row: Row) -> str:
+        """A right answer as short text, for harnesses and datasets that store one."""
+
+    def is_one_answer(self, row: Row, items: Sequence[object]) -> bool:
+        """Whether this list is a single answer, and not several samples."""
+        return False
+
+    def values(self, row: Row, score: Score) -> Mapping[str, float | None]:
+        """What a reply adds to each rate of the kind's own. None leaves the row out of that rate."""
+        return {}
+
+    def truth(self, row: Row) -> str:
+        """All that a reply is graded against. Its hash pairs the rows of two models."""
+        return repr([optional(row, column) for column in self.graded_columns])
+
+    def text(self, row: Row) -> str:
+        """The wording, whose hash is part of a signature."""
+        return str(row.get("prompt"))
+
+    def settings(self, row: Row) -> Mapping[str, object]:
+        """The fields that the row adds to a signature."""
+        return {column: row[column] for column in self.setting_columns if column in row}
+
+    def expected(self, row: Row) -> str:
+        """What was expected, in a few words."""
+        return self.target(row)
+
+    def explain(self, row: Row, score: Score) -> Explanation:
+        return {"question": row.get("question") or self.text(row)}
+
+    def describe(self, row: Row) -> list[str]:
+        """The paragraphs that `show` prints before the solution."""
+        return [f"{row.get('id')}: {self.title}", f"Answer: {self.expected(row)}"]
+
+    def solution(self, row: Row) -> str:
+        """A reply that is fully right, with its working if the kind has any."""
+        return self.target(row)
+
+    def reward(self, row: Row, score: Score, terms: RewardTerms) -> float:
+        return float(score.solved)
+
+
+MOST_LINES = 40
+"""The cited sentences or violations that an explanation keeps."""

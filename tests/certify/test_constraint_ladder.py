@@ -1,0 +1,178 @@
+"""Certifying and auditing the constraint ladder."""
+
+import hashlib
+import json
+import re
+from itertools import combinations, product
+from random import Random
+
+from support import Case, write_lines
+
+from logicbench.audit.greedy import greedy_assignment
+from logicbench.audit.lazy_conflicts import lazy_conflicts
+from logicbench.audit.lazy_solvers import examine_conflict, examine_solving
+from logicbench.certify.batches import certify_row
+from logicbench.configs.constraint_ladder import DOMAINS, PARAMETERS, ConstraintCell, make_row
+from logicbench.constraints.problem import read_problem
+from logicbench.constraints.rows import to_spec
+from logicbench.core.randomness import stream
+
+TRACKS = [(task, domain) for task in DOMAINS for domain in DOMAINS[task]]
+
+
+def row_of(task, domain, size=20, index=0):
+    return make_row(ConstraintCell(task, domain, size), 7, "test", index)
+
+
+def reworded(row, prompt):
+    """The description and the id follow the prompt, so that only reading it can find the fault."""
+    digest = hashlib.sha256(prompt.encode()).hexdigest()[:12]
+    description = prompt.rpartition("\n\n")[0]
+    return row | {"prompt": prompt, "nl_description": description, "id": row["id"][:-12] + digest}
+
+
+class Certifying(Case):
+    def assert_caught(self, row, words=""):
+        faults = certify_row(row).faults
+        self.assertTrue(any(words in fault for fault in faults), faults)
+
+    def test_1000_rows_over_all_cells(self):
+        sizes = [*PARAMETERS["size"].default, 1000, *(10 + n % 40 for n in range(160))]
+        rows = [row_of(*track, size, n) for track in TRACKS for n, size in enumerate(sizes)]
+        self.assertGreaterEqual(len(rows), 1000)
+        for row in rows:
+            certificate = certify_row(row)
+            self.assertEqual((certificate.faults, certificate.skipped), ([], None), row["id"])
+
+    def test_a_change_to_any_word_or_line_of_a_prompt_is_caught(self):
+        random = Random(1)
+        for track in TRACKS:
+            row = row_of(*track, 12)
+            prompt = row["prompt"]
+            self.assertEqual(certify_row(reworded(row, prompt)).faults, [])
+            for word in random.sample(list(re.finditer(r"\w+", prompt)), 60):
+                changed = re.sub(r"\d+", lambda n: str(int(n[0]) % 5 + 1), word[0], count=1)
+                if changed == word[0]:
+                    changed = f"not {changed}"
+                self.assert_caught(
+                    reworded(row, prompt[: word.start()] + changed + prompt[word.end() :])
+                )
+            lines = prompt.split("\n")
+            for dropped in range(len(lines)):
+                self.assert_caught(reworded(row, "\n".join(lines[:dropped] + lines[dropped + 1 :])))
+
+    def test_a_flip_on_the_wrong_side_of_an_earning_is_caught(self):
+        row = row_of("solve", "history")
+        swapped = re.sub(r"(L\d+ is flipped.\n)(.*\n)", r"\2\1", row["prompt"], count=1)
+        self.assert_caught(reworded(row, swapped), "but the English says")
+
+    def test_a_changed_column_is_caught(self):
+        for track in TRACKS:
+            row = row_of(*track)
+            constraints, domains = json.loads(row["constraints"]), json.loads(row["domains"])
+            first = row["variables"][0]
+            for change, words in [
+                ({"size": 21}, "size"),
+                ({"feasible": not row["feasible"]}, "feasible"),
+                ({"variant": "tight"}, "variant"),
+                ({"n_constraints": 1}, "n_constraints"),
+                ({"split": "train"}, "id"),
+                ({"domain": "seating"}, "domain"),
+                ({"optimal_value": 1.0}, "optimal_value"),
+                ({"most_rules": 99}, "most_rules"),
+                ({"nl_description": "Solve it."}, "nl_description"),
+                ({"constraints": json.dumps(constraints[:-1])}, "the English says"),
+                (
+                    {"domains": json.dumps(domains | {first: ["other"]})},
+                    "other variables or values",
+                ),
+            ]:
+                with self.subTest(track=track, change=list(change)):
+                    self.assert_caught(row | change, words)
+
+    def test_a_wrong_witness_is_caught(self):
+        for domain in DOMAINS["solve"]:
+            row = row_of("solve", domain)
+            witness = json.loads(row["reference_witness"])
+            uniform = dict.fromkeys(witness, next(iter(witness.values())))
+            for wrong in (json.dumps(uniform), "{}", None):
+                self.assert_caught(row | {"reference_witness": wrong}, "witness is not a solution")
+
+    def test_a_wrong_gold_conflict_is_caught(self):
+        for domain in DOMAINS["explain"]:
+            row = row_of("explain", domain, 80)
+            gold = row["conflict"]
+            others = [f"R{n}" for n in range(1, row["n_constraints"]) if f"R{n}" not in gold]
+            for wrong, words in [
+                (gold[1:], "not shown to conflict"),
+                ([], "not shown to conflict"),
+                ([*gold, others[0]], f"not shown to need {others[0]}"),
+                ([*gold, gold[0]], "twice"),
+                ([*gold, "R0"], "which the prompt lacks"),
+                (gold + others, "and most_rules is"),
+                (None, "must be a list"),
+            ]:
+                self.assert_caught(row | {"conflict": wrong}, words)
+
+    def test_too_loose_a_limit_is_caught(self):
+        row = row_of("explain", "graph_coloring", 40)
+        loose = row["n_constraints"] // 4 + 1
+        prompt = row["prompt"].replace(f"at most {row['most_rules']} ", f"at most {loose} ")
+        self.assert_caught(reworded(row, prompt) | {"most_rules": loose}, "over 1/4")
+
+
+class Auditing(Case):
+    def test_the_greedy_solver_wins_on_the_lowest_rung_and_not_on_the_hard_ones(self):
+        for domain, hard in (("graph_coloring", 80), ("history", 80), ("latin_square", 320)):
+            easy_attempts, hard_attempts = (
+                [
+                    examine_solving(row_of("solve", domain, size, n)).attempts[0]
+                    for n in range(count)
+                ]
+                for size, count in ((10, 20), (hard, 21))
+            )
+            self.assertGreater(sum(attempt.succeeded for attempt in easy_attempts), 10)
+            self.assertLessEqual(sum(attempt.succeeded for attempt in hard_attempts), 1)
+            self.assertEqual((easy_attempts[0].limit, hard_attempts[0].limit), (None, 0.05))
+
+    def test_the_greedy_solver_keeps_the_clues(self):
+        problem = read_problem(to_spec(row_of("solve", "latin_square", 160)))
+        for cell, number in greedy_assignment(problem).items():
+            self.assertIn(number, problem.domains[cell])
+
+    def test_no_short_cut_finds_the_conflict_at_size_80(self):
+        for domain in DOMAINS["explain"]:
+            tried = [examine_conflict(row_of("explain", domain, 80, n)).attempts for n in range(21)]
+            for attempts in zip(*tried, strict=True):
+                self.assertLessEqual(sum(attempt.succeeded for attempt in attempts), 2)
+                self.assertEqual(attempts[0].limit, 0.1)
+
+    def test_each_short_cut_finds_a_conflict_that_is_badly_hidden(self):
+        clique = list(combinations("abcd", 2))
+        ring = [(f"n{n}", f"n{(n + 1) % 20}") for n in range(20)]
+        bipartite = list(product("pqrst", "vwxyz"))
+        for scopes, methods in [
+            (clique + ring, ["first rules", "among the busiest variables"]),
+            (ring + clique, ["last rules", "rules in most triangles"]),
+            (bipartite + clique, ["among the variables in most triangles"]),
+            (clique + bipartite, ["among the quietest variables"]),
+        ]:
+            found = lazy_conflicts(scopes, 6, stream(0))
+            for method in methods:
+                self.assertEqual(sorted(scopes[rule] for rule in found[method]), clique, method)
+        parts = {
+            frozenset(lazy_conflicts(clique + ring[:3], 6, stream(n))["one connected part"])
+            for n in range(20)
+        }
+        self.assertEqual(parts, {frozenset(range(6)), frozenset(range(6, 9))})
+
+    def test_the_command_reports_a_leak(self):
+        rows = [row_of("explain", "timetabling", 80, n) for n in range(20)]
+        for row in rows:
+            rules = json.loads(row["constraints"])
+            gold = [rules[int(id_[1:]) - 1] for id_ in row["conflict"]]
+            row["constraints"] = json.dumps(gold + [rule for rule in rules if rule not in gold])
+        path = write_lines(self.folder() / "rows.jsonl", rows)
+        findings = json.loads(self.command("audit", path, "--json", status=1))
+        leaks = {each["guesser"]: each["leaks"] for each in findings}
+        self.assertEqual((leaks["first rules"], leaks["last rules"]), (True, False))

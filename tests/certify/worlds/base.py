@@ -1,0 +1,39 @@
+from logicbench.certify.batches import certify_row
+from logicbench.certify.worlds.queries import QUERIES
+from logicbench.worlds.english import Words
+from logicbench.worlds.vocabulary import OPERATORS
+
+NOUNS = {"person": "", "thing": " lamp", "place": " Yard", "group": " Guild"}
+NAMES = ("Balada", "Corido", "Fenuba", "Halith", "Lemora")
+
+
+def faults(row):
+    return "; ".join(certify_row(row).faults)
+
+
+def written(*statements):
+    return [{"id": f"E{n}", "op": op, "args": args} for n, (op, *args) in enumerate(statements, 1)]
+
+
+def check_wording(case, wording, grammar):
+    """Each of the generator's templates, however rarely it is drawn, reads back as what it means."""
+    for table in (wording.observations, wording.events):
+        for form, templates in table.items():
+            op = form.removesuffix("-")
+            sorts = [sort for _, sort in OPERATORS[op].parameters]
+            for template in templates:
+                text, arguments = _filled(template, sorts, negative=form != op)
+                case.assertEqual(grammar.read_sentence(text), (op, arguments), text)
+    for op, template in wording.questions.items():
+        text, arguments = _filled(template, QUERIES[op].sorts, negative=False)
+        case.assertEqual(grammar.read_question(text), (op, arguments), text)
+
+
+def _filled(template, sorts, negative):
+    constants = {"number": -3 if negative else 3, "flag": not negative}
+    arguments = [
+        constants[sort] if sort in constants else name + NOUNS[sort]
+        for name, sort in zip(NAMES, sorts, strict=False)
+    ]
+    words = Words((name, name) for name in arguments if isinstance(name, str))
+    return template.format(*(words[argument] for argument in arguments)), arguments
