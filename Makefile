@@ -23,15 +23,11 @@ live: .venv/dev
 	$(if $(MODEL),,$(error give a chat model for llama-server: make live MODEL=path/to/model.gguf))
 	MODEL="$(MODEL)" $(BIN)/python tests/live.py
 
-# BENCHMARKS picks modules of benchmarks/, and PARTS only some figures of the first.
+# PARTS picks some figures of benchmarks/speed.py, and leaves out the horizon's simulations.
 # INSTANCES is a folder of published graphs and knapsacks.
-BENCHMARKS ?= speed $(if $(PARTS),,world_ladder constraint_ladder certifying cores reading running \
-	horizon world_proofs ground_truth)
-ARGUMENTS_speed = $(PARTS)
-ARGUMENTS_ground_truth = $(INSTANCES)
 bench: .venv-bench/peers
-	@status=0; $(foreach name,$(BENCHMARKS),echo "== $(name)"; \
-		.venv-bench/bin/python -W ignore -m benchmarks.$(name) $(ARGUMENTS_$(name)) || status=1;) exit $$status
+	.venv-bench/bin/python -W ignore -m benchmarks.speed $(PARTS) $(if $(INSTANCES),--instances "$(INSTANCES)")
+	$(if $(PARTS),,.venv-bench/bin/python -m benchmarks.horizon)
 
 train: .venv-train/trl
 	.venv-train/bin/python examples/train.py

@@ -1,59 +1,82 @@
-"""How the benchmarks measure time and memory."""
+"""How the benchmarks measure time and memory, and print a figure."""
 
 import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
-
-Figure = tuple[str, float, float, str, str]
-"""What is measured, our cost, the cost beside it, their unit, and the target for the ratio."""
+from collections.abc import Callable
+from typing import NamedTuple
 
 Work = Callable[[], object]
 
-
-def cpu() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+TABLE_HEADER = "| Work | Cost | Beside | Its cost | Ratio | Bound |\n|---|--:|---|--:|--:|--:|"
 
 
-def duel(
-    ours: Work, beside: Work, rounds: int, clock: Callable[[], float] = cpu
-) -> tuple[float, float]:
-    """The least seconds of each, as a busy machine only ever adds time. They take turns, so it slows both alike."""
-    times: tuple[list[float], list[float]] = ([], [])
+class Cost(NamedTuple):
+    work: str
+    amount: float
+
+
+class Figure(NamedTuple):
+    """Two costs from one run, and the most that their ratio may be."""
+
+    ours: Cost
+    beside: Cost
+    unit: str  # "s" or "MB"
+    bound: float | None = None
+
+    @property
+    def ratio(self) -> float:
+        return self.ours.amount / self.beside.amount
+
+    @property
+    def missed(self) -> bool:
+        return self.bound is not None and self.ratio > self.bound
+
+    def table_row(self) -> str:
+        bound = "" if self.bound is None else str(self.bound)
+        if self.missed:
+            bound += " MISSED"
+        cells = [*self._cells(self.ours), *self._cells(self.beside), f"{self.ratio:.3g}", bound]
+        return f"| {' | '.join(cells)} |"
+
+    def _cells(self, cost: Cost) -> tuple[str, str]:
+        if self.unit == "s" and cost.amount < 1:
+            return cost.work, f"{1000 * cost.amount:.3g} ms"
+        return cost.work, f"{cost.amount:.3g} {self.unit}"
+
+
+def cpu_seconds(work: Work) -> float:
+    """The time of child processes counts too."""
+
+    def used() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = used()
+    work()
+    return used() - start
+
+
+def in_turns(first: Work, second: Work, rounds: int) -> tuple[float, float]:
+    """The least CPU seconds of each, as a busy machine only ever adds time."""
+    firsts, seconds = [], []
     for _ in range(rounds):
-        for work, record in zip((ours, beside), times, strict=True):
-            start = clock()
-            work()
-            record.append(clock() - start)
-    return min(times[0]), min(times[1])
+        firsts.append(cpu_seconds(first))
+        seconds.append(cpu_seconds(second))
+    return min(firsts), min(seconds)
 
 
-def peak(script: str) -> float:
-    """In MB. Linux alone reports a peak that starts afresh with the process."""
+def peak_megabytes(script: str) -> float:
+    """Linux alone reports a peak that starts afresh with the process."""
     report = "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
-    code = f"import logicbench\n{script}\n{report}"
-    kilobytes = int(subprocess.check_output([sys.executable, "-c", code]))
+    printed = python("-c", f"import logicbench\n{script}\n{report}")
+    kilobytes = int(printed.split()[-1])
     return kilobytes / 1024
 
 
-def show(figures: Iterable[Figure]) -> int:
-    """Prints each ratio beside its target. Returns an exit status, which is 1 if one is missed."""
-    status = 0
-    print(f"{'':60}{'ours':>13}{'beside':>13}{'ratio':>9}  target")
-    for name, ours, beside, unit, target in figures:
-        ratio = ours / beside
-        line = f"{name:60}{ours:10.3f} {unit:2}{beside:10.3f} {unit:2}{ratio:9.2f}  {target}"
-        if not _meets(ratio, target):
-            line, status = f"{line} MISSED", 1
-        print(line, flush=True)
-    return status
-
-
-def _meets(ratio: float, target: str) -> bool:
-    """A target is like "<= 1.5" or ">= 1.6", or empty."""
-    if not target:
-        return True
-    sign, bound = target[:2], target[2:]
-    return ratio <= float(bound) if sign == "<=" else ratio >= float(bound)
+def python(*arguments: str) -> str:
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"python {' '.join(arguments)} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
