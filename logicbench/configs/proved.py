@@ -18,8 +18,8 @@ from logicbench.worlds.credit import closeness
 from logicbench.worlds.grading import Fault, overwritten, review
 from logicbench.worlds.history import withdrawals
 from logicbench.worlds.proofs import prove
-from logicbench.worlds.queries import UNKNOWN, Query
-from logicbench.worlds.reading import Record, read_names
+from logicbench.worlds.queries import UNKNOWN
+from logicbench.worlds.reading import Record, read_names, read_record
 from logicbench.worlds.solutions import findings, worked_solution
 
 PROOF_ACCURACY = Rate(
@@ -35,37 +35,32 @@ PROOF_ACCURACY = Rate(
 _UNSOLVED_SHARE, _WRONG_SHARE = 1 / 2, 1 / 4
 
 
-class Key(NamedTuple):
-    """What a row asks, and its answer."""
+class AnswerKey(NamedTuple):
+    """What a row tells and asks, and its answer."""
 
-    query: Query
+    record: Record
     answer: str  # as a reply gives it
     label: str  # as `prove` gives it, so with a symbol in place of a name
     choices: Sequence[str] = ()  # the names that a reply may give, where a name is asked for
 
 
 class ProvedKind(Kind):
+    version: ClassVar[int]  # the newest `generator_version` of its rows
     answer_noun: ClassVar[str] = "answer"
 
     @abstractmethod
-    def key(self, row: Row) -> Key: ...
+    def key(self, row: Row) -> AnswerKey: ...
 
     @abstractmethod
-    def read(self, key: Key, reply: object) -> Reading: ...
+    def read(self, key: AnswerKey, reply: object) -> Reading: ...
 
-    @abstractmethod
-    def record(self, row: Row) -> Record: ...
-
-    def record_to_review(self, row: Row, key: Key, cited: Sequence[str]) -> Record:
-        """At least the statements that it takes to judge `cited`."""
-        return self.record(row)
+    def record(self, row: Row) -> Record:
+        return read_record(row, self.version)
 
     @collector_paused()
     def grade(self, row: Row, reply: object) -> Score:
         key = self.key(row)
         reading = self.read(key, reply)
-        # It is read for an unreadable reply too, so that a malformed row is always an error.
-        record = self.record_to_review(row, key, reading.proof or [])
         needs_proof = key.label != UNKNOWN
         if reading.answer is None:
             return Score(
@@ -78,7 +73,7 @@ class ProvedKind(Kind):
             )
 
         # The proof of a wrong answer is reviewed too, as it shows where the chain broke.
-        found = review(record, key.label, reading.proof or [])
+        found = review(key.record, key.label, reading.proof or [])
         correct = reading.answer == key.answer
         if correct:
             fault = found.fault if needs_proof else None
@@ -111,19 +106,18 @@ class ProvedKind(Kind):
         explanation: Explanation = {"question": row.get("question")}
         if score.answer is not None:
             explanation["answered"] = _answered(score)
-        return explanation | explain_proof(row, self.record(row), score.proof or [])
+        return explanation | _explain_proof(row, self.record(row), score.proof or [])
 
     @collector_paused()
     def solution(self, row: Row) -> str:
         need_columns(row, ("prompt", "names"))
-        key, record = self.key(row), self.record(row)
-        names, lines = read_names(row), prompt_lines(row)
-        if record.gold.label != key.label:
+        key, names, lines = self.key(row), read_names(row), prompt_lines(row)
+        if key.record.gold.label != key.label:
             raise InputError(
                 f"{describe(row)}: its statements do not give its answer, {key.answer}"
             )
         try:
-            return worked_solution(record, names, lines, key.answer)
+            return worked_solution(key.record, names, lines, key.answer)
         except KeyError as error:
             raise InputError(
                 f"{describe(row)}: its prompt and names must be as logicbench wrote them, "
@@ -165,7 +159,7 @@ def proof_paragraph(row: Row, ids: Sequence[str]) -> str:
     return "\n".join(["Proof:", *lines])
 
 
-def explain_proof(row: Row, record: Record, cited: Sequence[str]) -> Explanation:
+def _explain_proof(row: Row, record: Record, cited: Sequence[str]) -> Explanation:
     gold = record.gold
     gold_ids, cited = record.ids_in_order(gold.steps), list(dict.fromkeys(cited))
     withdrawn_by = {

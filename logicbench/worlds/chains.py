@@ -121,31 +121,6 @@ class Chains:
                     heappush(pending, (lacking, length + 1, next(order), target, arrival))
         return reached
 
-    def sole_chains(self, entity: str, ends: Container[str]) -> dict[str, Chain]:
-        """The chain that proves each of `ends` true. There are none if two chains meet anywhere.
-
-        It keeps no arrival for each node, so it takes less memory than the other searches.
-        """
-        ways_from, seen = self._moves[TRUE], {entity}
-        found: dict[str, Chain] = {entity: ()} if entity in ends else {}
-        chain: list[Statement] = []
-        pending = [(0, way) for way in ways_from.get(entity, ())]
-        while pending:
-            length, (here, phase, statement) = pending.pop()
-            if phase != TRUE:
-                continue
-            if here in seen:
-                return {}
-            seen.add(here)
-            chain[length:] = [statement]
-            if here in ends:
-                found[here] = tuple(chain)
-            for way in ways_from.get(here, ()):
-                _, _, following = way
-                if following is not statement:  # that would only lead back
-                    pending.append((length + 1, way))
-        return found
-
 
 def chain_to(node: Node, reached: Reached) -> Chain:
     """The statements of the chain that arrives at `node`, from its start."""

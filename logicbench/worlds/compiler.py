@@ -10,7 +10,6 @@ Only the library's own programs are compiled. Nothing from a row or a reply beco
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -19,10 +18,10 @@ from logicbench.worlds import ir
 
 def borrowed_cells(domain: ir.Domain, vocabulary: ir.Vocabulary) -> list[str]:
     """The cells that a domain reads, but another domain writes."""
-    source = _Source(vocabulary)
+    translator = _Translator(vocabulary)
     rules = (*domain.openings, *domain.transitions)
-    written = {write.cell for rule in rules for write in source.operators[rule.operator].writes}
-    read = {cell for rule in rules for cell in source.cells_read(rule)}
+    written = {write.cell for rule in rules for write in translator.operators[rule.operator].writes}
+    read = {cell for rule in rules for cell in translator.cells_read(rule)}
     return sorted(read - written)
 
 
@@ -32,8 +31,8 @@ def compile_domain(domain: ir.Domain, vocabulary: ir.Vocabulary) -> Callable[...
     `earlier` holds the write logs of the borrowed cells, which are replayed up to the step that
     reads them.
     """
-    source, borrowed = _Source(vocabulary), borrowed_cells(domain, vocabulary)
-    body = [*source.preamble(), "say = history.statements.append", "time = 0"]
+    translator, borrowed = _Translator(vocabulary), borrowed_cells(domain, vocabulary)
+    body = [*translator.preamble(), "say = history.statements.append", "time = 0"]
 
     # Whatever is drawn from gets a local name, which is the quickest to look up.
     draws = [draw for rule in (*domain.openings, *domain.transitions) for draw in rule.draws]
@@ -54,7 +53,7 @@ def compile_domain(domain: ir.Domain, vocabulary: ir.Vocabulary) -> Callable[...
         assert isinstance(first, ir.Pick | ir.Truth)
         body.append(f"for {_targets(first)} in {_options(first)}:")
         body.append(f" if random() < {rule.probability!r}:")
-        body += _indented(source.candidate(rule, rule.draws[1:], borrowed), 2)
+        body += _indented(translator.candidate(rule, rule.draws[1:], borrowed), 2)
 
     # Each of the domain's steps tries one transition.
     rules = [rule for rule in domain.transitions if rule.probability > 0]
@@ -63,39 +62,25 @@ def compile_domain(domain: ir.Domain, vocabulary: ir.Vocabulary) -> Callable[...
         body += ["for time in steps:", f" chance = random() * {limits[-1]!r}"]
         for position, (rule, limit) in enumerate(zip(rules, limits, strict=True)):
             body.append(f" {'elif' if position else 'if'} chance < {limit!r}:")
-            body += _indented(source.candidate(rule, rule.draws, borrowed), 2)
+            body += _indented(translator.candidate(rule, rule.draws, borrowed), 2)
     return _function("random, steps, pools, truths, earlier, history", body)
 
 
 def compile_replay(vocabulary: ir.Vocabulary) -> Callable[..., None]:
     """`run(statements, history)`, which applies the effects of statements that are given."""
-    source = _Source(vocabulary)
+    translator = _Translator(vocabulary)
     body = [
-        *source.preamble(),
+        *translator.preamble(),
         "for statement in statements:",
         " time, name, arguments = statement",
-        *_indented(source.dispatch(source.effects), 1),
     ]
+    for position, operator in enumerate(vocabulary.operators):
+        body.append(f" {'elif' if position else 'if'} name == {operator.name!r}:")
+        body += _indented([f"{_arguments(operator)} = arguments", *translator.effects(operator)], 2)
     return _function("statements, history", body)
 
 
-def compile_partial_replay(vocabulary: ir.Vocabulary) -> Callable[..., None]:
-    """`run(statements, kept, history)`, which remembers only the statements whose time is `kept`."""
-    source = _Source(vocabulary)
-    body = [
-        *source.preamble(),
-        "for statement in statements:",
-        " time, name, arguments = statement",
-        " if time in kept:",
-        "  history.statements.append(statement)",
-        *_indented(source.dispatch(partial(source.effects, logged=False)), 2),
-        " else:",
-        *_indented(source.dispatch(source.passing_effects), 2),
-    ]
-    return _function("statements, kept, history", body)
-
-
-class _Source:
+class _Translator:
     def __init__(self, vocabulary: ir.Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.operators = {operator.name: operator for operator in vocabulary.operators}
@@ -121,10 +106,13 @@ class _Source:
     ) -> list[str]:
         operator, lines = self.operators[rule.operator], []
         for cell in sorted(self.cells_read(rule).intersection(borrowed)):
-            # A log holds (owner, value); a value's second item is its statement, time first.
-            next_write_time = f"due_{cell}[-1][1][1][0]"
-            lines.append(f"while due_{cell} and {next_write_time} <= time:")
-            lines.append(f" owner, value = due_{cell}.pop(); cell_{cell}[owner] = value")
+            lines += [
+                f"while due_{cell}:",
+                f" owner, value = due_{cell}[-1]",
+                " _, (written_at, _, _), _ = value",
+                " if written_at > time: break",
+                f" cell_{cell}[owner] = value; due_{cell}.pop()",
+            ]
         for draw in draws:
             lines += self.draw(draw)
         lines += [
@@ -150,16 +138,7 @@ class _Source:
             case ir.Let(variable, value):
                 yield f"v_{variable} = {self.term(value)}"
 
-    def dispatch(self, effects: Callable[[ir.Operator], Iterator[str]]) -> list[str]:
-        """One branch for each operator, given its `name` and `arguments`."""
-        lines = []
-        for position, operator in enumerate(self.vocabulary.operators):
-            lines.append(f"{'elif' if position else 'if'} name == {operator.name!r}:")
-            lines += _indented([f"{_arguments(operator)} = arguments", *effects(operator)], 1)
-        return lines
-
-    def effects(self, operator: ir.Operator, logged: bool = True) -> Iterator[str]:
-        """Unless `logged`, they stay out of the history's `logs` and `ever`."""
+    def effects(self, operator: ir.Operator) -> Iterator[str]:
         # Every read comes before any write, so that a swap sees the old places.
         for position, write in enumerate(operator.writes):
             sources = "".join(f"cell_{cell}[v_{owner}], " for cell, owner in write.reads())
@@ -167,28 +146,16 @@ class _Source:
         for position, write in enumerate(operator.writes):
             owner, new = f"v_{write.owner}", f"new{position}"
             yield f"cell_{write.cell}[{owner}] = {new}"
-            if logged:
-                yield f"log_{write.cell}(({owner}, {new}))"
+            yield f"log_{write.cell}(({owner}, {new}))"
         for effect in operator.effects:
             if isinstance(effect, ir.State | ir.Withdraw):
                 name = effect.fact[0]
                 yield f"pair = {self.pair(effect.fact)}"
                 if isinstance(effect, ir.State):
                     yield f"force_{name}.setdefault(pair, []).append(statement)"
-                    if logged:
-                        yield f"ever_{name}.setdefault(pair, []).append(statement)"
+                    yield f"ever_{name}.setdefault(pair, []).append(statement)"
                 else:
                     yield f"force_{name}.pop(pair, None)"
-
-    def passing_effects(self, operator: ir.Operator) -> Iterator[str]:
-        """Of a statement that is not remembered: its values have no sources, and it states no fact."""
-        for position, write in enumerate(operator.writes):
-            yield f"new{position} = ({self.term(write.value)}, statement, ())"
-        for position, write in enumerate(operator.writes):
-            yield f"cell_{write.cell}[v_{write.owner}] = new{position}"
-        for effect in operator.effects:
-            if isinstance(effect, ir.Withdraw):
-                yield f"force_{effect.fact[0]}.pop({self.pair(effect.fact)}, None)"
 
     def pair(self, fact: tuple[ir.Term, ...]) -> str:
         relation, first, second = fact

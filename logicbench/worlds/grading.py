@@ -69,8 +69,7 @@ def overwritten(record: Record, others: set[Statement]) -> list[str]:
 
 def _another_proof(record: Record, label: str, ids: Collection[str]) -> Proof | None:
     """A shortest proof of `label` among the cited statements, where the gold one will not do."""
-    is_of_a_value = QUERIES[record.query.op].walk is None  # which has only one slice
-    if record.sole or is_of_a_value:
+    if QUERIES[record.query.op].walk is None:  # a value has only one slice
         return None
     history, cited = record.history, record.statements(ids)
     # Slices come from the whole history, so an overwritten value never passes for the current one.

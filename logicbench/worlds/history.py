@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable
 from functools import cache
 from typing import Any, TypeAlias
 
-from logicbench.worlds.compiler import compile_partial_replay, compile_replay
+from logicbench.worlds.compiler import compile_replay
 from logicbench.worlds.ir import State, Statement, Withdraw
 from logicbench.worlds.vocabulary import OPERATORS, SYMMETRIC_RELATIONS, VOCABULARY
 
@@ -45,23 +45,6 @@ def replay(statements: Iterable[Statement]) -> History:
 @cache
 def _replay() -> Callable[..., None]:
     return compile_replay(VOCABULARY)
-
-
-def replay_part(statements: Iterable[Statement], kept: Container[int]) -> History:
-    """The history of the statements whose time is in `kept`. The others take up no memory.
-
-    They still change values and withdraw facts. So every last value is right, and so is whether a
-    kept fact is in force. But a slice ends at any statement that was not kept, and `logs` and
-    `ever` stay empty.
-    """
-    history = History()
-    _partial_replay()(statements, kept, history)
-    return history
-
-
-@cache
-def _partial_replay() -> Callable[..., None]:
-    return compile_partial_replay(VOCABULARY)
 
 
 def withdrawals(history: History) -> dict[Statement, Statement]:

@@ -9,7 +9,6 @@ from logicbench.worlds.history import Facts, History, Value
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import (
     FALSE,
-    LABELS,
     QUERIES,
     TRUE,
     UNKNOWN,
@@ -18,9 +17,7 @@ from logicbench.worlds.queries import (
     claimed_value,
     owners,
 )
-from logicbench.worlds.slices import slice_of, values_behind
-
-__all__ = ["FALSE", "LABELS", "TRUE", "UNKNOWN", "Proof", "Query", "only", "prove", "slice_of"]
+from logicbench.worlds.slices import slice_of
 
 
 class Proof(NamedTuple):
@@ -75,20 +72,6 @@ def prove(
     return Proof(TRUE if contents[0] == claimed_value(query) else FALSE, _slices(values))
 
 
-def sole_proof(history: History, query: Query) -> Proof | None:
-    """What `prove` gives for an open query, if it has an answer and certainly no other proof."""
-    walk, facts = QUERIES[query.op].walk, history.in_force
-    if walk is None:  # a value has only one slice
-        found = prove(history, query)
-        return None if found.label == UNKNOWN else found
-    if any(len(sources) > 1 for name in walk.relations for sources in facts[name].values()):
-        return None
-    subject, *candidates = query.args
-    chains = Chains(walk, facts).sole_chains(subject, candidates)
-    proofs = [Proof(end, chains[end]) for end in candidates if end in chains]
-    return proofs[0] if len(proofs) == 1 else None
-
-
 def only(facts: Facts, statements: Iterable[Statement]) -> Facts:
     """The facts that are stated by one of `statements`."""
     kept = set(statements)
@@ -120,6 +103,5 @@ def _slices(values: list[Value]) -> tuple[Statement, ...]:
     """One slice after the other, each in the order of time, with no statement twice."""
     steps: list[Statement] = []
     for value in values:
-        # Not `slice_of`: its set would lose the near order that makes a long slice quick to sort.
-        steps += sorted([statement for _, statement, _ in values_behind(value)])
+        steps += sorted(slice_of(value))
     return tuple(dict.fromkeys(steps))

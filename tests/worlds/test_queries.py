@@ -4,7 +4,7 @@ from itertools import pairwise
 from support import Case
 
 from logicbench.worlds.grading import proof_fault
-from logicbench.worlds.proofs import only, prove, sole_proof
+from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import as_claim
 from logicbench.worlds.reading import read_record
 
@@ -79,45 +79,3 @@ class OpenQueries(Case):
             ids = list(record.by_id)
             self.assertIsNone(proof_fault(record, answer, ids))
             self.assertIn("adding E1 would", proof_fault(record, answer, ids[1:]))
-
-
-class SoleProofs(Case):
-    def sole(self, statements, *query):
-        record = record_of(statements, *query)
-        proof = sole_proof(record.history, record.query)
-        return proof and (proof.label, [time for time, _, _ in proof.steps])
-
-    def test_branches_and_withdrawn_detours_leave_one_proof(self):
-        links = [("link", "b", "m"), ("link", "m", "n"), ("link", "p", "m"), ("apart", "m", "a")]
-        links += [("link", "n", "b"), ("unlink", "b", "n")]
-        self.assertEqual(self.sole(links, "joined", *"pabcd"), ("b", [3, 1]))
-        self.assertEqual(self.sole([("set", "x", 5)], "count", "x"), ("5", [1]))
-
-    def test_there_is_none_with_two_proofs_or_no_answer(self):
-        chain = [("above", "x", "m"), ("above", "m", "a")]
-        for another in (("below", "m", "x"), ("above", "x", "a"), ("above", "m", "b")):
-            self.assertIsNone(self.sole([*chain, another], "under", *"xabcd"), another)
-        self.assertIsNone(self.sole(chain[:1], "under", *"xabcd"))
-        self.assertIsNone(self.sole([("set", "x", 5)], "count", "y"))
-
-    def test_it_is_the_shortest_proof_and_none_of_its_steps_can_be_spared(self):
-        rng, found = random.Random(2), 0
-        families = [
-            ("joined", ["link"] * 4 + ["unlink", "apart"]),
-            ("under", ["above", "below"] * 2 + ["unfix"]),
-        ]
-        for query, operators in families * 3000:
-            statements = [
-                (rng.choice(operators), *rng.choices("pabmmnn", k=2))
-                for _ in range(rng.randrange(9))
-            ]
-            record = record_of(statements, query, "p", *rng.choices("abccddp", k=4))
-            history, proof = record.history, sole_proof(record.history, record.query)
-            if proof is None:
-                continue
-            found += len(proof.steps) > 1
-            self.assertEqual(proof, record.gold, statements)
-            for step in proof.steps:
-                rest = only(history.in_force, set(history.statements) - {step})
-                self.assertEqual(prove(history, record.query, rest).label, "unknown", statements)
-        self.assertGreater(found, 20)

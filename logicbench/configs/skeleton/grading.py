@@ -1,17 +1,17 @@
 """The rows of `logic-skeleton`: a claim about a world, with a label and a proof."""
 
-from logicbench.configs.proved import PROOF_ACCURACY, Key, ProvedKind, proof_paragraph
+from logicbench.configs.proved import PROOF_ACCURACY, AnswerKey, ProvedKind, proof_paragraph
 from logicbench.configs.skeleton.generator import GENERATOR_VERSION
 from logicbench.core.checks import one_of
 from logicbench.core.columns import Row, describe, need_columns, optional
 from logicbench.replies import Reading, read_label
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE
-from logicbench.worlds.proofs import LABELS
-from logicbench.worlds.reading import Record, read_query, read_record
+from logicbench.worlds.queries import LABELS
 
 
 class SkeletonKind(ProvedKind):
     name = "logic_skeleton"
+    version = GENERATOR_VERSION
     graded_columns = ("answer", "statements", "query", "generator_version", "entity_count")
     groups = ("family", "length")
     rates = (ACCURACY, PROOF_ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
@@ -37,15 +37,12 @@ class SkeletonKind(ProvedKind):
     def holds_unmarked(self, row: Row) -> bool:
         return any(optional(row, name) is not None for name in ("statements", "query", "family"))
 
-    def key(self, row: Row) -> Key:
+    def key(self, row: Row) -> AnswerKey:
         need_columns(row, ("answer", "statements", "query"))
         label = gold_label(row)
-        return Key(read_query(row, GENERATOR_VERSION), label, label)
+        return AnswerKey(self.record(row), label, label)
 
-    def record(self, row: Row) -> Record:
-        return read_record(row)
-
-    def read(self, key: Key, reply: object) -> Reading:
+    def read(self, key: AnswerKey, reply: object) -> Reading:
         return read_label(reply)
 
     def target(self, row: Row) -> str:

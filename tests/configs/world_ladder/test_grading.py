@@ -4,10 +4,27 @@ import json
 
 from support import Case
 
+import numpy
+
 import logicbench
 from logicbench.replies.responses import TRUNCATED, Output
 from logicbench.results.grading import grade, outcome
 from worlds.samples import LADDER_FAMILIES, ladder_row, other_answer, reply
+
+
+def ids_of(row):
+    return [entry["id"] for entry in json.loads(row["statements"])]
+
+
+def first_step(row):
+    return json.loads(row["statements"])[ids_of(row).index(row["proof"][0])]
+
+
+def with_events(row, *events):
+    statements = json.loads(row["statements"])
+    for number, (op, arguments) in enumerate(events, int(statements[-1]["id"][1:]) + 1):
+        statements.append({"id": f"E{number}", "op": op, "args": arguments})
+    return row | {"statements": json.dumps(statements)}
 
 
 class Answers(Case):
@@ -97,3 +114,71 @@ class Rows(Case):
         ):
             with self.refused(words, ladder_row(family)["id"]):
                 logicbench.score(ladder_row(family) | damage, "anything")
+
+
+class EditedRows(Case):
+    """A reply is judged by the statements, and never by the stored proof."""
+
+    def test_a_wrong_stored_proof_changes_nothing(self):
+        for row in map(ladder_row, LADDER_FAMILIES):
+            short = row["proof"][1:]
+            for stored in (short, [], ids_of(row), numpy.array(short), "E1", 7, [["E1"]]):
+                for cited in (short, row["proof"]):
+                    text = reply(row["answer"], cited)
+                    score = logicbench.score(row | {"proof": stored}, text)
+                    self.assertEqual(score, logicbench.score(row, text))
+                    self.assertEqual(score.solved, cited == row["proof"])
+
+    def test_an_uncited_statement_that_undoes_the_proof_is_heeded(self):
+        for family, op in (("connectivity", "unlink"), ("order", "unfix"), ("number", "add")):
+            row = ladder_row(family)
+            if op == "add":
+                arguments = [json.loads(row["query"])["args"][0], 1]
+            else:
+                arguments = first_step(row)["args"]
+            changed = with_events(row, (op, arguments))
+            score = logicbench.score(changed, reply(row["answer"], row["proof"]))
+            self.assertEqual((score.solved, score.failure_kind), (False, "damaged row"))
+
+    def test_another_proof_counts_in_a_row_that_was_given_one(self):
+        for family in ("connectivity", "order"):
+            row = ladder_row(family)
+            op, (one, other) = first_step(row)["op"], first_step(row)["args"]
+            for events in ([(op, [one, other])], [(op, [one, "new"]), (op, ["new", other])]):
+                changed = with_events(row, *events)
+                cited = row["proof"][1:] + ids_of(changed)[-len(events) :]
+                self.assertTrue(
+                    logicbench.score(changed, reply(row["answer"], cited)).solved, events
+                )
+                self.assertFalse(
+                    logicbench.score(changed, reply(row["answer"], cited[:-1])).solved, events
+                )
+
+    def test_a_fault_in_an_uncited_statement_is_still_named(self):
+        row = ladder_row("number")
+        at = max(n for n, id_ in enumerate(ids_of(row)) if id_ not in row["proof"])
+        for change, words in (
+            ({"id": "E1"}, "two statements have the same id"),
+            ({"op": "juggle"}, "juggle"),
+            ({"op": "copy", "args": ["e1", "e999"]}, "each value stated before it is read"),
+            ({"op": "move", "args": ["e1", ["e2"]]}, "as logicbench wrote them"),
+        ):
+            statements = json.loads(row["statements"])
+            statements[at] |= change
+            for text in (reply(row["answer"], row["proof"]), "I give up."):
+                with self.refused(row["id"], words):
+                    logicbench.score(row | {"statements": json.dumps(statements)}, text)
+
+    def test_statements_that_were_stored_another_way_are_graded_alike(self):
+        for row in map(ladder_row, LADDER_FAMILIES):
+            statements, text = json.loads(row["statements"]), reply(row["answer"], row["proof"])
+            for stored in (
+                statements,
+                json.dumps(statements, indent=1),
+                json.dumps(statements, separators=(",", ":")),
+                json.dumps(statements, sort_keys=True),
+            ):
+                self.assertEqual(
+                    logicbench.score(row | {"statements": stored}, text),
+                    logicbench.score(row, text),
+                )
