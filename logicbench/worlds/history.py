@@ -101,5 +101,10 @@ def _patterns(kind: type[State] | type[Withdraw]) -> _Patterns:
 _STATED, _WITHDRAWN = _patterns(State), _patterns(Withdraw)
 
 
+def time_of(statement: Statement) -> int:
+    time, _, _ = statement
+    return time
+
+
 def events_in(statements: Iterable[Statement]) -> int:
     return len([time for time, _, _ in statements if time > 0])

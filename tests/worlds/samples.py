@@ -5,9 +5,10 @@ from functools import cache
 
 from support import cases
 
-from logicbench.configs.world_ladder import PARAMETERS, WorldCell, make_row
+from logicbench.configs.world_ladder.families import DEFAULT_FAMILIES
+from logicbench.configs.world_ladder.generator import WorldCell, make_row
 
-LADDER_FAMILIES = PARAMETERS["families"].default
+LADDER_FAMILIES = DEFAULT_FAMILIES
 
 
 @cache

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from logicbench.configs.skeleton import families
 from logicbench.configs.skeleton.mix import build_program
-from logicbench.configs.skeleton.names import draw_names
 from logicbench.configs.skeleton.parameters import OPEN_FAMILIES, SkeletonParameters
+from logicbench.configs.skeleton.prompt import draw_names
 from logicbench.configs.skeleton.questions.search import Question, Search
 from logicbench.configs.skeleton.simulator import Part, Schedule, Simulator
 from logicbench.core.errors import InputError

@@ -4,7 +4,6 @@ Each world has several lanes that are built alike: values that pass from person 
 chains of facts. The question picks one lane last of all, so nothing in the history favours it.
 """
 
-from logicbench.configs.world_ladder.parameters import PARAMETERS, WorldCell, WorldLadderParameters
-from logicbench.configs.world_ladder.rows import COLUMNS, VERSION, make_row
+from logicbench.configs.world_ladder.generator import VERSION
 
-__all__ = ["COLUMNS", "PARAMETERS", "VERSION", "WorldCell", "WorldLadderParameters", "make_row"]
+__all__ = ["VERSION"]

@@ -3,7 +3,7 @@
 import re
 
 from logicbench.configs.proved import PROOF_ACCURACY, AnswerKey, ProvedKind, proof_paragraph
-from logicbench.configs.world_ladder.rows import VERSION
+from logicbench.configs.world_ladder.generator import CONFIG, VERSION
 from logicbench.core.checks import shown
 from logicbench.core.columns import Row, describe, need_columns
 from logicbench.core.errors import InputError
@@ -18,7 +18,7 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 class WorldLadderKind(ProvedKind):
     name = "world_ladder"
     version = VERSION
-    marks = {"benchmark": "world-ladder"}
+    marks = {"benchmark": CONFIG}
     graded_columns = ("answer", "statements", "query", "names", "generator_version")
     groups = ("family", "depth", "context")
     rung = "depth"

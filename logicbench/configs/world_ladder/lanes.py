@@ -2,15 +2,18 @@
 
 A lane is one value and its slice so far. Whoever holds no lane is spare: their value is in no
 lane's slice. An idle event writes only to spares, so it can go anywhere and change no proof.
+
+A history runs in `depth` rounds of five events, and each lane takes one step in each round. So
+every lane's slice has `depth` events, with four times as many beside it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from logicbench.configs.world_ladder.chronicles import PlainChronicle
-from logicbench.configs.world_ladder.names import symbol
-from logicbench.configs.world_ladder.world import Filler, World
+from logicbench.configs.world_ladder.family import Filler, LadderWorld, Outline, symbol
 from logicbench.core.randomness import RandomStream, pick, shuffled
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import Query
@@ -37,7 +40,7 @@ class Lane:
     proof: list[Statement]
 
 
-class _Cells:
+class _Holders:
     """The lanes and the spares of one kind of value."""
 
     def __init__(self, lanes: list[Lane], spares: Sequence[str]) -> None:
@@ -72,7 +75,7 @@ class Town:
         self._people = [next(symbols) for _ in range(cast.people)]
         self._lights = [next(symbols) for _ in range(cast.lights)]
         self._places = [next(symbols) for _ in range(cast.places)]
-        self._purses = self._switches = self._walkers = _Cells([], [])
+        self._purses = self._switches = self._walkers = _Holders([], [])
         self._statements: list[Statement] = []
         self._gaps: list[_Gap] = []
         self._next_gap = _Gap(1, (), (), (), {})
@@ -96,33 +99,33 @@ class Town:
         self._open_gap()
         return self._walkers.lanes
 
-    def _observe(self, op: str, owners: list[str], values: list[Any], lanes: int) -> _Cells:
+    def _observe(self, op: str, owners: list[str], values: list[Any], lanes: int) -> _Holders:
         owners = shuffled(self._random, owners)
         facts: list[Statement] = [(0, op, pair) for pair in zip(owners, values, strict=True)]
         self._statements += shuffled(self._random, facts)
         held = [Lane(owners[n], values[n], [facts[n]]) for n in range(lanes)]
-        return _Cells(held, owners[lanes:])
+        return _Holders(held, owners[lanes:])
 
     def follow(self, walker: Lane) -> None:
-        self._tell("follow", self._walkers.pass_on(walker, self._random), walker)
+        self._add_event("follow", self._walkers.pass_on(walker, self._random), walker)
 
     def swap(self, walker: Lane) -> None:
         pair = self._walkers.pass_on(walker, self._random)
-        self._tell("swap", tuple(shuffled(self._random, pair)), walker)
+        self._add_event("swap", tuple(shuffled(self._random, pair)), walker)
 
     def swap_lanes(self, one: Lane, other: Lane) -> None:
         one.holder, other.holder = other.holder, one.holder
-        self._tell("swap", (one.holder, other.holder), one, other)
+        self._add_event("swap", (one.holder, other.holder), one, other)
 
     def move(self, walker: Lane) -> None:
         """Starts the lane afresh."""
         person, _ = self._walkers.pass_on(walker, self._random)
         walker.value, walker.proof = pick(self._random, self._places), []
-        self._tell("move", (person, walker.value), walker)
+        self._add_event("move", (person, walker.value), walker)
 
     def copy(self, purse: Lane) -> None:
         new, old = self._purses.pass_on(purse, self._random)
-        self._tell("copy", (new, old), purse)
+        self._add_event("copy", (new, old), purse)
         self._next_gap.funds[old] = purse.value  # no idle event can have touched it yet
 
     def add(self, purse: Lane) -> None:
@@ -130,13 +133,13 @@ class Town:
         if purse.value + change < _LEAST_AFTER_ADD:
             change = max(abs(change), _LEAST_AFTER_ADD)
         purse.value += change
-        self._tell("add", (purse.holder, change), purse)
+        self._add_event("add", (purse.holder, change), purse)
 
     def give(self, giver: Lane, taker: Lane) -> None:
         amount = min(pick(self._random, _AMOUNTS), giver.value // 2)
         giver.value -= amount
         taker.value += amount
-        self._tell("give", (giver.holder, amount, taker.holder), giver, taker)
+        self._add_event("give", (giver.holder, amount, taker.holder), giver, taker)
 
     def add_if(self, purse: Lane, light: Lane) -> None:
         """It always earns, so that wrong guesses at two conditions cannot cancel."""
@@ -144,27 +147,27 @@ class Town:
         if light.value:
             purse.value += amount
         _hand_over_proof(light, purse)
-        self._tell("add_if", (purse.holder, amount, light.holder), purse)
+        self._add_event("add_if", (purse.holder, amount, light.holder), purse)
 
     def toggle(self, light: Lane) -> None:
         light.value = not light.value
-        self._tell("toggle", (light.holder,), light)
+        self._add_event("toggle", (light.holder,), light)
 
     def match(self, light: Lane) -> None:
-        self._tell("match", self._switches.pass_on(light, self._random), light)
+        self._add_event("match", self._switches.pass_on(light, self._random), light)
 
     def oppose(self, light: Lane) -> None:
         light.value = not light.value
-        self._tell("oppose", self._switches.pass_on(light, self._random), light)
+        self._add_event("oppose", self._switches.pass_on(light, self._random), light)
 
     def toggle_if(self, light: Lane, walker: Lane) -> None:
         place = pick(self._random, self._places)
         if walker.value == place:
             light.value = not light.value
         _hand_over_proof(walker, light)
-        self._tell("toggle_if", (light.holder, walker.holder, place), light)
+        self._add_event("toggle_if", (light.holder, walker.holder, place), light)
 
-    def _tell(self, op: str, arguments: tuple[Any, ...], *lanes: Lane) -> None:
+    def _add_event(self, op: str, arguments: tuple[Any, ...], *lanes: Lane) -> None:
         event = (self._next_gap.time + 1, op, arguments)
         self._statements.append(event)
         for lane in lanes:
@@ -182,23 +185,20 @@ class Town:
             {purse.holder: purse.value for purse in self._purses.lanes},
         )
 
-    def ask(self, op: str, lanes: Sequence[Lane], idle: Sequence[str], mix: Sequence[str]) -> World:
-        """Asks about one of `lanes`. Adds idle events with the operators `idle`; fillers draw
-        theirs from `mix`."""
+    def ask(self, query: str, lanes: Sequence[Lane], mix: Sequence[str], depth: int) -> LadderWorld:
+        """Asks about one of `lanes`. Idle events, fillers too, take their operators from `mix`."""
         _, _, last_named = self._statements[-1]
         asked = pick(self._random, [lane for lane in lanes if lane.holder not in last_named])
-        statements = self._statements + [self._idle(idle_op) for idle_op in idle]
+        statements = self._statements + [self._idle(op) for op in _idle_ops(mix, depth)]
         sort_of = {
             **dict.fromkeys(self._people, PERSON),
             **dict.fromkeys(self._lights, THING),
             **dict.fromkeys(self._places, PLACE),
         }
         sorts = [sort_of[symbol(number)] for number in range(len(sort_of))]
-        proving = set(asked.proof)
-        proof = {position for position, said in enumerate(self._statements) if said in proving}
-        query = Query(op, (asked.holder,))
-        return World(
-            sorts, PlainChronicle(statements), query, asked.value, proof, self._fillers(mix)
+        question = Query(query, (asked.holder,))
+        return LadderWorld(
+            sorts, statements, question, asked.value, asked.proof, self._fillers(mix)
         )
 
     def _fillers(self, mix: Sequence[str]) -> Iterator[Filler]:
@@ -210,11 +210,15 @@ class Town:
         random = self._random
         gap = pick(random, self._gaps)
         if op in ("add", "give", "copy", "add_if"):
-            return (gap.time, *self._idle_coins(op, gap))
+            return self._idle_coins(op, gap)
         arguments: tuple[str, ...]
         if op in ("move", "follow", "swap"):
             person = pick(random, gap.spare_walkers)
-            others = {"move": self._places, "follow": self._people, "swap": gap.spare_walkers}[op]
+            others: Sequence[str] = gap.spare_walkers
+            if op == "move":
+                others = self._places
+            elif op == "follow":
+                others = self._people
             arguments = (person, self._another(others, person))
         else:
             light = pick(random, gap.spare_lights)
@@ -226,27 +230,27 @@ class Town:
                 arguments = (light, self._another(self._lights, light))
         return gap.time, op, arguments
 
-    def _idle_coins(self, op: str, gap: _Gap) -> tuple[str, tuple[Any, ...]]:
+    def _idle_coins(self, op: str, gap: _Gap) -> Statement:
         random, funds = self._random, gap.funds
         person = pick(random, gap.spare_purses)
         if op == "copy":
             source = self._another(self._people, person)
             funds[person] = funds.get(source, 0)
-            return op, (person, source)
+            return gap.time, op, (person, source)
         amount = pick(random, _AMOUNTS)
         if op == "add_if":
-            return op, (person, amount, pick(random, self._lights))
+            return gap.time, op, (person, amount, pick(random, self._lights))
         payers = [spare for spare in gap.spare_purses if funds.get(spare, 0) >= amount]
         if not payers or (op == "add" and random() < 0.5):
             funds[person] = funds.get(person, 0) + amount
-            return "add", (person, amount)
+            return gap.time, "add", (person, amount)
         payer = pick(random, payers)
         funds[payer] -= amount
         if op == "add":
-            return op, (payer, -amount)
+            return gap.time, op, (payer, -amount)
         taker = self._another(gap.spare_purses, payer)
         funds[taker] = funds.get(taker, 0) + amount
-        return op, (payer, amount, taker)
+        return gap.time, op, (payer, amount, taker)
 
     def _another(self, choices: Sequence[str], but: str) -> str:
         return pick(self._random, [choice for choice in choices if choice != but])
@@ -256,3 +260,44 @@ def _hand_over_proof(condition: Lane, reader: Lane) -> None:
     """Each statement is handed over once, which keeps the work linear."""
     reader.proof += condition.proof
     condition.proof = []
+
+
+def play_rounds(
+    lanes: list[Lane],
+    depth: int,
+    random: RandomStream,
+    together: Callable[[Lane, Lane], None],
+    *alone: Callable[[Lane], None],
+) -> None:
+    """For six lanes. In a round, two share a step, and two take each of two steps alone."""
+    for shared, *others in islice(_pairs_by_round(lanes, random), depth):
+        steps: list[tuple[Callable[..., None], Sequence[Lane]]] = [(together, shared)]
+        for step, pair in zip(alone, others, strict=True):
+            steps += [(step, [lane]) for lane in pair]
+        for take, takers in shuffled(random, steps):
+            take(*takers)
+
+
+def _pairs_by_round(lanes: list[Lane], random: RandomStream) -> Iterator[list[list[Lane]]]:
+    """Three pairs of lanes, one for each kind of step. In three rounds, each takes each kind."""
+    while True:
+        order = shuffled(random, lanes)
+        pairs = [order[0:2], order[2:4], order[4:6]]
+        for turn in shuffled(random, range(3)):
+            yield pairs[turn:] + pairs[:turn]
+
+
+def town_outline(
+    query: str,
+    observations: dict[str, int],
+    lane_ops: Sequence[str],
+    mix: Sequence[str],
+    depth: int,
+) -> Outline:
+    """`lane_ops` has the operator of every event in a lane. The rest is as for `Town.ask`."""
+    return Outline(query, Counter(observations), Counter([*lane_ops, *_idle_ops(mix, depth)]))
+
+
+def _idle_ops(mix: Sequence[str], depth: int) -> list[str]:
+    """A few events beside the lanes, so that a short history is not mostly rules."""
+    return list(islice(cycle(mix), min(3 * depth, 24)))

@@ -1,4 +1,4 @@
-"""The `connectivity` and `order` families: four chains, crossed by facts that are withdrawn.
+"""Mazes: four chains, crossed by facts that are withdrawn.
 
 Each chain runs from its own start to one candidate, one level at a step. At a crossing the chains
 form two pairs, and each chain also has an edge to its partner's next node, which is withdrawn:
@@ -11,19 +11,16 @@ Every edge goes down exactly one level. So no chain is shorter than `depth`, and
 has a circle. The edges that stay form a forest, so the proof is the only one.
 """
 
-from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from logicbench.configs.world_ladder.chronicles import PairChronicle
-from logicbench.configs.world_ladder.names import symbol
-from logicbench.configs.world_ladder.world import Filler, Outline, World
+from logicbench.configs.world_ladder.family import Filler, LadderWorld, Outline, symbol
 from logicbench.core.randomness import RandomStream, pick, shuffled
+from logicbench.worlds.history import time_of
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import Query
-from logicbench.worlds.vocabulary import PLACE, THING
 
 _CHAINS = 4
 _PARTNERS = ((1, 0, 3, 2), (2, 3, 0, 1), (3, 2, 1, 0))
@@ -36,7 +33,7 @@ _FILLER_CROSSED = 1 / 3
 _FILLER_RESTATED = 1 / 16
 
 
-class Terms(NamedTuple):
+class MazeTerms(NamedTuple):
     """How a family speaks of an edge."""
 
     query: str
@@ -46,12 +43,8 @@ class Terms(NamedTuple):
     withdrawal: str
 
 
-PASSAGES = Terms("joined", PLACE, "link", "link", "unlink")
-RECORDS = Terms("under", THING, "above", "below", "unfix")
-
-
-_Edge: TypeAlias = tuple[int, int]
-"""The numbers of the upper node and the lower. A plain tuple, as a maze has very many."""
+_Edge: TypeAlias = tuple[str, str]
+"""The upper node and the lower."""
 
 
 class _Size(NamedTuple):
@@ -68,7 +61,7 @@ def _size(depth: int) -> _Size:
     return _Size(crossings, 1 + depth // 32, dead_ends)
 
 
-def outline(terms: Terms, depth: int) -> Outline:
+def outline(terms: MazeTerms, depth: int) -> Outline:
     if depth == 1:
         staying, going, restated = 2, _CHAINS - 1, 2
     else:
@@ -80,19 +73,19 @@ def outline(terms: Terms, depth: int) -> Outline:
     return Outline(terms.query, Counter(), Counter(events))
 
 
-def build(terms: Terms, depth: int, random: RandomStream) -> World:
+def build(terms: MazeTerms, depth: int, random: RandomStream) -> LadderWorld:
     maze = _Maze(terms, random)
     return maze.fan() if depth == 1 else maze.braid(depth)
 
 
 class _Maze:
-    def __init__(self, terms: Terms, random: RandomStream) -> None:
+    def __init__(self, terms: MazeTerms, random: RandomStream) -> None:
         self._terms, self._random = terms, random
-        self._events = PairChronicle()
-        self._level_of = array("i")
-        self._at_level: dict[int, list[int]] = defaultdict(list)
+        self._events: list[Statement] = []
+        self._level_of: dict[str, int] = {}
+        self._at_level: dict[int, list[str]] = defaultdict(list)
 
-    def fan(self) -> World:
+    def fan(self) -> LadderWorld:
         """Depth 1 has one start, as four would not fit in 600 tokens."""
         random = self._random
         start, stray, *candidates = self._nodes(2 + _CHAINS)
@@ -106,12 +99,10 @@ class _Maze:
         for other in others:
             self._add((start, other), stays=False)
         # All of those name the start, and the last event must not.
-        self._events.extend(
-            [(_TIME_SPAN, self._terms.downwards, (pick(random, candidates), stray))]
-        )
+        self._events.append((_TIME_SPAN, self._terms.downwards, (pick(random, candidates), stray)))
         return self._world(start, candidates, answer, [proof])
 
-    def braid(self, depth: int) -> World:
+    def braid(self, depth: int) -> LadderWorld:
         random, size = self._random, _size(depth)
         unused = iter(self._nodes(_CHAINS * (depth + 1 + size.dead_ends)))
         chains = [
@@ -125,17 +116,16 @@ class _Maze:
         # As many of these are stated twice as of the chains' own, so that it is no sign of staying.
         self._add_all(self._crossings(chains, size.crossings), _CHAINS * size.restated, stays=False)
 
-        _, _, last_named = self._events.last()
+        _, _, last_named = max(reversed(self._events), key=time_of)
         asked = pick(random, [n for n, chain in enumerate(chains) if chain[0] not in last_named])
         candidates = [chain[-1] for chain in chains]
         return self._world(chains[asked][0], candidates, candidates[asked], proofs[asked])
 
-    def _nodes(self, count: int) -> Sequence[int]:
+    def _nodes(self, count: int) -> list[str]:
         """In random order, so that a symbol says nothing about its part in the maze."""
-        self._level_of.extend([0] * count)
-        return array("i", shuffled(self._random, range(count)))
+        return shuffled(self._random, map(symbol, range(count)))
 
-    def _crossings(self, chains: list[list[int]], count: int) -> list[_Edge]:
+    def _crossings(self, chains: list[list[str]], count: int) -> list[_Edge]:
         random, depth = self._random, len(chains[0]) - 1
         edges, partners = [], pick(random, _PARTNERS)
         for level in sorted(shuffled(random, range(depth))[:count]):
@@ -145,7 +135,7 @@ class _Maze:
                 edges.append((chain[level], chains[partner][level + 1]))
         return edges
 
-    def _add_dead_ends(self, chain: list[int], nodes: list[int]) -> None:
+    def _add_dead_ends(self, chain: list[str], nodes: list[str]) -> None:
         """Short branches, up and down, so that a search from either end meets them."""
         random = self._random
         tip, step = pick(random, chain[1:-1]), 1
@@ -156,17 +146,18 @@ class _Maze:
             if random() < 0.5:
                 tip, step = pick(random, chain), pick(random, (1, -1))
 
-    def _world(self, start: int, candidates: list[int], answer: int, proof: Sequence[int]) -> World:
-        asked = (start, *shuffled(self._random, candidates))
-        query = Query(self._terms.query, tuple(map(symbol, asked)))
+    def _world(
+        self, start: str, candidates: list[str], answer: str, proof: list[Statement]
+    ) -> LadderWorld:
+        query = Query(self._terms.query, (start, *shuffled(self._random, candidates)))
         sorts = [self._terms.sort] * len(self._level_of)
-        return World(sorts, self._events, query, symbol(answer), set(proof), self._fillers())
+        return LadderWorld(sorts, self._events, query, answer, proof, self._fillers())
 
     def _fillers(self) -> Iterator[Filler]:
         """More chains, of new nodes. Only edges that are withdrawn join them to the rest, so a
         longer context has more to read, but no more to search."""
         random, sort, levels = self._random, self._terms.sort, list(self._at_level)
-        end = max(self._events.times)
+        end = max(map(time_of, self._events))
         while True:
             top = pick(random, levels) - 1
             tip = self._new_node(top)
@@ -192,17 +183,17 @@ class _Maze:
             return [Filler(events[:-2], newcomers), Filler(events[-2:], [])]
         return [Filler(events, newcomers)]
 
-    def _add_all(self, edges: list[_Edge], restated: int, *, stays: bool) -> Sequence[int]:
-        """Returns the position of each edge's last event."""
-        lasts = array("i")
-        for number, edge in enumerate(shuffled(self._random, edges)):
-            lasts.append(self._add(edge, stays=stays, restated=number < restated))
-        return lasts
+    def _add_all(self, edges: list[_Edge], restated: int, *, stays: bool) -> list[Statement]:
+        """Returns each edge's last event."""
+        return [
+            self._add(edge, stays=stays, restated=number < restated)
+            for number, edge in enumerate(shuffled(self._random, edges))
+        ]
 
-    def _add(self, edge: _Edge, *, stays: bool, restated: bool = False) -> int:
-        """Adds an edge's events, and returns the position of the last."""
-        self._events.extend(self._life(edge, _TIME_SPAN, stays, restated))
-        return len(self._events.times) - 1
+    def _add(self, edge: _Edge, *, stays: bool, restated: bool = False) -> Statement:
+        """Adds an edge's events, and returns the last."""
+        self._events += self._life(edge, _TIME_SPAN, stays, restated)
+        return self._events[-1]
 
     def _life(self, edge: _Edge, end: int, stays: bool, restated: bool) -> list[Statement]:
         """An edge's events, all before `end`. One that stays has a time drawn for its withdrawal
@@ -224,16 +215,15 @@ class _Maze:
             events.append((time, op if number % 2 else terms.withdrawal, pair))
         return events
 
-    def _edge_between(self, one: int, other: int) -> _Edge:
+    def _edge_between(self, one: str, other: str) -> _Edge:
         if self._level_of[one] < self._level_of[other]:
             return one, other
         return other, one
 
-    def _new_node(self, level: int) -> int:
-        self._level_of.append(level)
-        return self._place(len(self._level_of) - 1, level)
+    def _new_node(self, level: int) -> str:
+        return self._place(symbol(len(self._level_of)), level)
 
-    def _place(self, node: int, level: int) -> int:
+    def _place(self, node: str, level: int) -> str:
         self._level_of[node] = level
         self._at_level[level].append(node)
         return node

@@ -6,16 +6,14 @@ the bound the same for every row of one family and depth.
 """
 
 import re
-from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
-from logicbench.configs.world_ladder.names import NOUNS, Style
-from logicbench.configs.world_ladder.prompt import assemble
-from logicbench.configs.world_ladder.wording import WORDING
-from logicbench.configs.world_ladder.world import Outline
+from logicbench.configs.world_ladder.family import Outline
+from logicbench.configs.world_ladder.wording import LINE, NOUNS, WORDING, assemble
 from logicbench.worlds.ir import NUMBER
+from logicbench.worlds.queries import QUERIES
 from logicbench.worlds.vocabulary import OPERATORS, PERSON, PLACE, THING
+from logicbench.worlds.writing import in_words
 
 _PIECE = re.compile(
     r"""
@@ -33,15 +31,7 @@ _SPLIT_WORDS = {
 """The words of the prompt that take more than one token. A test finds any that is missing here."""
 
 _QUERY_SORTS = {"where": PERSON, "count": PERSON, "joined": PLACE, "under": THING}
-_LONGEST_AMOUNT = "99 coins"
-_LINE_FRAME = 4  # "[", "E", "]" and the line break
-
-
-class Costs(NamedTuple):
-    """The most tokens in a line of each operator, less the digits of its id."""
-
-    observations: Mapping[str, int]
-    events: Mapping[str, int]
+_LARGEST_AMOUNT = 99
 
 
 def most_tokens(text: str) -> int:
@@ -49,41 +39,32 @@ def most_tokens(text: str) -> int:
     return sum(_SPLIT_WORDS.get(piece, 1) for piece in _PIECE.findall(text))
 
 
-def outline_tokens(outline: Outline, style: Style) -> int:
+def outline_tokens(outline: Outline, name_tokens: int) -> int:
     """The most tokens in the prompt of a world with no filler."""
-    asked = _stand_in(_QUERY_SORTS[outline.query], style.most_tokens)
-    question = WORDING.questions[outline.query].format(*[asked] * 5)
-    total = most_tokens(assemble(outline, [], [], question))
-    costs = line_costs(style.most_tokens)
-    for counts, cost in (
-        (outline.observations, costs.observations),
-        (outline.events, costs.events),
-    ):
-        total += sum(cost[op] * count for op, count in counts.items())
-        total += _digits_up_to(counts.total())
+    asked = _stand_in(_QUERY_SORTS[outline.query], name_tokens)
+    question = WORDING.questions[outline.query].format(*[asked] * QUERIES[outline.query].arity)
+    total = most_tokens(assemble(outline, {}, question))
+    for counts, observed in ((outline.observations, True), (outline.events, False)):
+        for op, count in counts.items():
+            total += count * line_tokens(op, name_tokens, observed=observed)
+        total += _digits_up_to(counts.total())  # in the ids
     return total
 
 
 @cache
-def line_costs(name_tokens: int) -> Costs:
-    return Costs(_costs(WORDING.observations, name_tokens), _costs(WORDING.events, name_tokens))
-
-
-def _costs(forms: Mapping[str, Sequence[str]], name_tokens: int) -> dict[str, int]:
-    costs: dict[str, int] = {}
-    for form, sentences in forms.items():
-        op = form.removesuffix("-")
-        words = [_stand_in(sort, name_tokens) for _, sort in OPERATORS[op].parameters]
-        longest = max(most_tokens(sentence.format(*words)) for sentence in sentences)
-        costs[op] = max(costs.get(op, 0), _LINE_FRAME + longest)
-    return costs
+def line_tokens(op: str, name_tokens: int, *, observed: bool = False) -> int:
+    """The most tokens in a line of this operator, less the digits of its id."""
+    forms = WORDING.observations if observed else WORDING.events
+    words = [_stand_in(sort, name_tokens) for sort in OPERATORS[op].sorts]
+    sentences = [template.format(*words) for template in (*forms[op], *forms.get(f"{op}-", ()))]
+    return max(most_tokens(LINE.format(id="E", sentence=text) + "\n") for text in sentences)
 
 
 def _stand_in(sort: str, name_tokens: int) -> str:
     """Text with as many tokens as the longest argument of this sort."""
     if sort == NUMBER:
-        return _LONGEST_AMOUNT
-    noun = NOUNS.get(sort, [""])[0]
+        return in_words(_LARGEST_AMOUNT, {})
+    noun = NOUNS[sort][0] if sort in NOUNS else ""  # each noun is one token
     return " ".join(["name"] * name_tokens) + noun
 
 

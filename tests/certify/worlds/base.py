@@ -1,7 +1,7 @@
 from logicbench.certify.batches import certify_row
 from logicbench.certify.worlds.queries import QUERIES
-from logicbench.worlds.english import Words
 from logicbench.worlds.vocabulary import OPERATORS
+from logicbench.worlds.writing import filled
 
 NOUNS = {"person": "", "thing": " lamp", "place": " Yard", "group": " Guild"}
 NAMES = ("Balada", "Corido", "Fenuba", "Halith", "Lemora")
@@ -35,5 +35,4 @@ def _filled(template, sorts, negative):
         constants[sort] if sort in constants else name + NOUNS[sort]
         for name, sort in zip(NAMES, sorts, strict=False)
     ]
-    words = Words((name, name) for name in arguments if isinstance(name, str))
-    return template.format(*(words[argument] for argument in arguments)), arguments
+    return filled(template, arguments, {name: name for name in arguments}), arguments

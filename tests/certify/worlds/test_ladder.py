@@ -18,19 +18,18 @@ from logicbench.certify.worlds import ladder_columns, ladder_english
 from logicbench.certify.worlds.derivation import Derivation
 from logicbench.certify.worlds.ladder import FAMILY_OF_QUERY
 from logicbench.certify.worlds.ladder_promises import confusable_names
-from logicbench.configs import world_ladder as ladder
-from logicbench.configs.world_ladder import prompt
+from logicbench.configs.world_ladder import generator, wording
+from logicbench.configs.world_ladder.families import FAMILIES
 from logicbench.configs.world_ladder.wording import WORDING
 from logicbench.worlds.vocabulary import VOCABULARY
 
-FAMILIES = ladder.PARAMETERS["families"].default
 MAZES = ("connectivity", "order")
 WITHDRAWALS = ("unlink", "unfix")
 
 
 @cache
 def row_of(family, depth=8, context=None):
-    return ladder.make_row(ladder.WorldCell(family, depth, context), 7, "test", 0)
+    return generator.make_row(generator.WorldCell(family, depth, context), 7, "test", 0)
 
 
 def one_of_each_family(depth=8):
@@ -80,9 +79,9 @@ class RightRows(Case):
         rng = random.Random(11)
         for family in FAMILIES:
             for depth in [*range(1, 11), *rng.sample(range(11, 70), 2)]:
-                cell = ladder.WorldCell(family, depth, None)
+                cell = generator.WorldCell(family, depth, None)
                 split = rng.choice(["test", "validation", "train"])
-                row = ladder.make_row(cell, rng.getrandbits(63), split, rng.randrange(10**6))
+                row = generator.make_row(cell, rng.getrandbits(63), split, rng.randrange(10**6))
                 certificate = certify_row(row)
                 self.assertEqual((certificate.faults, certificate.skipped), ([], None), row["id"])
 
@@ -327,11 +326,11 @@ class English(Case):
     def test_changed_rules_are_caught_even_if_the_generator_wrote_them(self):
         rules = [
             rule._replace(text=rule.text.replace("runs both ways", "runs one way only"))
-            for rule in prompt._MEANINGS
+            for rule in wording._MEANINGS
         ]
         row_of("connectivity")  # its size is cached, so that the patch cannot leak into it
-        with mock.patch.object(prompt, "_MEANINGS", rules):
-            row = ladder.make_row(ladder.WorldCell("connectivity", 8, None), 7, "test", 0)
+        with mock.patch.object(wording, "_MEANINGS", rules):
+            row = generator.make_row(generator.WorldCell("connectivity", 8, None), 7, "test", 0)
         self.assertRegex(faults(row), "not just the rules.*runs one way only")
 
     def test_a_rule_that_the_row_does_not_need_is_caught(self):
@@ -389,5 +388,5 @@ class NothingIsForgotten(Case):
         check_wording(self, WORDING, ladder_english.GRAMMAR)
 
     def test_every_column_and_the_version_are_restated(self):
-        self.assertEqual(set(ladder_columns.NEEDED_COLUMNS), set(ladder.COLUMNS))
-        self.assertEqual(ladder_columns.VERSION, ladder.VERSION)
+        self.assertEqual(set(ladder_columns.NEEDED_COLUMNS), set(generator.COLUMNS))
+        self.assertEqual(ladder_columns.VERSION, generator.VERSION)

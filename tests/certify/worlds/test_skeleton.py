@@ -10,7 +10,6 @@ from logicbench.certify.worlds.skeleton import FAMILY_OF_QUERY, certify_world
 from logicbench.certify.worlds.skeleton_english import GRAMMAR
 from logicbench.configs.skeleton import prompt
 from logicbench.configs.skeleton.parameters import FAMILIES
-from logicbench.worlds import english
 from logicbench.worlds.vocabulary import VOCABULARY
 
 
@@ -79,8 +78,8 @@ class Worlds(Case):
 
     def test_every_family_question_and_sentence_is_restated(self):
         self.assertEqual({*FAMILY_OF_QUERY.values(), "conditional"}, set(FAMILIES))
-        self.assertEqual(set(FAMILY_OF_QUERY), set(english.QUESTIONS))
-        check_wording(self, english.SKELETON_WORDING, GRAMMAR)
+        self.assertEqual(set(FAMILY_OF_QUERY), set(prompt.WORDING.questions))
+        check_wording(self, prompt.WORDING, GRAMMAR)
 
     def test_a_changed_law_disagrees(self):
         for row in one_of_each_family():

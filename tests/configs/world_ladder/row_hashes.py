@@ -3,7 +3,8 @@
 import hashlib
 import json
 
-from logicbench.configs.world_ladder import PARAMETERS, WorldCell, make_row
+from logicbench.configs.world_ladder.families import DEFAULT_FAMILIES
+from logicbench.configs.world_ladder.generator import WorldCell, make_row
 
 # A depth, a context, a seed, a split and an index.
 PINNED = [
@@ -17,7 +18,7 @@ PINNED = [
 def hashes():
     """Covers every column."""
     by_family = {}
-    for family in PARAMETERS["families"].default:
+    for family in DEFAULT_FAMILIES:
         rows = [
             make_row(WorldCell(family, depth, context), *rest) for depth, context, *rest in PINNED
         ]

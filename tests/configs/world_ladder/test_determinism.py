@@ -6,7 +6,7 @@ import os
 from support import GUARD_ONLY, ROOT, Case
 
 from configs.world_ladder import row_hashes
-from logicbench.configs.world_ladder import VERSION, WorldCell, make_row
+from logicbench.configs.world_ladder.generator import VERSION, WorldCell, make_row
 
 VERSION_1 = {
     "location": "b2b858717b87f46a99896dedbc7e68d2dc19efae3dce4c973965943c954b8897",

@@ -2,8 +2,8 @@ import warnings
 
 from support import Case
 
-from logicbench.configs.world_ladder import WorldCell, WorldLadderParameters
-from logicbench.configs.world_ladder.families import least_context
+from logicbench.configs.world_ladder.config import WorldLadderParameters
+from logicbench.configs.world_ladder.generator import WorldCell, least_context
 
 
 def read(**given):
@@ -40,10 +40,10 @@ class Accepted(Case):
         ]:
             self.assertEqual(read(depth=1, context=given).context, contexts)
 
-    def test_a_cell_has_a_label_and_a_track(self):
+    def test_a_cell_has_a_label_and_a_rung(self):
         self.assertEqual(WorldCell("order", 4, None).label, "order-d4")
         cell = WorldCell("order", 4, 8000)
-        self.assertEqual((cell.label, cell.track, cell.rung), ("order-d4-c8000", "order-c8000", 4))
+        self.assertEqual((cell.label, cell.rung), ("order-d4-c8000", 4))
 
 
 class Refused(Case):

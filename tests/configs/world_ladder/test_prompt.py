@@ -5,7 +5,7 @@ import json
 from support import Case
 
 from configs.world_ladder.test_rows import VALUES, rows_of, rules, sample
-from logicbench.configs.world_ladder import WorldCell, make_row
+from logicbench.configs.world_ladder.generator import WorldCell, make_row
 
 # Words that occur in the rules if, and only if, the history has an event with that operator.
 TOPICS = {

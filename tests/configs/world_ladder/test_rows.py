@@ -10,10 +10,11 @@ from itertools import combinations, pairwise
 
 from support import Case
 
-from logicbench.configs.world_ladder import COLUMNS, WorldCell, make_row, names
-from logicbench.configs.world_ladder.families import FAMILIES, least_context
-from logicbench.configs.world_ladder.parameters import MOST_CONTEXT, MOST_DEPTH
-from logicbench.configs.world_ladder.tokens import line_costs
+from logicbench.configs.world_ladder.config import MOST_CONTEXT, MOST_DEPTH
+from logicbench.configs.world_ladder.families import FAMILIES
+from logicbench.configs.world_ladder.generator import COLUMNS, WorldCell, least_context, make_row
+from logicbench.configs.world_ladder.tokens import line_tokens
+from logicbench.configs.world_ladder.wording import LONG_NAMES, SHORT_NAMES, draw_names
 from logicbench.core.parameters import SPLITS
 from logicbench.core.randomness import stream
 from logicbench.worlds.grading import proof_fault
@@ -222,7 +223,7 @@ class Splits(Case):
 
 class Names(Case):
     def test_no_two_syllables_of_a_list_are_one_letter_apart(self):
-        for syllables in (*names.SHORT.syllables, *names.LONG.syllables):
+        for syllables in (*SHORT_NAMES.lists, *LONG_NAMES.lists):
             self.assertEqual({len(syllable) for syllable in syllables}, {3})
             for one, other in combinations(syllables, 2):
                 differences = sum(a != b for a, b in zip(one, other, strict=True))
@@ -234,16 +235,14 @@ class Names(Case):
             self.assertEqual(len({name[:3] for name in cast}), len(cast), row["id"])
 
     def test_there_are_enough_for_the_largest_maze(self):
-        supply = math.prod(map(len, names.LONG.syllables))
-        drawn = dict(names.Names(stream(1), ["person"] * supply, names.LONG).items())
+        supply = math.prod(map(len, LONG_NAMES.lists))
+        drawn = draw_names(stream(1), ["person"] * supply, LONG_NAMES)
         self.assertEqual(len(set(drawn.values())), supply)
         self.assertLessEqual(len(FAMILIES["order"].build(MOST_DEPTH, stream(1)).sorts), supply)
 
     def test_there_are_enough_for_the_largest_context(self):
         """A filler chain has two lines or more, and one name more than it has lines."""
-        shortest_line = min(
-            line_costs(names.LONG.most_tokens).events[op] for op in ("link", "above")
-        )
+        shortest_line = min(line_tokens(op, LONG_NAMES.most_tokens) for op in ("link", "above"))
         shortest_line += 4  # the digits of nearly every id
         most_names = MOST_CONTEXT / shortest_line * 3 / 2
-        self.assertLess(most_names, math.prod(map(len, names.LONG.syllables)))
+        self.assertLess(most_names, math.prod(map(len, LONG_NAMES.lists)))

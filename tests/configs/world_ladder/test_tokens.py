@@ -13,10 +13,11 @@ from support import Case
 
 from tokenizers import Tokenizer
 
-from logicbench.configs.world_ladder import WorldCell, make_row, names, prompt
-from logicbench.configs.world_ladder.families import FAMILIES, least_context
+from logicbench.configs.world_ladder import wording
+from logicbench.configs.world_ladder.families import FAMILIES
+from logicbench.configs.world_ladder.generator import WorldCell, least_context, make_row
 from logicbench.configs.world_ladder.tokens import most_tokens
-from logicbench.configs.world_ladder.wording import WORDING
+from logicbench.configs.world_ladder.wording import LONG_NAMES, NOUNS, SHORT_NAMES, WORDING
 
 GPT2 = "openai-community/gpt2"
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -56,23 +57,23 @@ def counts(model, texts):
 class Parts(Case):
     """A prompt's bound is the sum of its parts' bounds, so these speak for every row."""
 
-    def test_no_name_is_longer_than_its_style_says(self):
-        for style, model in itertools.product((names.SHORT, names.LONG), (GPT2, SMOLLM2)):
-            words = [" " + "".join(parts) for parts in itertools.product(*style.syllables)]
+    def test_no_name_is_longer_than_its_syllables_say(self):
+        for syllables, model in itertools.product((SHORT_NAMES, LONG_NAMES), (GPT2, SMOLLM2)):
+            words = [" " + "".join(parts) for parts in itertools.product(*syllables.lists)]
             too_long = [
                 word
                 for word, count in zip(words, counts(model, words), strict=True)
-                if count > style.most_tokens
+                if count > syllables.most_tokens
             ]
             self.assertEqual(too_long, [], model)
 
     def test_a_noun_is_one_token(self):
-        nouns = [noun for nouns in names.NOUNS.values() for noun in nouns if noun]
+        nouns = [noun for nouns in NOUNS.values() for noun in nouns if noun]
         for model in (GPT2, SMOLLM2):
             self.assertEqual(set(counts(model, nouns)), {1}, model)
 
     def test_no_rule_is_longer_than_its_bound(self):
-        lines = [f"\n- {rule.text}" for rule in (*prompt._MEANINGS, *prompt._CITING)]
+        lines = [f"\n- {rule.text}" for rule in (*wording._MEANINGS, *wording._CITING)]
         for model in (GPT2, SMOLLM2):
             for line, count in zip(lines, counts(model, lines), strict=True):
                 self.assertLessEqual(count, most_tokens(line), (model, line))

@@ -1,0 +1,369 @@
+"""The reasoning behind an answer, in words: a worked solution, and what each step establishes.
+
+People fine-tune on solutions. So each is the record of a procedure that a reader of the prompt
+could follow, and no line rests on anything that is found later.
+"""
+
+import json
+from collections import defaultdict, deque
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from logicbench.worlds.chains import MOVES, Move, Node
+from logicbench.worlds.history import Value, withdrawals
+from logicbench.worlds.ir import Statement
+from logicbench.worlds.queries import FALSE, QUERIES, TRUE, UNKNOWN, Walk, owners
+from logicbench.worlds.reading import Record
+from logicbench.worlds.slices import values_behind
+from logicbench.worlds.writing import in_words
+
+
+class _Stage(NamedTuple):
+    """One stage of a worked solution."""
+
+    paragraphs: list[str]
+    steps: list[Statement]  # what it adds to the proof
+    result: str  # a sentence without its full stop
+
+
+def worked_solution(
+    record: Record, names: Mapping[str, str], sentences: Mapping[str, str], answer: str
+) -> str:
+    """`sentences` has the prompt's line for each id, and `answer` is as a reply gives it."""
+    trace, search = _reasoning(record, names)
+    stages = []
+    if trace:
+        stages.append(trace.tell(sentences))
+    if search:
+        stages.append(search.tell())
+    paragraphs = []
+    for stage in stages:
+        ending = f", so the answer is {answer}." if stage is stages[-1] else "."
+        paragraphs += [*stage.paragraphs, stage.result + ending]
+    # An unknown route has no proof, although both places were traced.
+    steps = [] if answer == UNKNOWN else [step for stage in stages for step in stage.steps]
+    reply = json.dumps({"answer": answer, "proof": record.ids_in_order(steps)})
+    return "\n\n".join([*paragraphs, reply])
+
+
+def findings(record: Record, names: Mapping[str, str]) -> dict[str, str]:
+    """What is known after each step of the gold proof, by id."""
+    gold = record.gold
+    if gold.label == UNKNOWN:
+        return {}
+    trace, search = _reasoning(record, names)
+    found = trace.findings() if trace else {}
+    if search:
+        found |= search.findings([step for step in gold.steps if step not in found])
+    return {record.id_of(step): finding for step, finding in found.items()}
+
+
+def _reasoning(
+    record: Record, names: Mapping[str, str]
+) -> "tuple[_ValueTrace | None, _FactSearch | None]":
+    """A query takes a trace of values, a search through facts, or one and then the other."""
+    form, ends = QUERIES[record.query.op], record.query.args
+    trace = search = None
+    if form.cell:
+        values = [record.history.cells[form.cell][owner] for owner in owners(record.query)]
+        trace = _ValueTrace(record, names, values)
+        ends = tuple(content for content, _, _ in values)
+    if form.walk:
+        start, *goals = ends
+        search = _FactSearch(record, names, form.walk, start, goals)
+    return trace, search
+
+
+class _CellPhrases(NamedTuple):
+    """How a cell is spoken of. `{0}` is its owner and `{1}` its content."""
+
+    name: str
+    present: str
+    past: str
+    changed: str
+    unchanged: str
+
+
+_CELL_PHRASES = {
+    "place": _CellPhrases(
+        "{0}'s place", "{0} is at {1}", "{0} was at {1}", "{0} is now at {1}", "{0} stays at {1}"
+    ),
+    "count": _CellPhrases(
+        "{0}'s coins", "{0} has {1}", "{0} had {1}", "{0} now has {1}", "{0} still has {1}"
+    ),
+    "switch": _CellPhrases(
+        "the {0}", "the {0} is {1}", "the {0} was {1}", "the {0} is now {1}", "the {0} stays {1}"
+    ),
+}
+
+
+class _TracedWrite(NamedTuple):
+    statement: Statement
+    cell: str
+    owner: str
+    content: Any
+    sources: tuple["_TracedWrite", ...]  # what the new value is made from, and then any condition
+
+
+class _ValueTrace:
+    """How some final values came about: back through their slices, and then forwards."""
+
+    def __init__(self, record: Record, names: Mapping[str, str], finals: Sequence[Value]) -> None:
+        self._record, self._names = record, names
+        self._writes, self._finals = _writes_behind(record, finals)
+
+    def tell(self, sentences: Mapping[str, str]) -> _Stage:
+        found = self.findings()
+        forwards = ["Now work forwards."]
+        forwards += [f"{self._record.id_of(step)}: {finding}" for step, finding in found.items()]
+        result = f"At the end {' and '.join(map(self._state, self._finals))}"
+        return _Stage([self._backwards(sentences), "\n".join(forwards)], list(found), result)
+
+    def findings(self) -> dict[Statement, str]:
+        """In the order of time. A swap or a gift has two sentences if both its writes matter."""
+        found: dict[Statement, list[str]] = defaultdict(list)
+        for write in self._writes:
+            found[write.statement].append(f"{_capitalised(self._finding(write))}.")
+        return {statement: " ".join(said) for statement, said in found.items()}
+
+    def _backwards(self, sentences: Mapping[str, str]) -> str:
+        """Each line first names a value that an earlier line needs, and then looks it up."""
+        lines = ["Trace back from the end, to the last statement that could change each value."]
+        needed: dict[int, list[str]] = defaultdict(list)  # when, for each write
+        for final in self._finals:
+            needed[id(final)].append("at the end")
+        for write in reversed(self._writes):
+            id_ = self._record.id_of(write.statement)
+            value = _capitalised(self._say(write, _CELL_PHRASES[write.cell].name))
+            lines.append(f"{value} {' and '.join(needed[id(write)])}: [{id_}] {sentences[id_]}")
+            for source in write.sources:
+                needed[id(source)].append(f"before {id_}")
+        return "\n".join(lines)
+
+    def _finding(self, write: _TracedWrite) -> str:
+        if not write.sources:
+            return self._state(write)
+        phrases = _CELL_PHRASES[write.cell]
+        before, *conditions = write.sources
+        if conditions:
+            state = " and ".join(map(self._state, conditions))
+            # No conditional that fires leaves its value as it was.
+            if before.content == write.content:
+                return f"{state}, so the condition fails and {self._say(write, phrases.unchanged)}"
+            return f"{state}, so the condition holds and {self._change(before, write)}"
+        if before.owner == write.owner:
+            return self._change(before, write)
+        return f"{self._say(before, phrases.past)}, so {self._say(write, phrases.changed)}"
+
+    def _change(self, before: _TracedWrite, after: _TracedWrite) -> str:
+        """Only a light or a count is ever made from its own earlier value."""
+        owner, content = self._names[after.owner], self._content(after)
+        if after.cell == "switch":
+            return f"the {owner} goes from {self._content(before)} to {content}"
+        sign = "-" if after.content < before.content else "+"
+        amount = abs(after.content - before.content)
+        return f"{owner} now has {before.content} {sign} {amount} = {content}"
+
+    def _state(self, write: _TracedWrite) -> str:
+        return self._say(write, _CELL_PHRASES[write.cell].present)
+
+    def _say(self, write: _TracedWrite, phrase: str) -> str:
+        return phrase.format(self._names[write.owner], self._content(write))
+
+    def _content(self, write: _TracedWrite) -> str:
+        if write.cell == "switch":
+            return "lit" if write.content else "dark"
+        return in_words(write.content, self._names)
+
+
+def _writes_behind(
+    record: Record, finals: Sequence[Value]
+) -> tuple[list[_TracedWrite], list[_TracedWrite]]:
+    """All the writes behind `finals` in the order of time, and then those of `finals` alone.
+
+    Like values, writes nest deeply, and are told apart by `id`.
+    """
+    wanted = {id(value) for final in finals for value in values_behind(final)}
+    logged = [
+        (cell, owner, value)
+        for cell, log in record.history.logs.items()
+        for owner, value in log
+        if id(value) in wanted
+    ]
+
+    def statement_of(entry: tuple[str, str, Value]) -> Statement:
+        _, _, (_, statement, _) = entry
+        return statement
+
+    writes: dict[int, _TracedWrite] = {}
+    for cell, owner, value in sorted(logged, key=statement_of):
+        content, statement, sources = value
+        read = tuple(writes[id(source)] for source in sources)
+        writes[id(value)] = _TracedWrite(statement, cell, owner, content, read)
+    return list(writes.values()), [writes[id(final)] for final in finals]
+
+
+# The proof search goes from a group to its members. A reader starts from the person.
+_MOVES = MOVES | {
+    "member": (Move(0, TRUE, TRUE),),
+    "subset": (Move(0, TRUE, TRUE), Move(1, FALSE, FALSE)),
+    "disjoint": (Move(0, TRUE, FALSE), Move(1, TRUE, FALSE)),
+}
+
+
+class _ChainPhrases(NamedTuple):
+    """How one kind of chain is spoken of. `{0}` is its start, and `{1}` where it has got to."""
+
+    openings: Mapping[str, str]  # for each phase in which a search sets out
+    findings: Mapping[str, str]  # for each phase
+    start: str
+    entity: str
+    withdrew: str
+
+
+# By the first relation of a walk.
+_CHAIN_PHRASES = {
+    "above": _ChainPhrases(
+        openings={
+            TRUE: "Search downwards from {0}, through the records in force.",
+            FALSE: "Search upwards from {0}, through the records in force.",
+        },
+        findings={TRUE: "{1} is below {0}", FALSE: "{1} is above {0}"},
+        start="the {}",
+        entity="the {}",
+        withdrew="withdrew",
+    ),
+    "member": _ChainPhrases(
+        openings={TRUE: "Search from {0} through the groups, by the statements in force."},
+        findings={TRUE: "{0} is in {1}", FALSE: "{0} is not in {1}"},
+        start="{}",
+        entity="the {}",
+        withdrew="withdrew",
+    ),
+    "link": _ChainPhrases(
+        openings={TRUE: "Search outwards from {0}, along the passages that are open at the end."},
+        findings={TRUE: "{1} is joined to {0}", FALSE: "{1} is cut off from {0}"},
+        start="{}",
+        entity="{}",
+        withdrew="closed",
+    ),
+}
+
+
+class _Exit(NamedTuple):
+    """A statement that joins two nodes."""
+
+    statement: Statement
+    other_end: Node
+
+
+class _FactSearch:
+    """A breadth-first search through the facts, with its withdrawals and dead ends.
+
+    It runs from `start` to the first of `goals` that some chain reaches.
+    """
+
+    def __init__(
+        self, record: Record, names: Mapping[str, str], walk: Walk, start: str, goals: Sequence[str]
+    ) -> None:
+        self._record, self._names, self._start, self._goals = record, names, start, goals
+        self._phrases = _CHAIN_PHRASES[walk.relations[0]]
+        self._withdrawals = withdrawals(record.history)
+        self._ways = _ways_out(record, walk.relations)
+
+        # The direction that would prove a yes comes first. An open question has no other.
+        phases = list(self._phrases.openings)
+        if QUERIES[record.query.op].claim:
+            phases = [TRUE]
+        elif walk.backwards:
+            phases.reverse()
+        self._starts = [(start, phase) for phase in phases]
+
+    def tell(self) -> _Stage:
+        if self._start in self._goals:
+            return _Stage([], [], "Both ends are the same")
+        paragraphs = []
+        for start in self._starts:
+            _, phase = start
+            lines = [self._phrases.openings[phase].format(self._name(self._start))]
+            arrivals: dict[Node, _Exit | None] = {start: None}
+            waiting, goal = deque([start]), None
+            while waiting and goal is None:
+                line, reached = self._look_round(waiting.popleft(), arrivals)
+                lines.append(line)
+                waiting += reached
+                goal = _first_of(self._goals, reached)
+            paragraphs.append("\n".join(lines))
+            if goal:
+                return _Stage(
+                    paragraphs, _chain_to(goal, arrivals), _capitalised(self._finding(goal))
+                )
+        missed = " or ".join(map(self._name, self._goals))
+        return _Stage(paragraphs, [], f"No chain in force reaches {missed}")
+
+    def findings(self, chain: Sequence[Statement]) -> dict[Statement, str]:
+        """What each step of a chain establishes."""
+        found, nodes = {}, self._starts
+        for step in chain:
+            ways = (way for node in nodes for way in self._ways[node])
+            nodes = [way.other_end for way in ways if way.statement == step]
+            found[step] = f"{_capitalised(self._finding(nodes[0]))}."
+        return found
+
+    def _look_round(self, node: Node, arrivals: dict[Node, _Exit | None]) -> tuple[str, list[Node]]:
+        """A line on each way from `node` to somewhere new, and the nodes that it adds."""
+        entity, _ = node
+        said, reached = [], []
+        for statement, target in self._ways[node]:
+            if target in arrivals:
+                continue
+            id_ = self._record.id_of(statement)
+            if withdrawal := self._withdrawals.get(statement):
+                other, _ = target
+                undoing = f"{self._record.id_of(withdrawal)} {self._phrases.withdrew} it"
+                said.append(f"{id_} would lead to {self._name(other)}, but {undoing}.")
+            else:
+                said.append(f"By {id_}, {self._finding(target)}.")
+                arrivals[target] = _Exit(statement, node)
+                reached.append(target)
+        if not reached:
+            said.append("Nothing leads anywhere new, so this is a dead end.")
+        return f"From {self._name(entity)}: {' '.join(said)}", reached
+
+    def _finding(self, node: Node) -> str:
+        entity, phase = node
+        return self._phrases.findings[phase].format(self._name(self._start), self._name(entity))
+
+    def _name(self, entity: str) -> str:
+        phrase = self._phrases.start if entity == self._start else self._phrases.entity
+        return phrase.format(self._names[entity])
+
+
+def _ways_out(record: Record, relations: Sequence[str]) -> dict[Node, list[_Exit]]:
+    """For each node, in the order of the history, and whether withdrawn or not."""
+    ways: dict[Node, list[_Exit]] = defaultdict(list)
+    for relation in relations:
+        for leaves, before, after in _MOVES[relation]:
+            for pair, statements in record.history.ever[relation].items():
+                target = pair[1 - leaves], after
+                ways[pair[leaves], before] += [_Exit(said, target) for said in statements]
+    for found in ways.values():
+        found.sort()
+    return ways
+
+
+def _first_of(goals: Collection[str], nodes: Sequence[Node]) -> Node | None:
+    return next(((entity, phase) for entity, phase in nodes if entity in goals), None)
+
+
+def _chain_to(node: Node, arrivals: Mapping[Node, _Exit | None]) -> list[Statement]:
+    backwards = []
+    while way := arrivals[node]:
+        backwards.append(way.statement)
+        node = way.other_end
+    return backwards[::-1]
+
+
+def _capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves names as they are."""
+    return text[:1].upper() + text[1:]
