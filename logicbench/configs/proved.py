@@ -14,8 +14,7 @@ from logicbench.replies import Reading
 from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, RewardTerms
 from logicbench.scoring.rates import Rate
 from logicbench.scoring.scores import Score
-from logicbench.worlds.credit import closeness
-from logicbench.worlds.grading import Fault, overwritten, review
+from logicbench.worlds.grading import ProofFault, closeness, overwritten, review
 from logicbench.worlds.history import withdrawals
 from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import UNKNOWN
@@ -79,7 +78,7 @@ class ProvedKind(Kind):
             fault = found.fault if needs_proof else None
         else:
             noun = self.answer_noun
-            fault = Fault(f"wrong {noun}", f"the {noun} is {key.answer}, not {reading.answer}")
+            fault = ProofFault(f"wrong {noun}", f"the {noun} is {key.answer}, not {reading.answer}")
         return Score(
             reading.answer,
             reading.well_formed,

@@ -1,10 +1,11 @@
-"""Whether the statements that a reply cites prove its answer, and if not, what is wrong."""
+"""Whether the statements that a reply cites prove its answer; if not, why, and how close they come."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from logicbench.core.checks import listed
-from logicbench.worlds.history import facts_stated, writes_to
+from logicbench.worlds.history import Facts, facts_stated, writes_to
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.proofs import Proof, only, prove
 from logicbench.worlds.queries import QUERIES, UNKNOWN, owners
@@ -12,7 +13,7 @@ from logicbench.worlds.reading import Record
 from logicbench.worlds.slices import slice_of
 
 
-class Fault(NamedTuple):
+class ProofFault(NamedTuple):
     kind: str  # a few fixed words
     reason: str
 
@@ -20,7 +21,7 @@ class Fault(NamedTuple):
 class Review(NamedTuple):
     """What some cited ids amount to."""
 
-    fault: Fault | None  # None if they are a valid proof
+    fault: ProofFault | None  # None if they are a valid proof
     missing: list[str]  # of the gold proof, in its order; none if some whole proof is cited
     withdrawn: list[str]
     first_missed_step: int | None  # from 1
@@ -42,7 +43,7 @@ def review(record: Record, label: str, cited: Sequence[str]) -> Review:
 
     if gold.label != label:
         reason = f"the row is damaged: its answer is {label}, but its statements give {gold.label}"
-        return Review(Fault("damaged row", reason), [], withdrawn, None)
+        return Review(ProofFault("damaged row", reason), [], withdrawn, None)
     fault = _unusable(record, ids) or _gap(missing, withdrawn, overwritten(record, others))
     first_missed_step = gold_ids.index(missing[0]) + 1 if missing else None
     return Review(fault, missing, withdrawn, first_missed_step)
@@ -87,25 +88,57 @@ def _withdrawn(record: Record, cited: set[Statement]) -> set[Statement]:
     }
 
 
-def _unusable(record: Record, ids: Collection[str]) -> Fault | None:
+def _unusable(record: Record, ids: Collection[str]) -> ProofFault | None:
     if not ids:
-        return Fault("no proof", "no proof is cited")
+        return ProofFault("no proof", "no proof is cited")
     if invented := [ascii(id_[:20]) for id_ in ids if id_ not in record.by_id]:
-        return Fault("invented id", f"the proof cites ids that do not exist: {listed(invented)}")
+        return ProofFault(
+            "invented id", f"the proof cites ids that do not exist: {listed(invented)}"
+        )
     return None
 
 
-def _padding(needed: int, cited: int) -> Fault | None:
+def _padding(needed: int, cited: int) -> ProofFault | None:
     if 2 * needed >= cited:
         return None
     reason = f"the proof is padded: it cites {cited} ids, and needs only {needed} of them"
-    return Fault("padded proof", reason)
+    return ProofFault("padded proof", reason)
 
 
-def _gap(missing: list[str], withdrawn: list[str], stale: list[str]) -> Fault:
+def _gap(missing: list[str], withdrawn: list[str], stale: list[str]) -> ProofFault:
     reasons = [f"the proof is incomplete: adding {listed(missing)} would complete it"]
     if withdrawn:
         reasons.append(f"it cites facts that were withdrawn: {listed(withdrawn)}")
     if stale:
         reasons.append(f"it cites values that were overwritten: {listed(stale)}")
-    return Fault("withdrawn fact" if withdrawn else "incomplete proof", "; ".join(reasons))
+    return ProofFault("withdrawn fact" if withdrawn else "incomplete proof", "; ".join(reasons))
+
+
+def closeness(record: Record, cited: Sequence[str]) -> float:
+    """For rewards: the share of a proof that is cited, times the share of the cited ids in it.
+
+    That proof is the one that needs the fewest more ids, and of those the shortest. So another id
+    raises the result if it brings some proof nearer to being whole, and otherwise it never does.
+    Only a whole proof with nothing else gives 1.
+    """
+    ids = set(cited)
+    statements = record.statements(ids)
+    nearest = prove(
+        record.history,
+        record.query,
+        _cited_first(record.history.in_force, statements),
+        search=lambda chains, start: chains.nearest_from(start, statements),
+    )
+    right = len(nearest.statements & statements)
+    if right == 0:
+        return 0.0
+    return (right / len(nearest.steps)) * (right / len(ids))
+
+
+def _cited_first(facts: Facts, cited: set[Statement]) -> Facts:
+    """Where two statements put one fact in force, a chain takes the first."""
+    result: Facts = defaultdict(dict)
+    for relation, pairs in facts.items():
+        for pair, sources in pairs.items():
+            result[relation][pair] = [source for source in sources if source in cited] or sources
+    return result

@@ -20,7 +20,7 @@ class Walk(NamedTuple):
     backwards: bool = False  # whether they run from the second argument to the first
 
 
-class Form(NamedTuple):
+class QueryDefinition(NamedTuple):
     """How one kind of query is answered: by a cell's value, by a chain, or by both.
 
     With both, the chain runs between the values that the two arguments have in that cell.
@@ -37,28 +37,28 @@ _GROUPS = Walk(("member", "subset", "disjoint"), (TRUE, WIDER), backwards=True)
 _ROUTES = Walk(("link", "apart"), (TRUE,))
 
 QUERIES = {
-    "above": Form(2, walk=_HEIGHTS),
-    "below": Form(2, walk=_HEIGHTS._replace(backwards=True)),
-    "member": Form(2, walk=_GROUPS),
-    "connected": Form(2, walk=_ROUTES),
-    "at": Form(2, cell="place"),
-    "holds": Form(2, cell="count"),
-    "on": Form(1, cell="switch"),
-    "reach": Form(2, cell="place", walk=_ROUTES),
+    "above": QueryDefinition(2, walk=_HEIGHTS),
+    "below": QueryDefinition(2, walk=_HEIGHTS._replace(backwards=True)),
+    "member": QueryDefinition(2, walk=_GROUPS),
+    "connected": QueryDefinition(2, walk=_ROUTES),
+    "at": QueryDefinition(2, cell="place"),
+    "holds": QueryDefinition(2, cell="count"),
+    "on": QueryDefinition(1, cell="switch"),
+    "reach": QueryDefinition(2, cell="place", walk=_ROUTES),
     # Open queries. Any arguments after the first are the candidates.
-    "where": Form(1, cell="place", claim="at"),
-    "count": Form(1, cell="count", claim="holds"),
-    "joined": Form(5, walk=_ROUTES, claim="connected"),
-    "under": Form(5, walk=_HEIGHTS._replace(phases=(TRUE,)), claim="above"),
+    "where": QueryDefinition(1, cell="place", claim="at"),
+    "count": QueryDefinition(1, cell="count", claim="holds"),
+    "joined": QueryDefinition(5, walk=_ROUTES, claim="connected"),
+    "under": QueryDefinition(5, walk=_HEIGHTS._replace(phases=(TRUE,)), claim="above"),
 }
 
 
 def owners(query: Query) -> tuple[str, ...]:
     """The entities whose final values the query reads."""
-    form = QUERIES[query.op]
-    if form.cell is None:
+    definition = QUERIES[query.op]
+    if definition.cell is None:
         return ()
-    return query.args if form.walk else query.args[:1]
+    return query.args if definition.walk else query.args[:1]
 
 
 def claimed_value(query: Query) -> Any:

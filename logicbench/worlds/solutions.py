@@ -9,9 +9,9 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from logicbench.worlds.chains import MOVES, Move, Node
 from logicbench.worlds.history import Value, withdrawals
 from logicbench.worlds.ir import Statement
+from logicbench.worlds.proofs import MOVES, Move, Node
 from logicbench.worlds.queries import FALSE, QUERIES, TRUE, UNKNOWN, Walk, owners
 from logicbench.worlds.reading import Record
 from logicbench.worlds.slices import values_behind
@@ -62,15 +62,15 @@ def _reasoning(
     record: Record, names: Mapping[str, str]
 ) -> "tuple[_ValueTrace | None, _FactSearch | None]":
     """A query takes a trace of values, a search through facts, or one and then the other."""
-    form, ends = QUERIES[record.query.op], record.query.args
+    definition, ends = QUERIES[record.query.op], record.query.args
     trace = search = None
-    if form.cell:
-        values = [record.history.cells[form.cell][owner] for owner in owners(record.query)]
+    if definition.cell:
+        values = [record.history.cells[definition.cell][owner] for owner in owners(record.query)]
         trace = _ValueTrace(record, names, values)
         ends = tuple(content for content, _, _ in values)
-    if form.walk:
+    if definition.walk:
         start, *goals = ends
-        search = _FactSearch(record, names, form.walk, start, goals)
+        search = _FactSearch(record, names, definition.walk, start, goals)
     return trace, search
 
 

@@ -41,7 +41,7 @@ class Generate(Case):
         flags = ["--entity-count", 32, "--unknown-fraction", 0.01, "--count", 1000, "--seed", 1]
         with (
             mock.patch(
-                "logicbench.configs.skeleton.forecast.search_effort",
+                "logicbench.configs.skeleton.generator._search",
                 side_effect=InputError("index 11"),
             ),
             mock.patch("logicbench.configs.skeleton.config.generate", side_effect=AssertionError),

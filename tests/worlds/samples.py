@@ -5,6 +5,7 @@ from functools import cache
 
 from support import cases
 
+from logicbench.configs import kind_of
 from logicbench.configs.world_ladder.families import DEFAULT_FAMILIES
 from logicbench.configs.world_ladder.generator import WorldCell, make_row
 
@@ -55,6 +56,10 @@ def _completed(statements, query, answer):
         "prompt": "\n".join(lines),
         "answer": answer,
     }
+
+
+def read_record(row):
+    return kind_of(row).record(row)
 
 
 def reply(answer, proof):

@@ -11,15 +11,14 @@ from support import Case, worlds
 import logicbench
 from logicbench.audit.lazy_provers import lazy_proofs
 from logicbench.integrations.rewards import make_reward
-from logicbench.worlds.credit import closeness
-from logicbench.worlds.grading import review
-from logicbench.worlds.reading import read_record
+from logicbench.worlds.grading import closeness, review
 from worlds.samples import (
     LADDER_FAMILIES,
     ladder_row,
     ladder_rows,
     other_answer,
     possible_answers,
+    read_record,
     reply,
     written_row,
 )

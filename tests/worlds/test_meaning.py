@@ -8,7 +8,7 @@ from logicbench.configs.skeleton.mix import build_program
 from logicbench.configs.skeleton.simulator import Simulator
 from logicbench.core.randomness import stream
 from logicbench.worlds.proofs import prove
-from logicbench.worlds.reading import read_record
+from worlds.samples import read_record
 
 
 class Cases(Case):

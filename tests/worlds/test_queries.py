@@ -6,7 +6,7 @@ from support import Case
 from logicbench.worlds.grading import proof_fault
 from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import as_claim
-from logicbench.worlds.reading import read_record
+from worlds.samples import read_record
 
 
 def record_of(statements, *query):

@@ -5,11 +5,16 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from logicbench.certify.worlds.consistency import clashes
-from logicbench.certify.worlds.encoding import Encoder, Written, atoms, grounded, source
-from logicbench.certify.worlds.laws import Hop, compile_walk
-from logicbench.certify.worlds.queries import QUERIES, Query
-from logicbench.certify.worlds.walks import Fact, Walks
+from logicbench.certify.worlds.encoding import (
+    QUERIES,
+    Encoder,
+    QueryEncoding,
+    Written,
+    atoms,
+    grounded,
+    source,
+)
+from logicbench.certify.worlds.walks import Hop, TimedFact, Walks, compile_walk
 from logicbench.core.checks import one_of
 from logicbench.worlds.ir import Vocabulary
 
@@ -18,7 +23,7 @@ _SLICE = re.compile(r"slice\((\d+)\)")
 _NO_STATEMENT = -1  # where a final value stands in a walk, for which its slice is cited
 
 
-class _Goal(NamedTuple):
+class _WalkGoal(NamedTuple):
     answer: str
     relation: str
     start: int
@@ -49,7 +54,7 @@ class Derivation:
         shown = _shown(self._control)
         self._slice = [int(position) for position in _SLICE.findall(shown)]
         self._facts = [
-            Fact(relation, int(first), int(second), int(since), int(until))
+            TimedFact(relation, int(first), int(second), int(since), int(until))
             for relation, first, second, since, until in _FACT.findall(shown)
         ]
 
@@ -61,7 +66,7 @@ class Derivation:
         """Why the history cannot be so, if it cannot."""
         found = sorted((at.number, why.string) for at, why in atoms(self._control, "fault", 2))
         return [f"{self._ids[position]} {why}" for position, why in found] + [
-            f"the history is inconsistent: {why}" for why in clashes(self._vocabulary, self._facts)
+            f"the history is inconsistent: {why}" for why in _clashes(self._vocabulary, self._facts)
         ]
 
     def cited_is_proof(self) -> bool:
@@ -77,19 +82,19 @@ class Derivation:
         positions = {fact.since for fact in self.shortest_chain(answer)} - {_NO_STATEMENT}
         return [self._ids[position] for position in sorted(positions.union(self._slice))]
 
-    def shortest_chain(self, answer: str) -> list[Fact]:
+    def shortest_chain(self, answer: str) -> list[TimedFact]:
         """The facts and final values along a shortest walk to an answer that is proved."""
         values = [
-            Fact(cell.name, owner.number, value.number, _NO_STATEMENT, len(self._ids))
+            TimedFact(cell.name, owner.number, value.number, _NO_STATEMENT, len(self._ids))
             for cell, owner, value in atoms(self._control, "needs_value", 3)
         ]
         goals = [goal for goal in self._goals() if goal.answer == answer]
         return self._shortest_walks(goals, self.facts_in_force() + values)[answer]
 
-    def facts_in_force(self) -> list[Fact]:
+    def facts_in_force(self) -> list[TimedFact]:
         return [fact for fact in self._facts if fact.until == len(self._ids)]
 
-    def withdrawn_facts(self) -> list[Fact]:
+    def withdrawn_facts(self) -> list[TimedFact]:
         return [fact for fact in self._facts if fact.until < len(self._ids)]
 
     def lengths_ignoring_withdrawals(self) -> dict[str, int]:
@@ -97,7 +102,9 @@ class Derivation:
         walks = self._shortest_walks(self._goals(), self._facts)
         return {answer: len(walk) for answer, walk in walks.items()}
 
-    def _shortest_walks(self, goals: list[_Goal], facts: list[Fact]) -> dict[str, list[Fact]]:
+    def _shortest_walks(
+        self, goals: list[_WalkGoal], facts: list[TimedFact]
+    ) -> dict[str, list[TimedFact]]:
         found = {}
         for relation, start in {(goal.relation, goal.start) for goal in goals}:
             answer_at = {
@@ -110,9 +117,9 @@ class Derivation:
                 found[answer_at[end]] = walk
         return found
 
-    def _goals(self) -> list[_Goal]:
+    def _goals(self) -> list[_WalkGoal]:
         return [
-            _Goal(self._answer(answer), relation.name, start.number, end.number)
+            _WalkGoal(self._answer(answer), relation.name, start.number, end.number)
             for answer, relation, start, end in atoms(self._control, "goal", 4)
         ]
 
@@ -132,7 +139,7 @@ def _shown(control: Any) -> str:
 
 
 @cache
-def _rules(vocabulary: Vocabulary, query: Query) -> str:
+def _rules(vocabulary: Vocabulary, query: QueryEncoding) -> str:
     rules = [source("statements.lp"), source("proofs.lp"), query.goals]
     for relation in query.relations:
         rules += _walk_rules(vocabulary, relation)
@@ -154,3 +161,43 @@ def _walk_rules(vocabulary: Vocabulary, relation: str) -> Iterable[str]:
             else:
                 by, given = "I", f"in_force(I,{hop.relation},{pair})"
             yield f"step({here},{there},{by}) :- reached({here}), {given}."
+
+
+# Each contradiction is a walk that ends where it began. The third reads: a group is disjoint from a
+# second; a third is within the second; and that third is within the first.
+CLASHES = {
+    "an ordering runs in a circle": (Hop("over"),),
+    "someone is in two disjoint groups": (
+        Hop("disjoint"),
+        Hop("inside", forward=False),
+        Hop("inside"),
+    ),
+    "a group is provably empty": (Hop("disjoint"), Hop("within", forward=False), Hop("within")),
+    "a route joins two places that are apart": (Hop("apart"), Hop("connected")),
+}
+
+
+def _clashes(vocabulary: Vocabulary, facts: list[TimedFact]) -> list[str]:
+    """The ways in which the facts in force contradict each other, at any moment of a history."""
+    # Between withdrawals facts only pile up, so look just before each, and at the end.
+    moments = sorted({fact.until for fact in facts})
+    return [why for why, hops in CLASHES.items() if _ever_closed(vocabulary, hops, facts, moments)]
+
+
+def _ever_closed(
+    vocabulary: Vocabulary, hops: tuple[Hop, ...], facts: list[TimedFact], moments: list[int]
+) -> bool:
+    """`facts` are those in force at any of `moments`. If all agree, so do those of each moment.
+
+    That settles every generated world in one search. Otherwise each half is searched on its own.
+    """
+    if not Walks(compile_walk(vocabulary, *hops), facts).any_closed():
+        return False
+    if len(moments) == 1:
+        return True
+    middle = len(moments) // 2
+    for half in (moments[:middle], moments[middle:]):
+        in_force = [fact for fact in facts if fact.since < half[-1] and half[0] <= fact.until]
+        if _ever_closed(vocabulary, hops, in_force, half):
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""Writes a world's statements and query as ASP facts.
+"""Writes a world's statements and query in ASP.
 
 Every symbol becomes a number, so no text from a row reaches the program.
 """
@@ -64,9 +64,11 @@ def roles(vocabulary: Vocabulary) -> Roles:
         arguments = ",".join(map(str, range(len(operator.parameters))))
         samples.append(f'{operator.name}("{operator.name}",{arguments}).')
     control = grounded(source("statements.lp"), _PROBE, *samples)
-    return Roles(
-        *(frozenset(op.string for [op] in atoms(control, role, 1)) for role in Roles._fields)
-    )
+
+    def operators(role: str) -> frozenset[str]:
+        return frozenset(op.string for [op] in atoms(control, role, 1))
+
+    return Roles(operators("about_facts"), operators("about_values"), operators("conditional"))
 
 
 class Encoder:
@@ -149,3 +151,57 @@ class Encoder:
 def _wrong_arguments(written: Written, sorts: Sequence[str]) -> InputError:
     where = written.get("id", "the query")
     return InputError(f"{where} needs a {', a '.join(sorts)}; got {shown(written.get('args'))}")
+
+
+class QueryEncoding(NamedTuple):
+    """What a query asks."""
+
+    sorts: tuple[str, ...]
+    relations: tuple[str, ...]  # the derived relations and cells that `goals` names
+    goals: str
+    """ASP rules for `goal(Answer, R, X, Y)`: Answer is proved if R holds of X and Y.
+
+    They read the arguments from `asks`. An answer is `true`, `false`, a number or `entity(N)`.
+    """
+
+
+def _claim(sorts: tuple[str, str], proved_by: str, refuted_by: str) -> QueryEncoding:
+    goals = f"goal(true,{proved_by}; false,{refuted_by}) :- asks(X,Y)."
+    relations = {atom.partition(",")[0] for atom in (proved_by, refuted_by)}
+    return QueryEncoding(sorts, tuple(sorted(relations)), goals)
+
+
+def _value_claim(sorts: tuple[str, str], cell: str) -> QueryEncoding:
+    goals = f"""
+        goal(true,{cell},X,V) :- asks(X,V).
+        goal(false,{cell},X,W) :- asks(X,V), final({cell},X,W), W != V.
+    """
+    return QueryEncoding(sorts, (cell,), goals)
+
+
+def _choice(sort: str, relation: str) -> QueryEncoding:
+    """Of which of four candidates does the relation hold?"""
+    goals = f"goal(entity(Y),{relation},X,Y) :- asks(X,A,B,C,D), Y = (A;B;C;D)."
+    return QueryEncoding((sort,) * 5, (relation,), goals)
+
+
+QUERIES = {
+    "above": _claim(("thing", "thing"), "over,X,Y", "over,Y,X"),
+    "below": _claim(("thing", "thing"), "over,Y,X", "over,X,Y"),
+    "member": _claim(("person", "group"), "inside,X,Y", "outside,X,Y"),
+    "connected": _claim(("place", "place"), "connected,X,Y", "separated,X,Y"),
+    "reach": _claim(("person", "person"), "reaches,X,Y", "cut_off,X,Y"),
+    "at": _value_claim(("person", "place"), "place"),
+    "holds": _value_claim(("person", "number"), "count"),
+    "on": QueryEncoding(
+        ("thing",), ("switch",), "goal(true,switch,X,1; false,switch,X,0) :- asks(X)."
+    ),
+    "where": QueryEncoding(
+        ("person",), ("place",), "goal(entity(P),place,X,P) :- asks(X), final(place,X,P)."
+    ),
+    "count": QueryEncoding(
+        ("person",), ("count",), "goal(N,count,X,N) :- asks(X), final(count,X,N)."
+    ),
+    "joined": _choice("place", "connected"),
+    "under": _choice("thing", "over"),
+}

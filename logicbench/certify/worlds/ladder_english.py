@@ -6,7 +6,7 @@ It imports nothing of the generator's wording, so a change there shows up as a f
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from logicbench.certify.worlds.grammar import Grammar
+from logicbench.certify.worlds.read_back import Grammar
 
 _SLOTS = {
     "person": r"(?P<{}>[A-Z][a-z]+)",
@@ -60,7 +60,7 @@ _QUESTIONS = (
 GRAMMAR = Grammar(_SLOTS, _SENTENCES, [(op, f"At the end, {text}") for op, text in _QUESTIONS])
 
 
-class _Rule(NamedTuple):
+class _RestatedRule(NamedTuple):
     needed_by: set[str]  # a prompt gives it just if one of its events has one of these operators
     text: str
 
@@ -79,46 +79,48 @@ _INTRODUCTION = "Read this history, then answer one question about how things st
 
 # The English of `was`, `is`, `states` and `in_force` in statements.lp, and of the laws.
 _MEANINGS = (
-    _Rule(
+    _RestatedRule(
         _ABOUT_VALUES,
         "The observations describe the start, and the events follow in time order. Nothing "
         "changes unless an event changes it.",
     ),
-    _Rule(_PASSAGES | _RECORDS, "The events are in time order."),
-    _Rule({"follow"}, "A person who goes to where another is does not follow them afterwards."),
-    _Rule({"swap"}, "When two people trade places, each goes to where the other was."),
-    _Rule(
+    _RestatedRule(_PASSAGES | _RECORDS, "The events are in time order."),
+    _RestatedRule(
+        {"follow"}, "A person who goes to where another is does not follow them afterwards."
+    ),
+    _RestatedRule({"swap"}, "When two people trade places, each goes to where the other was."),
+    _RestatedRule(
         {"copy"},
         "A person's coins are in their purse. A purse that is set to match another then holds as "
         "many coins as the other does at that moment. The other purse does not change.",
     ),
-    _Rule(_ABOUT_LIGHTS, "Each light (a lamp, lantern or beacon) is either lit or dark."),
-    _Rule(
+    _RestatedRule(_ABOUT_LIGHTS, "Each light (a lamp, lantern or beacon) is either lit or dark."),
+    _RestatedRule(
         {"toggle", "toggle_if"}, "Flipping a light turns it from lit to dark, or from dark to lit."
     ),
-    _Rule(
+    _RestatedRule(
         _LIGHT_COPIES,
         "A light that is set to match another, or to its opposite, goes by the other's state at "
         "that moment. The other light does not change.",
     ),
-    _Rule(
+    _RestatedRule(
         _IFS, 'An "if" is checked once, at its event. If it is false, the event changes nothing.'
     ),
-    _Rule(
+    _RestatedRule(
         _PASSAGES,
         "A passage runs both ways. It is open until it closes, and it may open again later.",
     ),
-    _Rule(
+    _RestatedRule(
         _PASSAGES,
         "A route is one open passage, or a chain of them. Use only passages that the history "
         "mentions.",
     ),
-    _Rule(
+    _RestatedRule(
         _RECORDS,
         "Each light (a lamp, lantern or beacon) hangs at its own height. If one is above a second, "
         "and the second is above a third, then the first is above the third.",
     ),
-    _Rule(
+    _RestatedRule(
         _RECORDS,
         "A record is in force until it is withdrawn. Then it says nothing either way, but the same "
         "thing may be recorded again later.",
@@ -129,56 +131,58 @@ _PROVE = "Prove your answer by citing the ids of the statements that it rests on
 
 # The English of `reads` in statements.lp, and of `slice` and `step` in proofs.lp.
 _WHAT_TO_CITE = (
-    _Rule(
+    _RestatedRule(
         _ABOUT_VALUES,
         "Trace the answer backwards from the end. Cite each event that could change what you are "
         "tracing, and each observation that you arrive at.",
     ),
-    _Rule(
+    _RestatedRule(
         {"add", "give"},
         "When a purse that you are tracing gains or loses coins, keep tracing that purse.",
     ),
-    _Rule(
+    _RestatedRule(
         {"give"},
         "When a purse that you are tracing gives or receives coins, do not trace the other purse.",
     ),
-    _Rule(
+    _RestatedRule(
         {"copy"},
         "When a purse that you are tracing is set to match another, trace only the other purse "
         "from there back.",
     ),
-    _Rule(
+    _RestatedRule(
         _IFS,
         'When an "if" event could change what you are tracing, cite it, even if false. '
         'From there back, trace both the same thing and what the "if" checks.',
     ),
-    _Rule({"toggle"}, "When a light that you are tracing is flipped, keep tracing that light."),
-    _Rule(
+    _RestatedRule(
+        {"toggle"}, "When a light that you are tracing is flipped, keep tracing that light."
+    ),
+    _RestatedRule(
         _LIGHT_COPIES,
         "When a light that you are tracing is set to match another, or to its opposite, trace "
         "only the other light from there back.",
     ),
-    _Rule(
+    _RestatedRule(
         {"follow"},
         "When you are tracing a person's place and they go to where another is, trace only the "
         "other person's place from there back.",
     ),
-    _Rule(
+    _RestatedRule(
         {"swap"},
         "When you are tracing a person's place and they trade places with another, trace only the "
         "other person's place from there back.",
     ),
-    _Rule(
+    _RestatedRule(
         {"move"},
         "When you are tracing a person's place and an event says that they are now at a named "
         "place, or turn up there, cite it and end that trace.",
     ),
-    _Rule(
+    _RestatedRule(
         _PASSAGES,
         "For each passage on the route, cite the last event that opened it. You need not cite "
         "closings.",
     ),
-    _Rule(
+    _RestatedRule(
         _RECORDS,
         "For each record in the chain that leads down to your answer, cite the last event that "
         "made it. You need not cite withdrawals.",
@@ -209,5 +213,5 @@ def prompt(
     return "\n\n".join("\n".join(lines) for lines in paragraphs)
 
 
-def _bullets(rules: Sequence[_Rule], ops: Collection[str]) -> list[str]:
+def _bullets(rules: Sequence[_RestatedRule], ops: Collection[str]) -> list[str]:
     return [f"- {rule.text}" for rule in rules if not rule.needed_by.isdisjoint(ops)]

@@ -1,22 +1,51 @@
-"""From parameters and an index to a world with a fair question."""
+"""From parameters and an index to a world with a fair question, and its row."""
 
+import hashlib
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from logicbench.configs.skeleton import families
 from logicbench.configs.skeleton.mix import build_program
-from logicbench.configs.skeleton.parameters import OPEN_FAMILIES, SkeletonParameters
-from logicbench.configs.skeleton.prompt import draw_names
-from logicbench.configs.skeleton.questions.search import Question, Search
-from logicbench.configs.skeleton.simulator import Part, Schedule, Simulator
+from logicbench.configs.skeleton.parameters import (
+    FAMILIES,
+    OPEN_FAMILIES,
+    SkeletonParameters,
+)
+from logicbench.configs.skeleton.prompt import WORDING, assemble, draw_names
+from logicbench.configs.skeleton.questions import FairQuestion, QuestionSearch
+from logicbench.configs.skeleton.simulator import DrawnDomain, Schedule, Simulator
 from logicbench.core.errors import InputError
 from logicbench.core.randomness import RandomStream, shuffled, stream
+from logicbench.worlds.history import time_of
 from logicbench.worlds.ir import Program, Statement
 from logicbench.worlds.queries import FALSE, TRUE, UNKNOWN
 from logicbench.worlds.vocabulary import DOMAINS, OPERATORS
+from logicbench.worlds.writing import json_columns, statement_ids
 
 GENERATOR_VERSION = 1
 """Part of every row's stream. The rows are released, so this number can never change."""
+
+COLUMNS = {
+    "id": "string",
+    "prompt": "string",
+    "question": "string",
+    "answer": "string",
+    "proof": "list",
+    "proof_length": "int64",
+    "family": "string",
+    "seed": "int64",
+    "index": "int64",
+    "length": "int64",
+    "entity_count": "int64",
+    "simulation_steps": "int64",
+    "n_observations": "int64",
+    "n_events": "int64",
+    "generator_version": "int64",
+    "families": "list",
+    "unknown_fraction": "float64",
+    "statements": "string",
+    "query": "string",
+    "names": "string",
+}
 
 # The search gives up once it has made this many attempts and drawn this many statements.
 _ATTEMPTS, _STATEMENTS = 401, 400_000
@@ -26,48 +55,46 @@ _FEW_STEPS = 400  # below this, more entities alone may not help
 _DOMAIN_RANK = {name: DOMAINS.index(operator.domain) for name, operator in OPERATORS.items()}
 
 
-class World(NamedTuple):
+class SkeletonWorld(NamedTuple):
     parameters: SkeletonParameters
     row_index: int
     family: str
     label: str
-    question: Question
+    question: FairQuestion
     observations: list[Statement]
     events: list[Statement]
     names: dict[str, str]
     program: Program
-    parts: dict[str, Part]
+    parts: dict[str, DrawnDomain]
     attempts: int
 
 
-class Find(NamedTuple):
+class _SearchResult(NamedTuple):
     """A fair question, and the parts of the world that were drawn in search of it."""
 
-    question: Question
+    question: FairQuestion
     schedule: Schedule
-    parts: dict[str, Part]
+    parts: dict[str, DrawnDomain]
     attempts: int
-    effort: float  # the share of the search's bound that it took
 
 
-def generate(parameters: SkeletonParameters, index: int) -> World:
-    family, label = family_and_label(parameters, index)
+def generate(parameters: SkeletonParameters, index: int) -> SkeletonWorld:
+    family, label = _family_and_label(parameters, index)
     simulator = _simulator(parameters, family)
-    random = row_stream("world", parameters, index)
+    random = _row_stream("world", parameters, index)
     found = _search(parameters, index, family, label, random)
     simulator.finish(random, found.schedule, found.parts)
 
     observations, events = [], []
     for part in found.parts.values():
         for statement in part.history.statements:
-            time, _, _ = statement
-            if time:
+            if time_of(statement) > 0:
                 events.append(statement)
             else:
                 observations.append(statement)
     # Shuffled within each domain, as the order of drawing would show the hidden ranks.
     observations = sorted(shuffled(random, observations), key=_domain_rank)
-    return World(
+    return SkeletonWorld(
         parameters,
         index,
         family,
@@ -82,38 +109,71 @@ def generate(parameters: SkeletonParameters, index: int) -> World:
     )
 
 
-def search_effort(parameters: SkeletonParameters, index: int) -> float:
-    """The share of the search's bound that a row takes. It fails just as `generate` would."""
-    family, label = family_and_label(parameters, index)
-    random = row_stream("world", parameters, index)
-    return _search(parameters, index, family, label, random).effort
+def to_row(world: SkeletonWorld) -> dict[str, Any]:
+    parameters, names, query = world.parameters, world.names, world.question.query
+    statements = [*world.observations, *world.events]
+    ids = statement_ids(statements)
+    random = _row_stream("english", parameters, world.row_index)
+    sentences = dict(zip(ids, WORDING.sentences(statements, names, random), strict=True))
+    question = WORDING.question(query, names)
+    prompt = assemble(sentences, question, offer_unknown=parameters.unknown_fraction > 0)
+    proof = [ids[position] for position in sorted(map(statements.index, world.question.proof))]
+    digest = hashlib.sha256(prompt.encode()).hexdigest()[:12]
+    return {
+        "id": f"world-{parameters.seed}-{world.row_index}-{digest}",
+        "prompt": prompt,
+        "question": question,
+        "answer": world.label,
+        "proof": proof,
+        "proof_length": len(proof),
+        "family": world.family,
+        "seed": parameters.seed,
+        "index": world.row_index,
+        "length": parameters.length,
+        "entity_count": parameters.entity_count,
+        "simulation_steps": parameters.simulation_steps,
+        "n_observations": len(world.observations),
+        "n_events": len(world.events),
+        "generator_version": GENERATOR_VERSION,
+        "families": list(parameters.families),
+        "unknown_fraction": parameters.unknown_fraction,
+        **json_columns(ids, statements, query, names),
+    }
+
+
+def check_first_rows(parameters: SkeletonParameters) -> None:
+    """Searches for the first block's questions, and so fails just as `generate` would on them."""
+    for index in range(2 * len(parameters.families)):
+        family, label = _family_and_label(parameters, index)
+        _search(parameters, index, family, label, _row_stream("world", parameters, index))
 
 
 def _search(
     parameters: SkeletonParameters, index: int, name: str, label: str, random: RandomStream
-) -> Find:
+) -> _SearchResult:
     """Redraw the family's domains until they hold a fair question with this label."""
-    family, simulator = families.BY_NAME[name], _simulator(parameters, name)
+    family, simulator = FAMILIES[name], _simulator(parameters, name)
     domains = (*family.domains, *family.also_reads)
     with_unknown = family.can_be_unknown and parameters.unknown_fraction > 0
     coin = random() < 0.5
 
-    attempts, drawn, effort = 0, 0, 0.0
-    while effort < 1:
+    attempts = drawn = 0
+    while attempts < _ATTEMPTS or drawn < _STATEMENTS:
         if attempts % _ATTEMPTS_PER_SCHEDULE == 0:
             schedule = simulator.schedule(random)
-            parts: dict[str, Part] = {}
+            parts: dict[str, DrawnDomain] = {}
         for domain in domains:
             simulator.run(domain, random, schedule, parts)
         histories = {domain: parts[domain].history for domain in domains}
-        search = Search(histories, simulator.pools, parameters.length, with_unknown, coin, random)
+        search = QuestionSearch(
+            histories, simulator.pools, parameters.length, with_unknown, coin, random
+        )
         offer = family.find(search)
         attempts += 1
         drawn += _COST_OF_AN_ATTEMPT
         drawn += sum(len(history.statements) for history in histories.values())
-        effort = min(attempts / _ATTEMPTS, drawn / _STATEMENTS)
         if label in offer:
-            return Find(offer[label], schedule, parts, attempts, effort)
+            return _SearchResult(offer[label], schedule, parts, attempts)
     raise _nothing_found(parameters, index, name, label)
 
 
@@ -122,14 +182,14 @@ def _domain_rank(statement: Statement) -> int:
     return _DOMAIN_RANK[op]
 
 
-def row_stream(purpose: str, parameters: SkeletonParameters, index: int) -> RandomStream:
+def _row_stream(purpose: str, parameters: SkeletonParameters, index: int) -> RandomStream:
     """A stream that depends on all that defines a row, and so not on `count`."""
     size = (parameters.length, parameters.entity_count, parameters.simulation_steps)
     selection = (parameters.families, parameters.unknown_fraction)
     return stream(purpose, GENERATOR_VERSION, parameters.seed, index, size, *selection)
 
 
-def family_and_label(parameters: SkeletonParameters, index: int) -> tuple[str, str]:
+def _family_and_label(parameters: SkeletonParameters, index: int) -> tuple[str, str]:
     """Each block of rows has every family once as true and once as false, to balance small sets."""
     cells = [(family, label) for family in parameters.families for label in (TRUE, FALSE)]
     block, position = divmod(index, len(cells))
@@ -156,7 +216,7 @@ def _nothing_found(
     parameters: SkeletonParameters, index: int, family: str, label: str
 ) -> InputError:
     sizes = {pool.sort: pool.size for pool in _simulator(parameters, family).program.entities}
-    wanted = families.BY_NAME[family].entities_wanted(parameters.length)
+    wanted = FAMILIES[family].entities_wanted(parameters.length)
     if all(sizes[sort] >= size for sort, size in wanted.items()):
         to_raise = "simulation_steps"
     elif parameters.simulation_steps < _FEW_STEPS:

@@ -6,16 +6,18 @@ tuned by trial, for few redrawn worlds and a steady number of events. Released r
 one of them, and on the order of the floating-point operations.
 """
 
+from collections.abc import Mapping
 from math import fsum
 
-from logicbench.configs.skeleton import families, rules
-from logicbench.configs.skeleton.cast import cast
+from logicbench.configs.skeleton import rules
+from logicbench.configs.skeleton.parameters import FAMILIES, SkeletonFamily
 from logicbench.worlds.ir import Domain, Layout, Pool, Program, Rule
 from logicbench.worlds.vocabulary import (
     DOMAINS,
     GROUP,
     PERSON,
     PLACE,
+    SORTS,
     THING,
     VALUE_DOMAINS,
     VOCABULARY,
@@ -41,10 +43,10 @@ _APARTS_PER_PLACE = 0.1
 
 
 def build_program(family: str, length: int, entity_count: int, steps: int) -> Program:
-    return _Mix(families.BY_NAME[family], length, entity_count, steps).program()
+    return _Mix(FAMILIES[family], length, entity_count, steps).program()
 
 
-def _event_budgets(family: families.Family, steps: int) -> dict[str, float]:
+def _event_budgets(family: SkeletonFamily, steps: int) -> dict[str, float]:
     """How many events each domain should get."""
     total = EVENTS_PER_STEP * steps
     enough = min(total * _MOST_ASKED_SHARE, family.enough_events)
@@ -57,9 +59,9 @@ def _event_budgets(family: families.Family, steps: int) -> dict[str, float]:
 
 
 class _Mix:
-    def __init__(self, family: families.Family, length: int, entity_count: int, steps: int) -> None:
+    def __init__(self, family: SkeletonFamily, length: int, entity_count: int, steps: int) -> None:
         self.family, self.length, self.steps = family, length, steps
-        self.entities = cast(family.entities_wanted(length), entity_count)
+        self.entities = _entities(family.entities_wanted(length), entity_count)
         self.pools: dict[str, Pool] = {}
         self.budget = _event_budgets(family, steps)
 
@@ -249,3 +251,37 @@ def _divided(transitions: tuple[Rule, ...], scale: float) -> tuple[Rule, ...]:
     return tuple(
         rule._replace(probability=round(rule.probability / scale, 10)) for rule in transitions
     )
+
+
+_USUAL_SHARES = {PERSON: 0.34, THING: 0.24, PLACE: 0.24, GROUP: 0.18}
+_FEWEST = 2  # of any sort: a statement relates two
+
+
+def _entities(wanted: Mapping[str, int], entity_count: int) -> dict[str, Pool]:
+    """Shares the entities out among the sorts. The `wanted` ones come first when entities are few."""
+    pools, first = {}, 0
+    for sort, size in sorted(_sort_sizes(wanted, entity_count).items()):
+        pools[sort] = Pool(sort, sort, first, size)
+        first += size
+    return pools
+
+
+def _sort_sizes(wanted: Mapping[str, int], entity_count: int) -> dict[str, int]:
+    others = [sort for sort in SORTS if sort not in wanted]
+    room = entity_count - _FEWEST * len(others)
+
+    wishes = {
+        sort: max(size, int(entity_count * _USUAL_SHARES[sort])) for sort, size in wanted.items()
+    }
+    wished = sum(wishes.values())
+    granted = min(room, wished)
+    sizes = {sort: wish * granted // wished for sort, wish in wishes.items()}
+
+    spare = room - sum(sizes.values())
+    shares_of_others = fsum(_USUAL_SHARES[sort] for sort in others)
+    for sort in others:
+        sizes[sort] = _FEWEST + int(spare * _USUAL_SHARES[sort] / shares_of_others)
+
+    main_sort = next(iter(wanted))
+    sizes[main_sort] += entity_count - sum(sizes.values())  # what rounding down left over
+    return sizes

@@ -1,5 +1,5 @@
 from logicbench.certify.batches import certify_row
-from logicbench.certify.worlds.queries import QUERIES
+from logicbench.certify.worlds.encoding import QUERIES
 from logicbench.worlds.vocabulary import OPERATORS
 from logicbench.worlds.writing import filled
 

@@ -10,17 +10,15 @@ import clingo
 
 import logicbench
 from certify.worlds.base import written
-from logicbench.certify.worlds.consistency import CLASHES
-from logicbench.certify.worlds.derivation import Derivation
-from logicbench.certify.worlds.encoding import Encoder, atoms, grounded, roles, source
-from logicbench.certify.worlds.laws import compile_walk
-from logicbench.certify.worlds.queries import QUERIES
+from logicbench.certify.worlds.derivation import CLASHES, Derivation
+from logicbench.certify.worlds.encoding import QUERIES, Encoder, atoms, grounded, roles, source
+from logicbench.certify.worlds.walks import compile_walk
 from logicbench.worlds import queries
 from logicbench.worlds.history import replay
 from logicbench.worlds.ir import Law, Operator, State, Withdraw, Write, subterms
 from logicbench.worlds.proofs import prove
-from logicbench.worlds.reading import read_record
 from logicbench.worlds.vocabulary import OPERATORS, VOCABULARY
+from worlds.samples import read_record
 
 
 def derive(statements, op, *args, vocabulary=VOCABULARY):

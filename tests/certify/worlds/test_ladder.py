@@ -14,10 +14,9 @@ import pandas
 import logicbench
 from certify.worlds.base import check_wording, faults
 from logicbench.certify.batches import certify_row
-from logicbench.certify.worlds import ladder_columns, ladder_english
+from logicbench.certify.worlds import ladder, ladder_english
 from logicbench.certify.worlds.derivation import Derivation
-from logicbench.certify.worlds.ladder import FAMILY_OF_QUERY
-from logicbench.certify.worlds.ladder_promises import confusable_names
+from logicbench.certify.worlds.ladder import confusable_names
 from logicbench.configs.world_ladder import generator, wording
 from logicbench.configs.world_ladder.families import FAMILIES
 from logicbench.configs.world_ladder.wording import WORDING
@@ -381,12 +380,12 @@ class English(Case):
 
 class NothingIsForgotten(Case):
     def test_every_family_question_and_sentence_is_restated(self):
-        self.assertEqual({*FAMILY_OF_QUERY.values(), "conditional"}, set(FAMILIES))
-        self.assertEqual(set(FAMILY_OF_QUERY), set(WORDING.questions))
+        self.assertEqual(set(ladder.FAMILIES), set(FAMILIES))
+        self.assertEqual({query for query, _ in ladder.FAMILIES.values()}, set(WORDING.questions))
         events = {form.removesuffix("-") for form in WORDING.events}
         self.assertEqual(events, ladder_english.EXPLAINED_EVENTS)
         check_wording(self, WORDING, ladder_english.GRAMMAR)
 
     def test_every_column_and_the_version_are_restated(self):
-        self.assertEqual(set(ladder_columns.NEEDED_COLUMNS), set(generator.COLUMNS))
-        self.assertEqual(ladder_columns.VERSION, generator.VERSION)
+        self.assertEqual(set(ladder.NEEDED_COLUMNS), set(generator.COLUMNS))
+        self.assertEqual(ladder.VERSION, generator.VERSION)

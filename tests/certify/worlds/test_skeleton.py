@@ -6,8 +6,7 @@ from support import Case, worlds
 
 from certify.worlds.base import check_wording, faults, written
 from logicbench.certify.certificate import Certificate
-from logicbench.certify.worlds.skeleton import FAMILY_OF_QUERY, certify_world
-from logicbench.certify.worlds.skeleton_english import GRAMMAR
+from logicbench.certify.worlds.skeleton import FAMILY_OF_QUERY, GRAMMAR, certify_world
 from logicbench.configs.skeleton import prompt
 from logicbench.configs.skeleton.parameters import FAMILIES
 from logicbench.worlds.vocabulary import VOCABULARY

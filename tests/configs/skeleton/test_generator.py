@@ -9,10 +9,10 @@ from statistics import mean
 from support import TINY, Case, worlds
 
 import logicbench
-from logicbench.configs.skeleton.fairness import fairness_checks
 from logicbench.configs.skeleton.parameters import FAMILIES
-from logicbench.worlds.reading import read_record
+from logicbench.configs.skeleton.skeleton import fairness_checks
 from logicbench.worlds.vocabulary import OPERATORS
+from worlds.samples import read_record
 
 # If one of these changes, so must GENERATOR_VERSION.
 GOLDEN = """\

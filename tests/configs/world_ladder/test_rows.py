@@ -20,8 +20,8 @@ from logicbench.core.randomness import stream
 from logicbench.worlds.grading import proof_fault
 from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import TRUE, as_claim
-from logicbench.worlds.reading import read_record
 from logicbench.worlds.vocabulary import OPERATORS
+from worlds.samples import read_record
 
 MAZES = ("connectivity", "order")
 VALUES = ("location", "number", "conditional")
