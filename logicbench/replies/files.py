@@ -1,33 +1,64 @@
-"""Turns a file of replies into one record for each reply, whichever way the file is laid out."""
+"""Reads the ids and the replies in a file, whichever way it is laid out."""
 
 import ast
 import json
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from logicbench.core.checks import listed
-from logicbench.core.errors import InputError
-from logicbench.core.records import Located, head_of, read_records, read_sheet, text_lines
-from logicbench.replies.responses import is_wrapper
+from logicbench.core.checks import listed, shown
+from logicbench.core.errors import InputError, naming
+from logicbench.core.records import (
+    SHEET_SUFFIXES,
+    Located,
+    is_parquet,
+    read_records,
+    read_sheet,
+    text_lines,
+)
+from logicbench.replies.responses import (
+    FAILED,
+    NOT_A_RESPONSE,
+    REFUSED,
+    TRUNCATED,
+    Output,
+    failure,
+    finished,
+    is_wrapper,
+    read_outputs,
+    unwrapped,
+)
 
-ID_COLUMNS = ("custom_id", "id", "key")
+_ID_COLUMNS = ("custom_id", "id", "key")
 """The first that a record has is its id: a batch line's own `id` names the request."""
 
-REPLY_COLUMNS = ("reply", "prediction", "response", "output", "completion")
-WANTED = f"an id column and one of {listed(REPLY_COLUMNS)}"
+_REPLY_COLUMNS = ("reply", "prediction", "response", "output", "completion")
+_WANTED = f"an id column and one of {listed(_REPLY_COLUMNS)}"
 
 _PRINTED_WRAPPER = re.compile(
-    r"""[\[{] .{0,2000}? ["'] (?:role|type|choices|candidates|done) ["']:""", re.VERBOSE | re.DOTALL
+    r"""[\[{] .{0,2000}?                                  # a list or a dict
+        ["'] (?:role|type|choices|candidates|done) ["']:  # with a key that wrappers have""",
+    re.VERBOSE | re.DOTALL,
 )
 
 
-def reply_records(path: Path) -> Iterator[Located]:
+def read_replies(path: Path) -> Iterator[tuple[str, str, Output]]:
+    """Each output in the file, after its place there and its row's id."""
+    for where, record in _records(path):
+        with naming(where):
+            id_, outputs = _id_and_outputs(record)
+        for output in outputs:
+            yield where, id_, output
+
+
+def _records(path: Path) -> Iterator[Located]:
+    """One record for each reply."""
     if _is_sheet(path):
-        for where, cells in read_sheet(path, _is_header, WANTED):
+        for where, cells in read_sheet(path, _is_header, _WANTED):
             yield where, {name: _unprinted(cell) for name, cell in cells.items()}
         return
     records = read_records(path)
@@ -41,25 +72,27 @@ def reply_records(path: Path) -> Iterator[Located]:
             yield f"{where}, item {number}", item if isinstance(item, dict) else {}
 
 
-def by_column(record: dict[str, Any]) -> dict[str, Any]:
-    return {column_name(name): value for name, value in record.items()}
+def _by_column(record: dict[str, Any]) -> dict[str, Any]:
+    return {_column_name(name): value for name, value in record.items()}
 
 
-def column_name(written: str) -> str:
+def _column_name(written: str) -> str:
     return written.strip().casefold()
 
 
 def _is_sheet(path: Path) -> bool:
-    if head_of(path).startswith(b"PAR1"):
+    suffix = path.suffix.lower()
+    if is_parquet(path) or "json" in suffix:
         return False
+    if suffix in SHEET_SUFFIXES:
+        return True
     first_line = next((line.lstrip() for line in text_lines(path) if line.strip()), "{")
-    is_json = first_line.startswith(("{", "[")) or "json" in path.suffix.lower()
-    return path.suffix.lower() in (".csv", ".tsv") or not is_json
+    return not first_line.startswith(("{", "["))
 
 
 def _is_header(cells: Iterable[str]) -> bool:
-    names = set(map(column_name, cells))
-    return "id" in names and not names.isdisjoint(REPLY_COLUMNS)
+    names = set(map(_column_name, cells))
+    return "id" in names and not names.isdisjoint(_REPLY_COLUMNS)
 
 
 def _unprinted(cell: str) -> Any:
@@ -78,8 +111,8 @@ def _unprinted(cell: str) -> Any:
 
 def _items_in(where: str, record: dict[str, Any], *, is_whole_file: bool) -> list[Any] | None:
     """The records inside `record`, or None if it is itself one."""
-    columns = by_column(record)
-    replies = [columns[name] for name in REPLY_COLUMNS if name in columns]
+    columns = _by_column(record)
+    replies = [columns[name] for name in _REPLY_COLUMNS if name in columns]
     if replies and isinstance(columns.get("id"), dict | list):
         return _transposed(where, columns, columns["id"])
     if "id" in columns or "custom_id" in columns:
@@ -110,7 +143,7 @@ def _transposed(where: str, columns: dict[str, Any], ids: Any) -> list[dict[str,
         is_column = isinstance(cells, type(ids)) and len(cells) == len(ids)
         if is_column and (isinstance(cells, list) or cells.keys() == labels):
             whole[name] = cells
-        elif name in REPLY_COLUMNS:
+        elif name in _REPLY_COLUMNS:
             raise InputError(f"{where}: the column {name} must have one entry for each id")
     return [{name: cells[label] for name, cells in whole.items()} for label in labels]
 
@@ -124,14 +157,80 @@ def _named(names: list[Any], cells: object) -> dict[str, Any]:
 def _is_list_of_records(value: object) -> bool:
     if not (isinstance(value, list) and value and isinstance(value[0], dict)):
         return False
-    return not by_column(value[0]).keys().isdisjoint(ID_COLUMNS)
+    return not _by_column(value[0]).keys().isdisjoint(_ID_COLUMNS)
 
 
 def _under_id(id_: str, value: object) -> dict[str, Any]:
     """`value` is a reply or, in pandas' "index" layout, the rest of a record."""
     if isinstance(value, dict):
-        columns = by_column(value)
-        has_own_id = "id" in columns and not columns.keys().isdisjoint(REPLY_COLUMNS)
+        columns = _by_column(value)
+        has_own_id = "id" in columns and not columns.keys().isdisjoint(_REPLY_COLUMNS)
         if "reply" in columns or (has_own_id and not is_wrapper(value)):
             return {"id": id_} | columns
     return {"id": id_, "reply": value}
+
+
+def _id_and_outputs(record: dict[str, Any]) -> tuple[str, list[Output]]:
+    columns = _by_column(record)
+    id_column = next((name for name in _ID_COLUMNS if name in columns), None)
+    given = [name for name in _REPLY_COLUMNS if name in columns]
+    if id_column == "custom_id":
+        outputs = _in_batch_line(columns)
+    elif id_column and given in ([], ["output"], ["response"]) and (choices := unwrapped(record)):
+        outputs = choices  # the record is a response that was given the row's id
+    elif id_column and given:
+        outputs = _in_column(record, given)
+    elif id_column and columns.get("error"):
+        outputs = [failure(columns["error"])]
+    else:
+        raise InputError(f"expected {_WANTED}; got {listed(list(map(shown, record))) or 'nothing'}")
+    id_ = columns[id_column]
+    if not isinstance(id_, str | int) or not str(id_).strip():
+        raise InputError(f"the id must be the row's id, as text; got {shown(id_)}")
+    return str(id_).strip(), [_ended(output, columns) for output in outputs]
+
+
+def _in_batch_line(columns: dict[str, Any]) -> list[Output]:
+    response = columns.get("response") or columns.get("result")
+    if not isinstance(response, dict) and not columns.get("error"):
+        raise InputError(
+            "a batch line needs a response or an error; is this the batch's input file?"
+        )
+    outputs = read_outputs(columns)
+    # With any other status, a body that is no response is a gateway's page, and so a failure.
+    if isinstance(response, dict) and response.get("status_code") == 200:
+        body = response.get("body")
+        if body and isinstance(body, dict) and outputs[0].detail == NOT_A_RESPONSE:
+            raise InputError(unknown_wrapper(body))
+    return outputs
+
+
+def _in_column(record: dict[str, Any], given: list[str]) -> list[Output]:
+    names = ["reply"] if "reply" in given else given
+    reply, *rivals = (value for name, value in record.items() if _column_name(name) in names)
+    if any(rival is not reply and rival != reply for rival in rivals):
+        raise InputError(
+            f"the columns {listed(given)} hold different replies; call only the right one reply"
+        )
+    if isinstance(reply, dict) and reply.keys() == {"error"}:  # Ollama's is just text
+        return [failure(reply["error"])]
+    return read_outputs(reply)
+
+
+def _ended(output: Output, columns: dict[str, Any]) -> Output:
+    """`output` with what the columns beside the reply say of how it ended."""
+    if output.cause:
+        return output
+    if columns.get("status") in (TRUNCATED, REFUSED, FAILED):  # as in our own results
+        return replace(output, cause=columns["status"])
+    if columns.get("error") and output.reply in (None, ""):
+        return failure(columns["error"])
+    return finished(output, columns)
+
+
+def unknown_wrapper(reply: object) -> str:
+    """The message for a reply that is stored in a way that we cannot open."""
+    return (
+        "expected text, an answer, chat messages, content parts, or a response of OpenAI, "
+        f"Anthropic, Gemini or Ollama; got {shown(reply)}; save the model's text as the reply"
+    )

@@ -69,11 +69,11 @@ def read_outputs(given: object, token_limit: int | None = None) -> list[Output]:
     """
     given = _plain(given)
     if not isinstance(given, list):
-        return _unwrapped(given, token_limit) or [Output(given)]
+        return unwrapped(given, token_limit) or [Output(given)]
     items = [_plain(item) for item in given]
     if whole := _in_list(items):
         return [whole]
-    samples = [_unwrapped(item, token_limit) for item in items]
+    samples = [unwrapped(item, token_limit) for item in items]
     if not any(samples):
         return [Output(items)]
     return [
@@ -93,7 +93,7 @@ def read_response(body: object, token_limit: int | None = None) -> list[Output]:
 
 def is_wrapper(given: object) -> bool:
     """Whether `given` is a message, a conversation, parts, a response or a batch line."""
-    return _unwrapped(_plain(given), None) is not None
+    return unwrapped(_plain(given)) is not None
 
 
 def _plain(value: object) -> Any:
@@ -115,8 +115,8 @@ def _plain(value: object) -> Any:
     return value
 
 
-def _unwrapped(given: object, token_limit: int | None) -> list[Output] | None:
-    """None if `given` is no wrapper."""
+def unwrapped(given: object, token_limit: int | None = None) -> list[Output] | None:
+    """The samples in a wrapper, or None if `given` is not one."""
     if isinstance(given, Output):
         return [given]
     if isinstance(given, list):

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import random
+from unittest import mock
 
 from support import ROOT, TINY, Case, gold, problem, read_lines, write_lines
 
@@ -11,6 +12,7 @@ import pyarrow.parquet
 
 import logicbench
 from logicbench.results.folder import RESULTS
+from logicbench.results.grading import grade
 from logicbench.results.predictions import read_predictions
 
 REPLIES = {
@@ -121,7 +123,30 @@ class Reading(Case):
 
     def test_a_windows_code_page_and_a_long_cell(self):
         replies = {"a": "“true”", "b": "x" * 200_000}
-        self.assertEqual(self.read("p.csv", sheet(replies=replies), "cp1252"), replies)
+        with self.assertWarnsRegex(UserWarning, "read as Windows-1252"):
+            self.assertEqual(self.read("p.csv", sheet(replies=replies), "cp1252"), replies)
+
+    def test_symbols_in_unicode_are_not_taken_for_a_code_page(self):
+        for reply in ("∀x∈S: ¬p ∧ q ⇒ r", "┌─┬─┐\n│1│2│\n└─┴─┘", "Ответ: да"):
+            replies = {"logic-skeleton-42-0": reply}
+            for encoding in ("utf-8", "utf-16-le", "utf-32"):
+                self.assertEqual(self.read("p.csv", sheet(replies=replies), encoding), replies)
+
+    def test_the_encoding_is_told_by_a_late_line_too(self):
+        plain = {f"r{n}": "The answer is true." for n in range(5000)}
+        western = plain | {"last": "Müller"}
+        self.assertEqual(self.read("p.csv", sheet(replies=western)), western)
+        with self.assertWarnsRegex(UserWarning, "read as Windows-1252"):
+            self.assertEqual(self.read("p.csv", sheet(replies=western), "cp1252"), western)
+        for reply, encoding in [("да", "cp1251"), ("はい、正しい", "shift_jis")]:
+            with self.refused("p.csv is not UTF-8", "save it as UTF-8"):
+                self.read("p.csv", sheet(replies=plain | {"z": reply}), encoding)
+
+    def test_mixed_encodings_are_refused(self):
+        unicode, western = "a,Zoë\n".encode(), "b,Müller\n".encode("cp1252")
+        for lines in (unicode + western, western + unicode, unicode * 50 + western):
+            with self.refused("not all in one encoding", "ller"):
+                self.read("p.csv", b"id,reply\n" + lines)
 
     def test_openai_batch_output(self):
         chat = {"choices": [{"message": {"content": "true"}}]}
@@ -278,6 +303,13 @@ class Scoring(Case):
         row = problem("latin_3")
         records = [{"reply": reply} for reply in ({"oh": "dear"}, {}, json.loads(gold(row)))]
         self.assertEqual(self.statuses(row, *records), ["unreadable", "unreadable", "correct"])
+
+    def test_each_sample_is_graded_once(self):
+        row = problem("latin_3")
+        records = [{"reply": {"oh": "dear"}}, {"reply": json.loads(gold(row))}, {"reply": "hm"}]
+        with mock.patch("logicbench.results.predictions.grade", wraps=grade) as counted:
+            self.statuses(row, *records)
+        self.assertEqual(counted.call_count, 3)
 
     def test_a_list_of_texts_and_a_repeated_id_are_samples(self):
         row = problem("knapsack_4")
