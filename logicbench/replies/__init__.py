@@ -3,11 +3,9 @@
 from logicbench.replies.assignments import read_assignment
 from logicbench.replies.commitments import NO_ANSWER
 from logicbench.replies.conflicts import read_conflict
-from logicbench.replies.counts import read_count
-from logicbench.replies.labels import read_label
-from logicbench.replies.names import read_name
 from logicbench.replies.pipeline import Reading
 from logicbench.replies.shape import UNSAT, Shape
+from logicbench.replies.world_answers import read_count, read_label, read_name
 
 READER_VERSION = 2
 """Part of every signature. Raise it whenever some reply would be read differently."""

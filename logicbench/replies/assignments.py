@@ -4,18 +4,28 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from logicbench.replies import grids, lines, loose, pairs, selections, unsatisfiable
+from logicbench.replies import layouts, loose
 from logicbench.replies.commitments import Commitment, Weight
-from logicbench.replies.limits import Budget
-from logicbench.replies.patterns import PLACEHOLDER, any_of, verbose
-from logicbench.replies.pipeline import LONGEST_LEAD, Form, Reading, read
-from logicbench.replies.shape import UNSAT, Pair, Shape
-from logicbench.replies.text import Prose, before, checked_text, unfenced
-from logicbench.replies.unsatisfiable import ANSWER_KEY
+from logicbench.replies.pipeline import LONGEST_LEAD, AnswerForm, Reading, read
+from logicbench.replies.scanning import (
+    APOSTROPHE,
+    CLOSERS,
+    LATEX,
+    PLACEHOLDER,
+    Budget,
+    Prose,
+    any_of,
+    before,
+    scanner,
+    verbose,
+)
+from logicbench.replies.shape import UNSAT, Shape, ValuePair
+from logicbench.replies.text import ANSWER_OPENS, checked_text, unfenced
 
+_ANSWER_KEY = verbose(r"(?:final[ _]?)? (?:answer|assignments?|solution|result|status|verdict)")
 _DRAFT_KEY = verbose(any_of("reason, explan, thought, draft, attempt, tried, reject, note, step"))
 _TAKEN_KEY = verbose(
-    rf"items | (?:items[ _])? {selections.TAKEN} (?:[ _]items)? | {ANSWER_KEY.pattern}"
+    rf"items | (?:items[ _])? {layouts.TAKEN} (?:[ _]items)? | {_ANSWER_KEY.pattern}"
 )
 _RESULT = any_of(
     "solution, assignment, result, grid, square, colou?ring, schedule, timetable, selection"
@@ -29,14 +39,14 @@ _DEEPEST = 8
 
 def read_assignment(reply: object, shape: Shape, *, may_reason: bool = False) -> Reading:
     """The answer is a dict of text, or UNSAT. With `may_reason`, working may come before the JSON."""
-    reading = read(reply, _Assignments(shape), may_reason=may_reason)
+    reading = read(reply, _AssignmentForm(shape), may_reason=may_reason)
     # A prompt that allows no reasoning also offers this one word.
     if reading.answer == UNSAT and isinstance(reply, str) and not may_reason:
         return replace(reading, well_formed=unfenced(checked_text(reply)) == "unsatisfiable")
     return reading
 
 
-class _Assignments(Form):
+class _AssignmentForm(AnswerForm):
     json_starts = loose.OBJECTS_AND_LISTS
 
     def __init__(self, shape: Shape) -> None:
@@ -59,7 +69,9 @@ class _Assignments(Form):
 
     def in_json(self, found: loose.Found, lead: str, budget: Budget) -> Commitment | None:
         is_list = isinstance(found.value, list)
-        lists_taken = is_list and self.shape.selected is not None and selections.is_introduced(lead)
+        lists_taken = (
+            is_list and self.shape.selected is not None and layouts.introduces_selection(lead)
+        )
         answers = list(self._answers(found.value, budget, lists_taken, depth=0))
         if not answers:
             return None
@@ -67,15 +79,9 @@ class _Assignments(Form):
         return _weighed(Commitment(found.start, found.end, answers[0] if agreed else None), lead)
 
     def in_prose(self, prose: Prose) -> Iterator[Commitment]:
-        text, shape = prose.text, self.shape
-        last_lines = lines.last_lines(text)
-        laid_out = list(pairs.in_lines(text, last_lines, shape))
-        if shape.cells:
-            laid_out += grids.in_lines(last_lines, shape)
-        if shape.selected is not None:
-            laid_out += selections.in_lines(text, last_lines, shape)
-        for commitment in [*laid_out, *unsatisfiable.in_prose(prose)]:
-            yield _weighed(commitment, before(text, commitment.start, LONGEST_LEAD))
+        laid_out = layouts.in_lines(prose.text, self.shape)
+        for commitment in [*laid_out, *_unsatisfiable_in_prose(prose)]:
+            yield _weighed(commitment, before(prose.text, commitment.start, LONGEST_LEAD))
 
     def _answers(self, value: Any, budget: Budget, lists_taken: bool, depth: int) -> Iterator[Any]:
         """Every answer in a JSON value. None is one that is hedged or cut off.
@@ -97,23 +103,20 @@ class _Assignments(Form):
 
     def _in_object(self, value: loose.Object, budget: Budget, depth: int) -> Iterator[Any]:
         shape = self.shape
-        if as_declared := shape.as_declared(value.entries):  # most replies, and much quicker
-            yield as_declared
-            return
-        direct: list[Pair] = []  # {"a": "red"}
-        grouped: list[Pair] = []  # {"red": ["a", "b"]}
+        direct: list[ValuePair] = []  # {"a": "red"}
+        grouped: list[ValuePair] = []  # {"red": ["a", "b"]}
         for key, item in value.entries:
             if (variable := shape.variables.find(key)) is not None:
                 word = loose.scalar(item)
                 if word is None and item is not None:  # cut off, or a list of values
                     yield None
                 elif word is not None and not self._is_blank(word):
-                    direct.append(Pair(variable, word))
+                    direct.append(ValuePair(variable, word))
             elif (members := self._in_group(key, item)) is not None:
                 grouped += members
-            elif unsatisfiable.in_entry(key, item):
+            elif _says_unsatisfiable(key, item):
                 yield UNSAT
-            elif item is loose.CUT and ANSWER_KEY.fullmatch(key):
+            elif item is loose.CUT and _ANSWER_KEY.fullmatch(key):
                 yield None
             elif isinstance(item, loose.Object | list) and not _DRAFT_KEY.search(key):
                 yield from self._answers(item, budget, bool(_TAKEN_KEY.fullmatch(key)), depth + 1)
@@ -127,14 +130,14 @@ class _Assignments(Form):
             return False
         return not word or bool(PLACEHOLDER.fullmatch(word))
 
-    def _in_group(self, key: str, item: Any) -> list[Pair] | None:
+    def _in_group(self, key: str, item: Any) -> list[ValuePair] | None:
         value = self.shape.values.find(key)
         if value is None or not isinstance(item, list):
             return None
         members = self.shape.all_variables(map(loose.scalar, item))
-        return None if members is None else [Pair(member, value) for member in members]
+        return None if members is None else [ValuePair(member, value) for member in members]
 
-    def _in_list(self, items: list[Any], lists_taken: bool) -> list[Pair] | None:
+    def _in_list(self, items: list[Any], lists_taken: bool) -> list[ValuePair] | None:
         shape = self.shape
         if taken := shape.all_variables(map(loose.scalar, items)):  # ["camera", "compass"]
             return shape.selection(taken) if lists_taken else None
@@ -145,7 +148,7 @@ class _Assignments(Form):
         if all(len(row) == 2 for row in words):  # [["a", "red"]] or [{"node": "a", "is": "red"}]
             variables = shape.all_variables(name for name, _ in words)
             if variables is not None:
-                return list(map(Pair, variables, (value for _, value in words)))
+                return list(map(ValuePair, variables, (value for _, value in words)))
         return shape.grid(words) if all(isinstance(item, list) for item in items) else None
 
 
@@ -156,3 +159,87 @@ def _cell(value: Any) -> str:
 
 def _weighed(commitment: Commitment, lead: str) -> Commitment:
     return commitment._replace(weight=Weight.MARKED) if _CALLED_FINAL.search(lead) else commitment
+
+
+# The ways to say that a problem has no solution.
+
+_RULES = r"(?:rules|constraints)"
+_PROBLEM = any_of("problem, puzzle, instance, task, constraints, rules, system, it, this")
+_SOLUTION = any_of(
+    "solutions?, assignment, colou?ring, schedule, timetable, arrangement, seating, rota"
+)
+_MEET_THEM_ALL = rf"""
+    (?:meet|satisfy) [ ] (?: all[ ](?:of[ ])?(?:the[ ]|these[ ])?{_RULES} | every[ ](?:rule|constraint) )
+    (?:[ ]at[ ]once|[ ]simultaneously)?
+"""
+_BE_SOLVED = rf"""[ ]be[ ]solved
+    (?: [ ]as[ ](?:stated|given)
+      | [ ](?:with|under)[ ](?:these|the|the[ ]given)[ ]{_RULES} )?  # but not "with two colours"
+"""
+_VERDICT = rf"""(?:
+      unsat(?:isfiable)? | unsolvable | infeasible | not[ ](?:satisfiable|feasible|solvable)
+    | impossible (?:[ ]to[ ]{_MEET_THEM_ALL})?  # impossible to meet every rule
+    | no[ ] (?:{any_of("valid, feasible, possible, such, satisfying")}[ ])? {_SOLUTION}
+      (?:[ ]exists?|[ ]is[ ]possible)?  # no valid colouring exists
+    | no[ ]way[ ]to[ ]{_MEET_THEM_ALL}
+    | the(?:se)?[ ]{_RULES}[ ]cannot[ ](?:all[ ])?be[ ](?:met|satisfied)
+    | can(?:not|{APOSTROPHE}t){_BE_SOLVED}
+)"""
+# The verdict must end its clause: "no solution with fewer colours" is about another problem.
+_CLAUSE_ENDS = rf"""{CLOSERS} (?![?\w]) (?= [ \t]{{0,4}}+ (?:
+      [^\w\s] | \n | \Z | (?:because|since|as|or|given)\b
+    | (?:that[ ]|which[ ])? (?:satisf|meet)\w+       # no assignment that satisfies ...
+    | (?:to|for)[ ]th\w+[ ](?:problem|puzzle)\b      # no solution to this puzzle
+))"""
+_CLAIM = scanner(_VERDICT + _CLAUSE_ENDS)
+
+# These three match the text that leads up to a verdict.
+_MARKUP = rf"""(?: [ \t*_`"'“$({{>\#] | {LATEX} ){{0,24}}+"""
+_SET_OUT = verbose(
+    rf"""(?: \n | {ANSWER_OPENS}\n | \\boxed  # the start of a line, a tag or a box
+           | (?:answer|result|status|verdict|conclusion) [*_]{{0,3}}+ (?::|[ ]is:?) \s{{0,4}}+  # Result:
+         ) {_MARKUP} \Z"""
+)
+_SAID_OF_THE_PROBLEM = verbose(
+    rf"""(?: \b(?: {_PROBLEM}[ ](?:is|are|has|have) | there[ ](?:is|are|exists)  # the puzzle has
+                 | (?:it|there){APOSTROPHE}s
+               ) (?:[ ]{any_of("therefore, thus, indeed, actually")})?
+           | [.!,:] | \b(?:so|therefore|thus|hence)  # the start of a clause
+         ) [ ] {_MARKUP} \Z"""
+)
+_THE_PROBLEM = verbose(  # "the puzzle thus", before "cannot be solved"
+    rf"\b{_PROBLEM} (?:[ ]therefore|[ ]thus)? [ ] {_MARKUP} \Z"
+)
+_AFTER_OR = verbose(r"\bor\W{1,4}\Z")
+_LONGEST_SUBJECT = 60
+
+_DENYING_KEY = verbose(r"(?:is_)? (?:unsat(?:isfiable)?|infeasible|no_solution)")
+_AFFIRMING_KEY = verbose(r"(?:is_)? (?:sat(?:isfiable)?|feasible|solvable|has_solution)")
+_WHOLE_VALUE = verbose(rf"\W* {_VERDICT} \W*")
+_LONGEST_VALUE = 200
+
+
+def _says_unsatisfiable(key: str, value: object) -> bool:
+    """As in {"feasible": false} or {"status": "unsat"}."""
+    if value is True:
+        return bool(_DENYING_KEY.fullmatch(key))
+    if value is False:
+        return bool(_AFFIRMING_KEY.fullmatch(key))
+    if isinstance(value, str) and _ANSWER_KEY.fullmatch(key):
+        return bool(_WHOLE_VALUE.fullmatch(value[:_LONGEST_VALUE]))
+    return False
+
+
+def _unsatisfiable_in_prose(prose: Prose) -> Iterator[Commitment]:
+    for claim in prose.words(_CLAIM):
+        start, end = claim.span()
+        lead = before(prose.text, start, _LONGEST_SUBJECT)
+        if start <= _LONGEST_SUBJECT:  # the reply's start is the start of a line
+            lead = "\n" + lead
+        subject = _THE_PROBLEM if claim[0].startswith("can") else _SAID_OF_THE_PROBLEM
+        if cue := _SET_OUT.search(lead):
+            yield Commitment(start - len(cue[0].lstrip("\n")), end, UNSAT)
+        elif subject.search(lead):
+            yield Commitment(start, end, UNSAT, weight=Weight.IN_PASSING)
+        elif _AFTER_OR.search(lead):
+            yield Commitment(start, end, None, weight=Weight.IN_PASSING)

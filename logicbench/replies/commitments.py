@@ -1,13 +1,27 @@
 """Of all the places where a reply gives an answer, the one that it stands by."""
 
-from collections.abc import Iterable
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from itertools import islice
 from typing import Any, NamedTuple
 
-from logicbench.replies.limits import Unreadable
-from logicbench.replies.patterns import APOSTROPHE, LATEX, any_of, verbose
-from logicbench.replies.text import last_sentence
+from logicbench.replies.scanning import (
+    APOSTROPHE,
+    DASH,
+    LATEX,
+    MASK,
+    PLACEHOLDER,
+    Prose,
+    Unreadable,
+    any_of,
+    before,
+    last_sentence,
+    scanner,
+    verbose,
+)
+from logicbench.replies.text import ANSWER_CLOSES, ANSWER_OPENS
 
 NO_ANSWER = "it gives no answer"
 HEDGED = "its last answer is cut off, hedged, or not one of those asked for"
@@ -45,7 +59,7 @@ _ADDS_ANOTHER = verbose(
             | another[ ] (?:\w+[ ])? (?:one|answer|solution|option)  # another valid solution
         )\b"""
 )
-OFFERS_ANOTHER = verbose(
+_OFFERS_ANOTHER = verbose(
     rf"""{_FILLER} (?:
           or\b (?![ ]{any_of("rather, in other, equivalently")})  # A, or something else
         | alternatively,?[ ] (?:it|the[ ]answer)
@@ -58,7 +72,7 @@ _ASSERTING = any_of(
     "sure, think, say, mean, believe, conclude, claim, show, prove, true that, the case"
 )
 _FOR_NOW = any_of("so far, for now, at first, initially, at this point")
-SUPPOSES = verbose(
+_SUPPOSES = verbose(
     rf"""  \b{_SUPPOSING}\b                                    # one might say
          | (?:\bnot|n{APOSTROPHE}t|\bmay) [ ] {_ASSERTING}\b   # I don't think
          | \b{_FOR_NOW} ,?[ ] (?:the[ ])? \Z                   # so far, the answer is"""
@@ -105,19 +119,18 @@ def settle(text: str, commitments: Iterable[Commitment]) -> Commitment:
         if later.start < held.end:  # the same words, found twice
             continue
         gap = text[max(held.end, later.start - _LONGEST_GAP) : later.start]
+        is_firmer = held.weight == Weight.IN_PASSING and later.weight > Weight.IN_PASSING
         if later.answer is not None and later.answer == held.answer:
             held = _repeated(held, later)
         elif (held.answer is not None or contested) and _is_hedge(text, held, later, gap):
             held, contested = later._replace(answer=None), True
-        elif held.weight == Weight.IN_PASSING < later.weight or not _is_supposed(
-            text, held.end, later
-        ):
+        elif is_firmer or not _is_supposed(text, held.end, later):
             # A remark replaces an answer only after a word such as "actually".
             contested = later.weight == Weight.IN_PASSING and not _CORRECTS.search(gap)
             held = later._replace(answer=None) if contested else later
     if held is None:
         raise Unreadable(NO_ANSWER)
-    if held.answer is None or OFFERS_ANOTHER.match(text, held.end):
+    if held.answer is None or _OFFERS_ANOTHER.match(text, held.end):
         raise Unreadable(HEDGED)
     if _is_taken_back(text, held):
         raise Unreadable("it takes its answer back, and gives no other")
@@ -138,7 +151,7 @@ def _is_supposed(text: str, since: int, commitment: Commitment) -> bool:
     lead = text[max(since, commitment.start - _LONGEST_SENTENCE) : commitment.start]
     if commitment.weight == Weight.MARKED:  # "Ana had 5, so \boxed{5}" supposes nothing
         lead = _CORRECTS.split(lead)[-1]
-    return bool(SUPPOSES.search(last_sentence(lead)))
+    return bool(_SUPPOSES.search(last_sentence(lead)))
 
 
 def _is_hedge(text: str, earlier: Commitment, later: Commitment, gap: str) -> bool:
@@ -161,6 +174,69 @@ def _is_taken_back(text: str, held: Commitment) -> bool:
     for retraction in islice(_RETRACTS.finditer(text, held.end), _MOST_RETRACTIONS):
         # In "One might say false. That is wrong", what is wrong is not the answer.
         lead = text[max(held.end, retraction.start() - _LONGEST_SENTENCE) : retraction.start()]
-        if not SUPPOSES.search(lead):
+        if not _SUPPOSES.search(lead):
             return True
     return False
+
+
+# Marks: <answer> tags, a box, or "Final answer". What stands at one outweighs every draft before
+# it. If nothing readable stands there, the mark is a commitment with no answer, so that no draft is
+# graded in its place.
+
+INTRODUCES = rf"""
+    [*_"'”`]{{0,3}}+ [ \t]{{0,4}}+            # the end of "**Answer**"
+    (?: [:=\n] | {DASH}(?!\d) | (?P<is>is\b):? )
+"""
+"""What follows the word "answer" where one is about to be given."""
+
+_MARK = scanner(rf"final[ _]answer {INTRODUCES} | {ANSWER_OPENS} | \\boxed\b")
+_FIRST_LINE = verbose(
+    rf"""(?: {ANSWER_OPENS} | {LATEX} | ```\w*+ | [^\w<.…{MASK}] | _ ){{0,200}}+  # says nothing
+         (?P<content> [^\n]{{0,200}}+ )"""
+)
+_APPROVING = any_of("correct, right, valid, consistent, verified, unique, optimal, complete")
+_TALKS_OF_AN_ANSWER = verbose(
+    rf"""  .{{0,40}} \b(?:above|json)\b     # Final answer: see above
+         | {_APPROVING}\b                   # the final answer is consistent with E4
+         | (?:{ANSWER_CLOSES})? \W* tags?\b # in <answer> tags"""
+)
+
+
+def with_marks(
+    prose: Prose, commitments: list[Commitment], is_remark: Callable[[str], bool]
+) -> list[Commitment]:
+    """`commitments`, which are in order, with the weight that marks give them."""
+    marks = list(prose.words(_MARK))
+    if not marks:
+        return commitments
+    weighed, broken = list(commitments), []
+    starts = [commitment.start for commitment in commitments]
+    for mark in marks:
+        weight = Weight.FINAL if mark[0].startswith("final") else Weight.MARKED
+        line = _FIRST_LINE.match(prose.text, mark.end())
+        assert line  # it can match nothing
+        index = bisect_right(starts, mark.end())
+        if index and commitments[index - 1].end > mark.end():  # it starts with the mark, or before
+            index -= 1
+        if index < len(starts) and _stands_at(prose, line, commitments[index]):
+            weighed[index] = weighed[index]._replace(weight=max(weight, weighed[index].weight))
+        elif not (_is_only_mentioned(prose, mark, line) or is_remark(line["content"])):
+            broken.append(Commitment(mark.start(), mark.start(), None, weight=weight))
+    return in_order([*weighed, *broken])
+
+
+def _stands_at(prose: Prose, line: re.Match[str], commitment: Commitment) -> bool:
+    if commitment.start > line.end():
+        return False
+    return not _SUPPOSES.search(prose.text, line.start(), commitment.start)
+
+
+def _is_only_mentioned(prose: Prose, mark: re.Match[str], line: re.Match[str]) -> bool:
+    if mark[0].endswith("\n") and before(prose.lowered, mark.start(), 3) == "my ":
+        return True  # "That is my final answer", which is no heading
+    content = line["content"]
+    if content.startswith(ANSWER_CLOSES):  # nothing is inside, so what follows tells
+        content = prose.text[line.start("content") : line.end() + 10]
+    elif PLACEHOLDER.match(content):
+        return True
+    return bool(_TALKS_OF_AN_ANSWER.match(content))

@@ -5,21 +5,22 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from logicbench.replies import loose
-from logicbench.replies.chat import ANSWER_OPENS
 from logicbench.replies.commitments import Commitment, Weight
-from logicbench.replies.limits import Budget
-from logicbench.replies.patterns import (
+from logicbench.replies.pipeline import AnswerForm, Reading, read
+from logicbench.replies.scanning import (
     APOSTROPHE,
     CLOSERS,
     DASH,
     LATEX,
     MARKUP,
     PLACEHOLDER,
+    Budget,
+    Prose,
+    before,
     scanner,
     verbose,
 )
-from logicbench.replies.pipeline import Form, Reading, read
-from logicbench.replies.text import Prose, before
+from logicbench.replies.text import ANSWER_OPENS
 
 _KEY = verbose(
     r"""  (?:(?:minimal|unsat|final)[ _]?)? (?:conflicts?|core) (?:[ _]?(?:set|ids|rules))?
@@ -32,19 +33,19 @@ _THROUGH = rf"[ ]? (?:{DASH}|to|through) [ ]?"
 _ID_OR_RANGE = verbose(rf"\b (?P<first>{_ID}) (?: {_THROUGH} (?P<last>{_ID}) )?")  # R3; R3-R7
 _ID_AS_ASKED = re.compile(r"R\d+")
 _NUMBER = re.compile(r"[0-9]{1,9}")
-_GLOSSED = verbose(
+_GLOSSED = verbose(  # "R3: a differs", "R3 (a differs)", "R3 - a differs" or "[R3] a differs"
     rf"\W{{0,4}}+ (?P<id>{_ID}) (?: [*\]]*+ (?::|[ ]\(|[ ]{DASH}[ ](?!{_ID})) | \][ ]\w )"
 )
 _IS_VAGUE = verbose(r"\b(?:or|maybe|etc)\b | \.\.\. | … | \?")
 
 _CUE = scanner(rf"{ANSWER_OPENS} | \\boxed\b | answer | conflict | core")
-_INTRODUCES = verbose(
+_INTRODUCES = verbose(  # after the cue: "conflicting rules:" or "core consists of"
     r"""(?:ing)? (?:[ ](?:set|rules|constraints|ids))? [*_"'`]{0,3}+ [ ]?
         (?: [:=\n] | (?P<is>is|are|consists[ ]of)\b :? )"""
 )
 _DENIES = verbose(rf"(?:\bno|\bnot|n{APOSTROPHE}t) [ ] (?:an?[ ]|in[ ])? \Z")  # not in conflict:
 _LONGEST_DENIAL = 10
-_BETWEEN = (
+_BETWEEN = (  # what parts two ids in a row: commas, quotes, markup or "and"
     rf"(?: [ ,;*_`\"'\[\]] | ,\n | \n(?=[ ]*+[\"']) | and\b | {LATEX} | [{{}}] | \\[ ,] ){{1,40}}+"
 )
 _IN_A_ROW = verbose(  # rules R1, R2 and R5-R7
@@ -54,7 +55,7 @@ _IN_A_ROW = verbose(  # rules R1, R2 and R5-R7
 )
 _ROW_ENDS = verbose(r"[ ]{0,4}+ (?: \.(?!\.) | \n | \Z | \( | ,?[ ]?(?:because|since|which)\b )")
 _LEAVES_IT_OPEN = verbose(r"[ ,]*+ (?: \Z | \.\.\. | … | etc\b | or\b | \? | and[ ]*+\Z )")
-_BULLET = verbose(
+_BULLET = verbose(  # "- **R3**: a differs from b"
     rf"\s{{0,8}}+ (?:[-*•]|\d{{1,4}}[.)]|(?<=\n)) [ *`\[]{{0,6}}+ (?P<id>{_ID}) [^\n]*+\n?"
 )
 _BEFORE_BULLETS = verbose(r"[*_ ]{0,8}+ \n?")
@@ -62,10 +63,10 @@ _BEFORE_BULLETS = verbose(r"[*_ ]{0,8}+ \n?")
 
 def read_conflict(reply: object) -> Reading:
     """The answer is a list of distinct ids, such as "R3", in the order of their numbers."""
-    return read(reply, _Conflicts(), may_reason=True)
+    return read(reply, _ConflictForm(), may_reason=True)
 
 
-class _Conflicts(Form):
+class _ConflictForm(AnswerForm):
     def is_well_formed(self, value: loose.Object) -> bool:
         if value.keys() != ["conflict"]:
             return False
@@ -144,7 +145,8 @@ def _in_value(value: Any, budget: Budget) -> list[str] | None:
 def _listed_at(text: str, position: int, budget: Budget) -> Commitment | None:
     """The ids that follow `position`, one to a line or all in a row."""
     lead = _BEFORE_BULLETS.match(text, position)
-    bullets, end = [], lead.end() if lead else position
+    end = lead.end() if lead else position
+    bullets = []
     while bullet := _BULLET.match(text, end):
         budget.spend()
         bullets.append(bullet)

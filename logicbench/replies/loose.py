@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from logicbench.replies.limits import Budget, Unreadable
+from logicbench.replies.scanning import Budget, Unreadable
 
 _DEEPEST = 16
 _LONGEST_INDENT = 40
@@ -150,7 +150,8 @@ def structures(text: str, starts: re.Pattern[str], budget: Budget) -> Iterator[F
     """Each object or list that begins where `starts` matches, as far as it can be parsed."""
     position = 0
     while start := starts.search(text, position):
-        parser, holder, whole = _Parser(text, start.start(), budget), Object(), True
+        parser = _LooseParser(text, start.start(), budget)
+        holder, whole = Object(), True
         try:
             parser.entry(holder, "", 0)
         except _Broken:
@@ -165,7 +166,7 @@ class _Broken(Exception):
     pass
 
 
-class _Parser:
+class _LooseParser:
     def __init__(self, text: str, position: int, budget: Budget) -> None:
         self.text, self.position, self.budget = text, position, budget
         self.scanned = position

@@ -6,11 +6,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from logicbench.replies import loose
-from logicbench.replies.chat import ANSWER_CLOSES, ANSWER_OPENS
-from logicbench.replies.commitments import HEDGED, NO_ANSWER, Commitment, Weight, in_order, settle
-from logicbench.replies.limits import Budget, Unreadable
-from logicbench.replies.marks import with_marks
-from logicbench.replies.text import Prose, before, checked_text, unfenced, unquoted, visible
+from logicbench.replies.commitments import (
+    HEDGED,
+    NO_ANSWER,
+    Commitment,
+    Weight,
+    in_order,
+    settle,
+    with_marks,
+)
+from logicbench.replies.scanning import Budget, Prose, Unreadable, before
+from logicbench.replies.text import (
+    ANSWER_CLOSES,
+    ANSWER_OPENS,
+    checked_text,
+    unfenced,
+    unquoted,
+    visible,
+)
 
 LONGEST_LEAD = 80
 """How much of the text before some JSON or a list can say what it is."""
@@ -26,7 +39,7 @@ class Reading:
     fault: str | None = None  # why there is no answer
 
 
-class Form(ABC):
+class AnswerForm(ABC):
     """One kind of answer, and how it looks in JSON and in prose."""
 
     json_starts = loose.OBJECTS
@@ -53,7 +66,7 @@ class Form(ABC):
         return None
 
 
-def read(reply: object, form: Form, *, may_reason: bool = False) -> Reading:
+def read(reply: object, form: AnswerForm, *, may_reason: bool = False) -> Reading:
     """`may_reason` says that the prompt lets the model reason, and then end with a JSON object."""
     budget = Budget()
     try:
@@ -73,7 +86,7 @@ def read(reply: object, form: Form, *, may_reason: bool = False) -> Reading:
         return Reading(fault=str(reason))
 
 
-def _read_value(value: object, form: Form, budget: Budget) -> Reading | None:
+def _read_value(value: object, form: AnswerForm, budget: Budget) -> Reading | None:
     """A reply that is one JSON value. None if it has no answer in it."""
     commitment = form.in_json(loose.Found(0, 0, value), "", budget)
     if commitment is None:
@@ -93,7 +106,7 @@ def _content(reply: object) -> str:
     raise Unreadable(NO_ANSWER)
 
 
-def _read_closing_object(text: str, form: Form, budget: Budget) -> Reading | None:
+def _read_closing_object(text: str, form: AnswerForm, budget: Budget) -> Reading | None:
     """The asked object, if it ends the reply. The working before it is not read, however long."""
     text = text.removesuffix(ANSWER_CLOSES).rstrip().removesuffix("```").rstrip()
     closing = loose.last_object(text, len(text))
@@ -117,7 +130,7 @@ def _read_closing_object(text: str, form: Form, budget: Budget) -> Reading | Non
     return Reading(commitment.answer, commitment.proof, well_formed=True)
 
 
-def _read_prose(text: str, form: Form, budget: Budget) -> Reading:
+def _read_prose(text: str, form: AnswerForm, budget: Budget) -> Reading:
     commitments, json_spans = [], []
     for found in loose.structures(text, form.json_starts, budget):
         commitment = form.in_json(found, before(text, found.start, LONGEST_LEAD), budget)
@@ -137,7 +150,7 @@ def _read_prose(text: str, form: Form, budget: Budget) -> Reading:
     return Reading(chosen.answer, form.proof_in_prose(prose, max(others, default=0)))
 
 
-def _without_excerpts(commitments: list[Commitment], form: Form) -> list[Commitment]:
+def _without_excerpts(commitments: list[Commitment], form: AnswerForm) -> list[Commitment]:
     """Leaves out a part that stands next to the whole, as when a reply works up to it or checks it.
 
     A marked part stays, or a draft would complete it.

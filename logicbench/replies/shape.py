@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from logicbench.constraints.kinds import WeightedCapacity
 from logicbench.constraints.problem import Problem
@@ -18,7 +18,7 @@ _EMPTY_STRINGS = ('""', "''", "“”")
 _NUMBER = re.compile("[0-9]{1,9}")
 
 
-class Pair(NamedTuple):
+class ValuePair(NamedTuple):
     variable: str
     value: str  # as the reply wrote it
 
@@ -31,7 +31,7 @@ def folded(name: str) -> str:
     return name.replace("\\_", "_").removeprefix("the ").removesuffix(".0")
 
 
-class Names:
+class NameIndex:
     """Finds a name as it is written or, if that leaves no doubt, as it is when folded."""
 
     def __init__(self, names: Iterable[str]) -> None:
@@ -66,10 +66,10 @@ class Shape:
         self.has_objective = problem.objective is not None
         self.given = {variable: str(value) for variable, value in (given or {}).items()}
         self.asked = problem.domains.keys() - self.given.keys()
-        self.variables = Names(problem.domains)
-        self.values = Names(chain.from_iterable(problem.domains.values()))
+        self.variables = NameIndex(problem.domains)
+        self.values = NameIndex(chain.from_iterable(problem.domains.values()))
 
-    def assignment(self, pairs: Iterable[Pair]) -> dict[str, str] | None:
+    def assignment(self, pairs: Iterable[ValuePair]) -> dict[str, str] | None:
         """The pairs and the clues as a dict, or None if the pairs give a variable two values."""
         result: dict[str, str] = {}
         for variable, written in pairs:
@@ -77,16 +77,6 @@ class Shape:
             if value is None:
                 value = written
             if result.setdefault(variable, value) != value:
-                return None
-        return self.given | result
-
-    def as_declared(self, entries: Sequence[tuple[str, Any]]) -> dict[str, str] | None:
-        """The assignment, if each entry gives another variable one of its values, to the letter."""
-        result = dict(entries)
-        if not entries or len(result) < len(entries):
-            return None
-        for variable, value in entries:
-            if not isinstance(value, str) or value not in self.domains.get(variable, ()):
                 return None
         return self.given | result
 
@@ -113,17 +103,17 @@ class Shape:
         two_ways = all(len(domain) == 2 and value in domain for domain in self.domains.values())
         return value if two_ways else None
 
-    def selection(self, taken: Iterable[str]) -> list[Pair] | None:
+    def selection(self, taken: Iterable[str]) -> list[ValuePair] | None:
         """In a knapsack, the assignment that takes these items and leaves the rest."""
         if self.selected is None:
             return None
         chosen, pairs = set(taken), []
         for item, domain in self.domains.items():
             [left] = (value for value in domain if value != self.selected)
-            pairs.append(Pair(item, self.selected if item in chosen else left))
+            pairs.append(ValuePair(item, self.selected if item in chosen else left))
         return pairs
 
-    def completed(self, grouped: list[Pair]) -> list[Pair]:
+    def completed(self, grouped: list[ValuePair]) -> list[ValuePair]:
         """In a knapsack, naming only the group that is taken leaves the rest."""
         if all(pair.value == self.selected for pair in grouped):
             return self.selection(pair.variable for pair in grouped) or grouped
@@ -142,12 +132,12 @@ class Shape:
                 return [[places[row, column] for column in span] for row in span]
         return []
 
-    def grid(self, rows: Sequence[Sequence[str]]) -> list[Pair] | None:
+    def grid(self, rows: Sequence[Sequence[str]]) -> list[ValuePair] | None:
         """The pairs, if `rows` has the size of the square."""
         if not rows or list(map(len, rows)) != list(map(len, self.cells)):
             return None
         return [
-            Pair(cell, value)
+            ValuePair(cell, value)
             for cells, row in zip(self.cells, rows, strict=True)
             for cell, value in zip(cells, row, strict=True)
         ]

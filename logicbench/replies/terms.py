@@ -1,26 +1,26 @@
-"""Answers of a word or two that come with a proof. Labels, names and counts are its three kinds."""
+"""Answers of a word or two, and the proofs that come with them. `world_answers.py` has the kinds."""
 
 import re
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from logicbench.replies import loose, proofs
-from logicbench.replies.chat import ANSWER_OPENS
-from logicbench.replies.commitments import Commitment, Weight
-from logicbench.replies.limits import Budget
-from logicbench.replies.marks import INTRODUCES
-from logicbench.replies.patterns import (
+from logicbench.replies import loose
+from logicbench.replies.commitments import INTRODUCES, Commitment, Weight
+from logicbench.replies.pipeline import AnswerForm
+from logicbench.replies.scanning import (
     APOSTROPHE,
     CLOSERS,
     MARKUP,
     PLACEHOLDER,
+    Budget,
+    Prose,
     any_of,
+    before,
     scanner,
     verbose,
 )
-from logicbench.replies.pipeline import Form
-from logicbench.replies.text import Prose, before
+from logicbench.replies.text import ANSWER_OPENS
 
 _CONJUNCTION = any_of("because, since, as, given, with, and, or, but, by, proof")
 PHRASE_ENDS = rf"{CLOSERS} [ \t]{{0,8}}+ (?= [^\w\s-] | \n | -\s | \Z | {_CONJUNCTION}\b )"
@@ -63,13 +63,30 @@ _LONGEST_HEDGE = 70  # characters from an answer to the end of a word that offer
 _MOST_LAST_LINES = 6
 _MOST_LISTED = 8
 
+_PROOF_KEY = verbose(r"proof (?:[ _]?ids)? | citations? | evidence")
+
+_ID = verbose(r"\b[OE]\d+\b")
+_ID_AS_ASKED = re.compile(r"[OE]\d+")
+_DEEPEST_PROOF = 4
+
+_PROOF_IN_PROSE = scanner(
+    r"""(?: <proof>
+          | proof [*_"'”]{0,3}+ \s{0,4}+ [:=]       # **Proof**:
+          | proof (?<![a-z][ ]proof) [*_ \t]{0,8}+ \n  # a heading, but not "that ends the proof"
+        ) [*_\s]{0,8}+
+        (?P<cited>
+            [^\n]*+
+            (?: \n[ \t]*+ (?:[-*•"\[]|\d+\.|[oe]\d) [^\n]*+ )*+  # and the list below that line
+        )"""
+)
+
 
 class Term(NamedTuple):
     answer: str | None  # None if it is hedged
     end: int
 
 
-class TermForm(Form):
+class TermForm(AnswerForm):
     sentence: re.Pattern[str] | None = None
     """What may stand before the term where an answer is given as a sentence: "Ana is at"."""
 
@@ -96,7 +113,7 @@ class TermForm(Form):
         return (
             sorted(value.keys()) == ["answer", "proof"]
             and self.is_as_asked(entries["answer"])
-            and proofs.is_as_asked(entries["proof"])
+            and _is_proof_as_asked(entries["proof"])
         )
 
     def in_json(self, found: loose.Found, lead: str, budget: Budget) -> Commitment | None:
@@ -105,7 +122,7 @@ class TermForm(Form):
             value = loose.Object([("answer", value)])
         given = loose.outermost(value, _ANSWER_KEY)
         if not given:
-            cut_before_the_answer = not found.whole and value.values_at(proofs.KEY)
+            cut_before_the_answer = not found.whole and value.values_at(_PROOF_KEY)
             return Commitment(found.start, found.end, None) if cut_before_the_answer else None
         words = [_word(item) for _, item in given]
         answers = {self._in_word(word) for word in words}
@@ -113,14 +130,18 @@ class TermForm(Form):
             return None
         answer = answers.pop() if len(answers) == 1 else None
         last_owner, _ = given[-1]
-        return Commitment(found.start, found.end, answer, proofs.in_object(last_owner))
+        return Commitment(found.start, found.end, answer, _proof_in_object(last_owner))
 
     def in_prose(self, prose: Prose) -> Iterator[Commitment]:
         yield from self._at_cues(prose)
         yield from self._at_the_edges(prose.text)
 
     def proof_in_prose(self, prose: Prose, since: int) -> list[str] | None:
-        return proofs.in_prose(prose, since)
+        """The last proof after `since` that cites anything."""
+        proof = None
+        for match in prose.budget.find(_PROOF_IN_PROSE, prose.lowered, since):
+            proof = _ids(match["cited"]) or proof
+        return proof
 
     def answer_at(self, text: str, position: int, *, as_sentence: bool = False) -> Term | None:
         """The term that follows `position`, after any markup. Its answer is None if it is hedged."""
@@ -220,3 +241,32 @@ def _word(value: object) -> str:
 def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
     match = pattern.match(text, position)
     return match.end() if match else position
+
+
+def _is_proof_as_asked(proof: object) -> bool:
+    return isinstance(proof, list) and all(
+        isinstance(id_, str) and _ID_AS_ASKED.fullmatch(id_) for id_ in proof
+    )
+
+
+def _proof_in_object(owner: loose.Object) -> list[str] | None:
+    given = [value for value in owner.values_at(_PROOF_KEY) if value not in (None, loose.CUT)]
+    return [id_ for value in given for id_ in _cited(value)] if given else None
+
+
+def _cited(value: Any, depth: int = 0) -> list[str]:
+    if isinstance(value, loose.Object):
+        return _ids(" ".join(f"{key} {loose.scalar(item)}" for key, item in value.entries))
+    if not isinstance(value, list) or depth == _DEEPEST_PROOF:
+        return _ids(loose.scalar(value) or "")
+    if _is_proof_as_asked(value):
+        return value
+    cited = []
+    for item in value:
+        # An entry with no id stays as it is, and fails as an id that does not exist.
+        cited += _cited(item, depth + 1) or [loose.scalar(item) or ""]
+    return cited
+
+
+def _ids(text: str) -> list[str]:
+    return [id_.upper() for id_ in _ID.findall(text)]

@@ -1,19 +1,124 @@
-"""The text of a reply, cleaned for reading."""
+"""The text that a model meant to be read, without chat tokens or the reasoning that they enclose."""
 
 import contextlib
 import json
 import re
-from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
 
-from logicbench.replies.chat import lowered, without_chat_format
-from logicbench.replies.limits import LONGEST, Budget, Unreadable
+from logicbench.replies.scanning import LONGEST, MASK, Budget, Unreadable, lowered
 
-MASK = "\0"
-"""Stands in prose for each character of the JSON that was read from it."""
+ANSWER_OPENS, ANSWER_CLOSES = "<answer>", "</answer>"
 
 _FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)```", re.DOTALL | re.IGNORECASE)
-_SENTENCE_BREAK = re.compile(rf"[.!?]\s|[\n{MASK}]")
 _INVISIBLE = "\ufeff\u200b"  # the byte order mark, and the space of no width
+
+
+class _ChatFormat(NamedTuple):
+    """The tokens of one format: patterns in lower case, with spaces between them."""
+
+    opens_reasoning: str = ""
+    closes_reasoning: str = ""
+    opens_answer: str = ""
+    closes_answer: str = ""
+    opens_prompt: str = ""  # a turn that is not the model's
+    opens_reply: str = ""
+    other: str = ""  # these say nothing, and are dropped
+
+
+_TAGS = "(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|seed:think)"
+_NOT_THE_MODEL = "(?:user|system|developer)"
+
+_FORMATS = {
+    "tags": _ChatFormat(
+        opens_reasoning=rf"<{_TAGS}(?:[^\S\n][^<>]{{0,80}}+)?>",
+        closes_reasoning=rf"</{_TAGS}>",
+        opens_answer="<answer> <final_answer>",
+        closes_answer="</answer> </final_answer>",
+    ),
+    "Harmony": _ChatFormat(
+        opens_reasoning=r"<\|channel\|>analysis <\|channel\|>commentary",
+        closes_reasoning=r"<\|channel\|>final",
+        opens_prompt=rf"<\|start\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|start\|>assistant",
+        other=r"<\|start\|>(?!\w) <\|constrain\|>\w*+ <\|message\|> <\|end\|> <\|return\|>",
+    ),
+    # A server that drops special tokens leaves "analysisWe need to...assistantfinalTrue".
+    "Harmony without markers": _ChatFormat(
+        opens_reasoning=r"""analysis(?<=\Aanalysis)(?=[\w{\["]) assistantanalysis""",
+        closes_reasoning="assistantfinal",
+        other=r"final(?<=\Afinal)(?=true|false|un|\d)",
+    ),
+    "Gemma": _ChatFormat(
+        opens_reasoning=r"<\|channel>thought",
+        closes_reasoning=r"<channel\|>",
+        opens_prompt=rf"<start_of_turn>user <\|turn>{_NOT_THE_MODEL}",
+        opens_reply=r"<start_of_turn>model <\|turn>model",
+        other=r"<end_of_turn> <turn\|>",
+    ),
+    "GLM": _ChatFormat(
+        opens_answer=r"<\|begin_of_box\|>",
+        closes_answer=r"<\|end_of_box\|>",
+        opens_prompt=rf"<\|{_NOT_THE_MODEL}\|>",
+        opens_reply=r"<\|assistant\|>",
+        other=r"\[gmask\] <sop>",
+    ),
+    "ChatML": _ChatFormat(
+        opens_prompt=rf"<\|im_start\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|im_start\|>assistant",
+        other=r"<\|im_end\|>",
+    ),
+    "Llama": _ChatFormat(
+        opens_prompt=rf"<\|start_header_id\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|start_header_id\|>assistant",
+        other=r"<\|end_header_id\|> <\|eo[tm]_id\|> <\|(?:begin|end)_of_text\|>",
+    ),
+    "Magistral": _ChatFormat(opens_reasoning=r"\[think\]", closes_reasoning=r"\[/think\]"),
+    "Kimi": _ChatFormat(opens_reasoning="◁think▷", closes_reasoning="◁/think▷"),
+    "Command": _ChatFormat(
+        opens_reasoning=r"<\|start_thinking\|>",
+        closes_reasoning=r"<\|end_thinking\|>",
+        other=r"<\|(?:start|end)_response\|>",
+    ),
+    "OpenThoughts": _ChatFormat(
+        opens_reasoning=r"<\|begin_of_thought\|>",
+        closes_reasoning=r"<\|end_of_thought\|>",
+        other=r"<\|(?:begin|end)_of_solution\|>",
+    ),
+    "start and end tokens": _ChatFormat(
+        other=r"</?s> <[be]os> <pad> <\|endoftext\|> <\uff5c(?:begin|end)▁of▁sentence\uff5c>"
+    ),
+}
+
+
+def _tokens(role: str) -> list[str]:
+    return [token for tokens in _FORMATS.values() for token in getattr(tokens, role).split()]
+
+
+def _any_token(tokens: list[str]) -> re.Pattern[str]:
+    """Tokens that start alike share that character, so that text is passed over quickly."""
+
+    def first(token: str) -> str:
+        return token[:2] if token.startswith("\\") else token[0]
+
+    branches = []
+    for start, alike in groupby(sorted(tokens), first):
+        rests = "|".join(token.removeprefix(start) for token in alike)
+        # No token starts with a double character, so a flood such as "<<<" skips the alternatives.
+        branches.append(f"{start}(?!{start})(?:{rests})")
+    return re.compile("|".join(branches))
+
+
+_ROLES = {role: _any_token(_tokens(role)) for role in _ChatFormat._fields}
+_TOKEN = _any_token([token for role in _ChatFormat._fields for token in _tokens(role)])
+
+# Answer tags stand on lines of their own, so that no layout runs on from a draft into the answer.
+_WRITTEN_AS = {
+    "opens_answer": f"\n{ANSWER_OPENS}\n",
+    "closes_answer": f"\n{ANSWER_CLOSES}\n",
+    "opens_reply": "\n",
+    "other": "\n",
+}
 
 
 def checked_text(reply: str) -> str:
@@ -40,7 +145,7 @@ def unfenced(text: str) -> str:
 
 def visible(text: str, budget: Budget) -> str:
     """`text` without reasoning or chat tokens, and with one kind of line end and of colon."""
-    shown = without_chat_format(text, budget)
+    shown = _without_chat_format(text, budget)
     return shown.replace("\r\n", "\n").replace("\r", "\n").replace("\uff1a", ":").replace(MASK, " ")
 
 
@@ -51,29 +156,33 @@ def visible_or_nothing(reply: str | None) -> str:
         return ""
 
 
-class Prose:
-    """A reply with its JSON masked, so that the words inside are not read a second time."""
+def _without_chat_format(text: str, budget: Budget) -> str:
+    """What the model meant to be read, with each way to enclose an answer written as <answer>."""
+    searched, position = lowered(text), 0
+    pieces: list[str] = []
+    while token := _TOKEN.search(searched, position):
+        budget.spend()
+        role = next(role for role in _ROLES if _ROLES[role].match(searched, token.start()))
+        pieces.append(text[position : token.start()])
+        position = token.end()
+        if role == "closes_reasoning":  # the server dropped the token that opened it
+            pieces = []
+        elif role == "opens_reasoning":
+            position = _past_next("closes_reasoning", searched, position)
+            pieces.append("\n")
+        elif role == "opens_prompt" and "".join(pieces).strip():
+            position = len(text)  # the model ran on, into a conversation of its own making
+        elif role == "opens_prompt":  # the prompt was saved with the reply
+            position, pieces = _past_next("opens_reply", searched, position), []
+        else:
+            pieces.append(_WRITTEN_AS[role])
+    shown = "".join([*pieces, text[position:]]).strip()
+    if not shown:
+        raise Unreadable("it has nothing outside its reasoning block")
+    return shown
 
-    def __init__(self, text: str, json_spans: Iterable[tuple[int, int]], budget: Budget) -> None:
-        pieces, position = [], 0
-        for start, end in json_spans:
-            pieces += [text[position:start], MASK * (end - start)]
-            position = end
-        self.text = "".join([*pieces, text[position:]])
-        self.lowered = lowered(self.text)
-        self.budget = budget
 
-    def words(self, scanner: re.Pattern[str]) -> Iterable[re.Match[str]]:
-        """The matches that do not begin inside a word, as "label" does in "relabel"."""
-        for match in self.budget.find(scanner, self.lowered):
-            inside = match[0][0].isalpha() and before(self.text, match.start(), 1).isalpha()
-            if not inside:
-                yield match
-
-
-def before(text: str, position: int, most: int) -> str:
-    return text[max(0, position - most) : position]
-
-
-def last_sentence(text: str) -> str:
-    return _SENTENCE_BREAK.split(text)[-1]
+def _past_next(role: str, searched: str, position: int) -> int:
+    """A block that was cut off never closes, so it runs to the end."""
+    token = _ROLES[role].search(searched, position)
+    return token.end() if token else len(searched)

@@ -19,7 +19,7 @@ import numpy
 
 import logicbench
 from logicbench.replies import read_conflict, read_count, read_label, read_name
-from logicbench.replies.limits import LONGEST
+from logicbench.replies.scanning import LONGEST
 from logicbench.scoring.statistics import wilson
 
 TRUE = '{"answer": "true", "proof": ["O1", "E2"]}'
