@@ -16,6 +16,9 @@ from logicbench.core.errors import InputError
 from logicbench.core.files import json_line, write_whole
 from logicbench.core.parallel import ordered_map
 from logicbench.core.terminal import counted, progress
+from logicbench.hub.parquet import parquet_pieces, write_shards
+from logicbench.integrations.examples import messages_example, open_for_training
+from logicbench.integrations.verl import COLUMNS, verl_example
 
 _FORMATS = {
     "jsonl": "one row on each line (the default)",
@@ -68,7 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
     elif arguments.format == "messages":
         _write_messages(name, given, arguments)
     else:
-        _write_lines(*_skeletons(name, given, to_file=bool(arguments.out)), arguments)
+        _write_skeletons(name, given, arguments)
 
 
 def _names_parquet(out: Path | None) -> bool:
@@ -88,18 +91,15 @@ def _line(make: _Maker, position: int) -> str:
     return json_line(make(position))
 
 
-def _skeletons(name: str, given: dict[str, Any], *, to_file: bool) -> tuple[_Maker, int]:
-    """Only a file needs every row: the reader of a pipe may want just the first few."""
+def _write_skeletons(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
     source = open_config(name, given)
     source.prepare()
-    if to_file:
+    if arguments.out:  # the reader of a pipe may want just the first few rows
         source.check_ahead()
-    return source.skeleton, source.count or 0
+    _write_lines(source.skeleton, source.count or 0, arguments)
 
 
 def _write_shards(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
-    from logicbench.hub.shards import write_shards
-
     if arguments.out is None:
         raise InputError("--format parquet needs --out DIR")
     source = open_config(name, given)
@@ -112,8 +112,6 @@ def _write_shards(name: str, given: dict[str, Any], arguments: argparse.Namespac
 
 
 def _write_messages(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
-    from logicbench.integrations.examples import messages_example, open_for_training
-
     if _names_parquet(arguments.out):
         raise InputError(
             "--format messages writes JSON lines; give --out a name such as train.jsonl"
@@ -123,10 +121,6 @@ def _write_messages(name: str, given: dict[str, Any], arguments: argparse.Namesp
 
 
 def _write_verl(name: str, given: dict[str, Any], arguments: argparse.Namespace) -> None:
-    from logicbench.hub.parquet import parquet_pieces
-    from logicbench.integrations.examples import open_for_training
-    from logicbench.integrations.verl import COLUMNS, verl_example
-
     if not _names_parquet(arguments.out):  # verl picks its reader by the suffix
         raise InputError(
             "--format verl writes one Parquet file; give --out a name such as train.parquet"

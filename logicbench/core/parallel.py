@@ -4,9 +4,13 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeVar
+from multiprocessing import get_context, parent_process
+from threading import Thread
+from typing import Any, NamedTuple, TypeVar
 
 from logicbench.core.checks import integer
 from logicbench.core.errors import InputError, LogicbenchError, require
@@ -15,8 +19,10 @@ from logicbench.core.version import code_hash
 T = TypeVar("T")
 R = TypeVar("R")
 
-Submit = Callable[..., Any]
-"""Takes a function and its argument, and returns a future."""
+
+class _Pool(NamedTuple):
+    submit: Callable[..., Any]  # takes a function and its argument, and returns a future
+    width: Callable[[], int]  # how many tasks run at once; a cluster's can change
 
 
 def ordered_map(
@@ -28,12 +34,12 @@ def ordered_map(
     """The results in the order of the tasks. Only a few tasks are taken ahead, so memory stays flat."""
     if scheduler is not None and workers is not None:
         raise InputError("give either --workers, for this machine, or --scheduler, for a cluster")
-    if scheduler is None and (workers is None or integer("workers", workers, 1, 1024) == 1):
-        yield from map(function, tasks)
+    if scheduler is not None:
+        yield from _through(_cluster(scheduler), function, tasks)
+    elif (width := _width(workers)) > 1:
+        yield from _through(_processes(width), function, tasks)
     else:
-        yield from _through(
-            _processes(workers or 1) if scheduler is None else _cluster(scheduler), function, tasks
-        )
+        yield from map(function, tasks)
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -58,7 +64,7 @@ def map_in_fresh_processes(
     if scheduler is not None:
         yield from ordered_map(function, tasks, workers, scheduler)
         return
-    width = 1 if workers is None else integer("workers", workers, 1, 1024)
+    width = _width(workers)
     rest, weight = iter(tasks), 0
 
     def while_fresh() -> Iterator[T]:
@@ -67,7 +73,7 @@ def map_in_fresh_processes(
             if weight >= every * width:
                 return
 
-    if width == 1:
+    if width == 1:  # a small job needs no other process
         for result in map(function, while_fresh()):
             weight += weigh(result)
             yield result
@@ -78,8 +84,12 @@ def map_in_fresh_processes(
             yield result
 
 
+def _width(workers: int | None) -> int:
+    return 1 if workers is None else integer("workers", workers, 1, 1024)
+
+
 def _through(
-    pool: AbstractContextManager[tuple[Submit, Callable[[], int]]],
+    pool: AbstractContextManager[_Pool],
     function: Callable[[T], R],
     tasks: Iterable[T],
 ) -> Iterator[R]:
@@ -94,14 +104,11 @@ def _through(
 
 
 @contextmanager
-def _processes(workers: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
-
+def _processes(workers: int) -> Iterator[_Pool]:
     context = get_context("spawn")  # a fork with threads can deadlock
     pool = ProcessPoolExecutor(workers, context, _tie_to_parent)
     try:
-        yield pool.submit, lambda: workers
+        yield _Pool(pool.submit, lambda: workers)
     except BrokenProcessPool:
         raise LogicbenchError(
             "a worker process died, perhaps for want of memory; try fewer --workers"
@@ -112,8 +119,6 @@ def _processes(workers: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
 
 def _tie_to_parent() -> None:
     """Ctrl-C ends a worker quietly, as the parent reports it. So does the parent's death."""
-    from multiprocessing import parent_process
-    from threading import Thread
 
     def follow() -> None:
         if parent := parent_process():
@@ -125,7 +130,7 @@ def _tie_to_parent() -> None:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
+def _cluster(address: str) -> Iterator[_Pool]:
     require("distributed", extra="cluster")
     import asyncio
 
@@ -136,7 +141,8 @@ def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
         await (await distributed.comm.connect(address, timeout=10, **security)).close()
 
     def submit(function: Callable[[T], R], task: T) -> Any:
-        return client.submit(_on_same_code, code_hash(), function, [task].pop, pure=False)
+        # As an argument of its own, Dask would search the task's lists and tuples for more tasks.
+        return client.submit(partial(_on_same_code, code_hash(), function, task), pure=False)
 
     try:
         # A client that was given a malformed address holds up the exit for 20 s.
@@ -149,17 +155,16 @@ def _cluster(address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
     with client:
         try:
             client.wait_for_workers(1, timeout=120)
-            yield submit, lambda: max(1, sum(client.nthreads().values()))
+            yield _Pool(submit, lambda: max(1, sum(client.nthreads().values())))
         except distributed.exceptions.WorkerStartTimeoutError:
             raise LogicbenchError(f"the scheduler at {address} has no workers") from None
         except (distributed.KilledWorker, distributed.CancelledError) as error:
             raise LogicbenchError(f"the cluster gave up on a task: {error}") from None
 
 
-def _on_same_code(version: str, function: Callable[[T], R], task: Callable[[], T]) -> R:
-    """The task arrives wrapped, as Dask would otherwise search its lists and tuples for more tasks."""
+def _on_same_code(version: str, function: Callable[[T], R], task: T) -> R:
     if version != code_hash():
         raise LogicbenchError(
             "a worker has another version of logicbench; install the same one on every machine"
         )
-    return function(task())
+    return function(task)

@@ -1,12 +1,10 @@
 """The `datasets` builder behind every loading route that takes parameters."""
 
-import gc
 import hashlib
 import inspect
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +23,9 @@ _REMOTE_ERROR = re.compile(r"^logicbench\.core\.errors\.InputError: (.*)$", re.M
 
 
 @dataclass
-class Config(datasets.BuilderConfig):
+class FingerprintedConfig(datasets.BuilderConfig):
+    """Names a cache after all that its rows depend on, or `datasets` would return stale ones."""
+
     fingerprint: str = ""
 
     def create_config_id(
@@ -35,8 +35,10 @@ class Config(datasets.BuilderConfig):
 
 
 class Logicbench(datasets.GeneratorBasedBuilder):
-    BUILDER_CONFIG_CLASS = Config
-    BUILDER_CONFIGS = [Config(name=name, version=datasets.Version("1.0.0")) for name in CONFIGS]
+    BUILDER_CONFIG_CLASS = FingerprintedConfig
+    BUILDER_CONFIGS = [
+        FingerprintedConfig(name=name, version=datasets.Version("1.0.0")) for name in CONFIGS
+    ]
     DEFAULT_CONFIG_NAME = "default"
 
     def __init__(
@@ -53,7 +55,8 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         options.pop("info", None)  # a dataset card describes its static rows, not these
         given.pop("trust_remote_code", None)
         name = self.DEFAULT_CONFIG_NAME if config_name is None else config_name
-        if given.get("count", 0) is None and not only_splits:
+        is_endless = "count" in given and given["count"] is None
+        if is_endless and not only_splits:
             only_splits = [TRAIN]  # no other can be endless
         self.splits = list(only_splits or config_named(name).splits)
         self.source = open_config(name, given | {"split": self.splits[0]})
@@ -72,8 +75,7 @@ class Logicbench(datasets.GeneratorBasedBuilder):
                 "count=None has no end, so it needs streaming=True; or pass a count of 1 or more"
             )
         try:
-            with _tuned_for_workers() if options.get("num_proc") else nullcontext():
-                super().download_and_prepare(*arguments, **options)
+            super().download_and_prepare(*arguments, **options)
         except datasets.exceptions.DatasetGenerationError as error:
             # The wrapper hides the cause. From a worker process, that arrives only as text.
             if isinstance(error.__cause__, LogicbenchError):
@@ -110,22 +112,6 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         for span in spans:
             for index in span:
                 yield index, source.row(index)
-
-
-@contextmanager
-def _tuned_for_workers() -> Iterator[None]:
-    # Each report of progress stalls a worker until a third process gets a core.
-    interval = getattr(datasets.config, "PBAR_REFRESH_TIME_INTERVAL", 0.05)
-    datasets.config.PBAR_REFRESH_TIME_INTERVAL = max(interval, 0.5)
-    # A forked worker's collector would walk, and so copy, all of this process's objects.
-    was_frozen = gc.get_freeze_count()
-    gc.freeze()
-    try:
-        yield
-    finally:
-        datasets.config.PBAR_REFRESH_TIME_INTERVAL = interval
-        if not was_frozen:
-            gc.unfreeze()
 
 
 def features(columns: Columns) -> datasets.Features:

@@ -47,13 +47,16 @@ class StaticConfig:
     def path(self) -> str:
         return self.file or f"data/{self.name}.parquet"
 
+    def count(self, row: Mapping[str, Any]) -> None:
+        self.totals["rows"] += 1
+        if not self.rungs:
+            label = row.get("answer") or ("feasible" if row["feasible"] else "infeasible")
+            self.totals[label] += 1
+            self.totals.update({name: n for name, n in row.items() if name.startswith("n_")})
+
     def counting(self, rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         for row in rows:
-            self.totals["rows"] += 1
-            if not self.rungs:
-                label = row.get("answer") or ("feasible" if row["feasible"] else "infeasible")
-                self.totals[label] += 1
-                self.totals.update({name: n for name, n in row.items() if name.startswith("n_")})
+            self.count(row)
             yield row
 
 

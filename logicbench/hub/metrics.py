@@ -67,6 +67,10 @@ class Metric(evaluate.Metric):
         return summarize(kind, outcomes)
 
 
+# `evaluate` names a metric after its class. Users hold copies of the scripts in evaluate/, which
+# subclass these four by name, so the names stay.
+
+
 class LogicSkeleton(Metric):
     """Label accuracy and proof accuracy on logic-skeleton worlds."""
 

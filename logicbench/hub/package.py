@@ -3,7 +3,6 @@
 import importlib.util
 import json
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -69,10 +68,8 @@ def build(source: Path, out: Path) -> list[str]:
         raise InputError(
             f"datasets 4 and later cannot load a folder that is named like {out.name}.py; choose another OUT"
         )
-    if any(
-        out.resolve().is_relative_to((source / name).resolve())
-        for name in ("logicbench", "data", *_BESIDE_THE_LIBRARY)
-    ):
+    copied = [source / name for name in ("logicbench", "data", *_BESIDE_THE_LIBRARY)]
+    if any(out.resolve().is_relative_to(folder.resolve()) for folder in copied):
         raise InputError(f"{out} is inside a folder that the package copies; choose another OUT")
     package = assemble(source)
     changed = update_folder(out, package.files, _PUBLISHED if _BUNDLE in package.files else _OURS)
@@ -103,9 +100,8 @@ def _refresh(checkout: Path) -> list[str]:
     """In a checkout, only `data/` and the generated parts of the README are ours to write."""
     package, changed = Package(), []
     configs = _add_data(package, _specs(checkout), _snapshots(), kept=checkout)
-    package.files["README.md"] = write_card(
-        (checkout / "README.md").read_text("utf-8"), configs
-    ).encode()
+    readme = (checkout / "README.md").read_text("utf-8")
+    package.files["README.md"] = write_card(readme, configs).encode()
     for name, content in package.files.items():
         if not _holds(checkout / name, content):
             write_whole(checkout / name, [content])
@@ -120,14 +116,15 @@ def _holds(path: Path, content: bytes) -> bool:
     """Each version of pyarrow writes other bytes, so Parquet files are compared by their rows."""
     if not path.is_file():
         return False
-    if (same := path.read_bytes() == content) or path.suffix != ".parquet":
-        return same
+    if path.read_bytes() == content:
+        return True
+    if path.suffix != ".parquet":
+        return False
     import pyarrow.parquet
 
+    wanted = list(pyarrow.parquet.read_table(pyarrow.BufferReader(content)).to_pylist())
     try:
-        return [row for _, row in read_records(path)] == list(
-            pyarrow.parquet.read_table(pyarrow.BufferReader(content)).to_pylist()
-        )
+        return [row for _, row in read_records(path)] == wanted
     except InputError:
         return False
 
@@ -157,7 +154,8 @@ def _snapshots() -> list[Source]:
 
 def _static_config(source: Source) -> StaticConfig:
     # The length is what tells the configs of worlds apart, so it is stated even at its default.
-    defaults = (Worlds if isinstance(source, Worlds) else type(source))({}).identity()
+    base = Worlds if isinstance(source, Worlds) else type(source)
+    defaults = base({}).identity()
     stated = {
         name: value
         for name, value in source.identity().items()
@@ -177,22 +175,24 @@ def _add_data(
     kept: Path | None = None,
 ) -> list[StaticConfig]:
     """Returns the configs for the card. Without pyarrow, Parquet files that are already in `kept` stay on it."""
-    problems, parquet = list(map(to_row, specs)), importlib.util.find_spec("pyarrow") is not None
+    problems = list(map(to_row, specs))
+    has_pyarrow = importlib.util.find_spec("pyarrow") is not None
     package.files[_INSTANCES] = "".join(map(json_line, problems)).encode()
     # `datasets` reads every config of a repo in one format, so `default` is Parquet whenever the others are.
     tables: list[tuple[StaticConfig, Iterable[dict[str, Any]]]] = [
         (StaticConfig(Problems.name, Problems.columns), problems)
     ]
     tables += [(_static_config(source), source.rows()) for source in snapshots]
-    if not parquet:
+    if not has_pyarrow:
         package.notes.append("skipped the Parquet files, as pyarrow is not installed")
         if kept is None or not all((kept / config.path).exists() for config, _ in tables):
             tables = [(StaticConfig(Problems.name, Problems.columns, file=_INSTANCES), problems)]
     for config, rows in tables:
-        if parquet:
+        if has_pyarrow:
             package.files[config.path] = to_parquet(config.counting(rows), config.columns, level=15)
         else:
-            deque(config.counting(rows), 0)
+            for row in rows:
+                config.count(row)
     return [config for config, _ in tables]
 
 

@@ -52,10 +52,12 @@ def upload(repo_id: str, files: Mapping[str, bytes], *, private: bool) -> str:
         )
     except HfHubHTTPError as error:
         status, said = error.response.status_code, error.server_message or "no message"
-        problem = {
-            401: "the Hub does not accept the token; run `hf auth login`, or check HF_TOKEN",
-            403: f"the token has no permission to write to {repo_id}; use a write token, and a namespace of yours",
-        }.get(status, f"the Hub refused the upload to {repo_id}")
+        if status == 401:
+            problem = "the Hub does not accept the token; run `hf auth login`, or check HF_TOKEN"
+        elif status == 403:
+            problem = f"the token has no permission to write to {repo_id}; use a write token, and a namespace of yours"
+        else:
+            problem = f"the Hub refused the upload to {repo_id}"
         raise EndpointError(f"{problem} (HTTP {status}: {said})") from None
     except OfflineModeIsEnabled:
         raise InputError("HF_HUB_OFFLINE is set; unset it to push") from None
@@ -70,6 +72,7 @@ def upload(repo_id: str, files: Mapping[str, bytes], *, private: bool) -> str:
 
 
 def _open_repo(api: huggingface_hub.HfApi, repo_id: str, private: bool) -> tuple[str, bool]:
+    """The repo's full id, and whether it was already there."""
     try:
         return api.create_repo(repo_id, repo_type="dataset", private=private or None).repo_id, False
     except HfHubHTTPError as error:

@@ -21,7 +21,7 @@ from logicbench.integrations.rewards import RewardFunction, reward
 
 STATE_VERSION = 1
 
-Result = tuple[int, float]
+RungReward = tuple[int, float]
 """A row's rung, and the reward of one reply to it."""
 
 
@@ -82,7 +82,7 @@ class Curriculum:
     def recording(
         self,
         function: RewardFunction = reward,
-        gather: Callable[[list[Result]], Sequence[Result]] = list,
+        gather: Callable[[list[RungReward]], Sequence[RungReward]] = list,
     ) -> RewardFunction:
         """A TRL reward function that pays as `function` does, and records each reward.
 
@@ -159,7 +159,7 @@ class Curriculum:
             return pick(random, lower)
         return self._rung
 
-    def _record(self, results: Sequence[Result]) -> None:
+    def _record(self, results: Sequence[RungReward]) -> None:
         checked = [(rung, _checked_reward(value)) for rung, value in results]
         self._recent.extend(value for rung, value in checked if rung == self._rung)
         higher = [rung for rung in self.rungs if rung > self._rung]

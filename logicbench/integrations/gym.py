@@ -19,7 +19,7 @@ from logicbench.results.grading import solution
 
 
 @dataclass(kw_only=True)
-class _Config:
+class _GymConfig:
     ladder: ClassVar[type[Ladder]]
 
     seed: int | None = None
@@ -40,7 +40,7 @@ class _Config:
 
 
 @dataclass(kw_only=True)
-class WorldConfig(_Config):
+class WorldConfig(_GymConfig):
     ladder = WorldLadder
 
     min_depth: int = 1
@@ -54,7 +54,7 @@ class WorldConfig(_Config):
 
 
 @dataclass(kw_only=True)
-class ConstraintConfig(_Config):
+class ConstraintConfig(_GymConfig):
     ladder = ConstraintLadder
 
     min_size: int = 10
@@ -68,7 +68,7 @@ class ConstraintConfig(_Config):
 
 
 class LadderDataset(ProceduralDataset):
-    def __init__(self, config: _Config) -> None:
+    def __init__(self, config: _GymConfig) -> None:
         super().__init__(config, seed=config.seed, size=config.size)
         self._ladder = config.open(self.seed)
         self._terms = reward_terms(partial=config.partial)
@@ -87,10 +87,10 @@ class LadderDataset(ProceduralDataset):
         return reward_of(entry["metadata"]["row"], answer, self._terms)
 
 
-class _Curriculum(BaseCurriculum):
+class _GymCurriculum(BaseCurriculum):
     """Its levels are the ladder's default rungs."""
 
-    config: ClassVar[type[_Config]]
+    config: ClassVar[type[_GymConfig]]
 
     def __init__(self) -> None:
         super().__init__(type(self).__name__, self.config)
@@ -105,11 +105,11 @@ class _Curriculum(BaseCurriculum):
         )
 
 
-class WorldCurriculum(_Curriculum):
+class WorldCurriculum(_GymCurriculum):
     config = WorldConfig
 
 
-class ConstraintCurriculum(_Curriculum):
+class ConstraintCurriculum(_GymCurriculum):
     config = ConstraintConfig
 
 

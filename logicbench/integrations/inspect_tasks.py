@@ -20,7 +20,7 @@ from inspect_ai.solver import TaskState, generate
 
 from logicbench.configs import open_config
 from logicbench.core.errors import InputError
-from logicbench.integrations.figures import every_rate, horizon_or_nan
+from logicbench.integrations import every_rate, horizon_or_nan
 from logicbench.replies.responses import REFUSED, TRUNCATED, Output
 from logicbench.results.grading import outcome, score
 from logicbench.scoring.outcomes import Outcome

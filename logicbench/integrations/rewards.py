@@ -1,6 +1,6 @@
 """Scores as rewards, for reinforcement learning."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import Any
 
 from logicbench.configs import KINDS, kind_of
@@ -83,11 +83,8 @@ def _rewards(
     wanted = (name for kind in KINDS.values() for name in columns_to_carry(kind))
     ours = {name: columns[name] for name in wanted if name in columns}
     for name, values in ours.items():
-        if (
-            isinstance(values, str)
-            or not hasattr(values, "__len__")
-            or len(values) != len(completions)
-        ):
+        is_list = isinstance(values, Sized) and not isinstance(values, str)
+        if not is_list or len(values) != len(completions):
             raise InputError(
                 f"the column {name} must be a list with one value for each of {len(completions)} completions"
             )

@@ -6,6 +6,7 @@ from support import LADDERS, OUTSIDE, ROOT, Case, ladder, needs_outside, problem
 import datasets
 
 import logicbench
+from hub import few_rows
 from logicbench.hub.ownership import update_folder
 
 
@@ -31,12 +32,10 @@ class Package(Case):
         (source / "LICENSE").write_text("MIT License\n\nThe source's own notice\n")
         return source
 
-    def test_two_builds_are_identical_and_the_checkout_is_fresh(self):
-        first, second = self.folder(), self.folder()
-        self.build(".", first, PYTHONHASHSEED="1")
-        self.build(".", second, PYTHONHASHSEED="2")
-        built = contents(first)
-        self.assertTrue(built == contents(second))
+    def test_the_checkout_is_fresh(self):
+        out = self.folder()
+        self.build(".", out)
+        built = contents(out)
         for name in ("README.md", "data/instances.jsonl"):
             self.assertEqual(
                 built[name], (ROOT / name).read_bytes(), "run `python3 build_hf.py . .`"
@@ -48,21 +47,29 @@ class Package(Case):
             ("logic-skeleton-long", "long"),
         ]:
             rows = list(logicbench.generate_worlds(length=length))
-            for folder in (ROOT, first):
+            for folder in (ROOT, out):
                 self.assertTrue(
                     list(datasets.load_dataset(str(folder), name, split="train")) == rows,
                     "run `python3 build_hf.py . .`",
                 )
         for name in LADDERS:
             self.assertLess(len(built[f"data/{name}.parquet"]), 5_000_000)
-            for folder in (ROOT, first):
+            for folder in (ROOT, out):
                 rows = list(datasets.load_dataset(str(folder), name, split="test"))
                 self.assertTrue(rows == ladder(name), "run `python3 build_hf.py . .`")
+
+    def test_two_builds_are_identical_and_a_refresh_mends_only_what_is_stale(self):
+        first, second = self.folder(), self.folder()
+        self.build(".", first, few_rows.__file__, PYTHONHASHSEED="1")
+        self.build(".", second, few_rows.__file__, PYTHONHASHSEED="2")
+        built = contents(first)
+        self.assertTrue(built == contents(second))
 
         (first / "data/instances.jsonl").write_text("stale")
         (first / "README.md").write_bytes(built["README.md"].replace(b"| 77 |", b"| 7 |"))
         self.assertEqual(
-            self.build(".", ".", cwd=first), "refreshed data/instances.jsonl, README.md\n"
+            self.build(".", ".", few_rows.__file__, cwd=first),
+            "refreshed data/instances.jsonl, README.md\n",
         )
         self.assertTrue(contents(first) == built)
 

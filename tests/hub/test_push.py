@@ -1,6 +1,7 @@
 from support import LADDERS, TINY, Case, ladder, problems, read_lines
 
 import logicbench
+from hub import few_rows
 from hub.stand_in import READ_TOKEN, TOKEN, Hub
 
 LOAD_WITHOUT_US = """
@@ -32,10 +33,11 @@ class Push(Case):
     def setUp(self):
         self.hub = Hub(self)
 
-    def push(self, *words, status=0, **env):
-        printed = self.python(
-            "-m", "logicbench", "push", *words, env=self.hub.environment | env, status=status
-        )
+    def push(self, *words, whole=False, status=0, **env):
+        command = ["-m", "logicbench", "push", *words]
+        if not whole:
+            command.insert(0, few_rows.__file__)
+        printed = self.python(*command, env=self.hub.environment | env, status=status)
         self.assertNotIn(TOKEN, printed)
         return printed
 
@@ -44,7 +46,7 @@ class Push(Case):
             {"logicbench/old.py": b"", "notes.txt": b""},
             True,
         )
-        self.push("me/logicbench", "--private", "--seed", 7, "--count", 3)
+        self.push("me/logicbench", "--private", "--seed", 7, "--count", 3, whole=True)
         files = self.hub.repos["me/logicbench"]
         self.assertEqual(
             (self.hub.commits, "logicbench/old.py" in files, "notes.txt" in files),

@@ -10,7 +10,7 @@ from logicbench.core.checks import suggestion
 from logicbench.core.columns import Row
 from logicbench.core.errors import InputError
 from logicbench.hub.loading import load_dataset
-from logicbench.integrations.figures import every_rate, horizon_or_nan
+from logicbench.integrations import every_rate, horizon_or_nan
 from logicbench.results.grading import outcome, score
 from logicbench.scoring.outcomes import Outcome
 
