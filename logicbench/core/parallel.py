@@ -20,7 +20,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-class _Pool(NamedTuple):
+class _Workers(NamedTuple):
     submit: Callable[..., Any]  # takes a function and its argument, and returns a future
     width: Callable[[], int]  # how many tasks run at once; a cluster's can change
 
@@ -89,7 +89,7 @@ def _width(workers: int | None) -> int:
 
 
 def _through(
-    pool: AbstractContextManager[_Pool],
+    pool: AbstractContextManager[_Workers],
     function: Callable[[T], R],
     tasks: Iterable[T],
 ) -> Iterator[R]:
@@ -104,11 +104,11 @@ def _through(
 
 
 @contextmanager
-def _processes(workers: int) -> Iterator[_Pool]:
+def _processes(workers: int) -> Iterator[_Workers]:
     context = get_context("spawn")  # a fork with threads can deadlock
     pool = ProcessPoolExecutor(workers, context, _tie_to_parent)
     try:
-        yield _Pool(pool.submit, lambda: workers)
+        yield _Workers(pool.submit, lambda: workers)
     except BrokenProcessPool:
         raise LogicbenchError(
             "a worker process died, perhaps for want of memory; try fewer --workers"
@@ -130,7 +130,7 @@ def _tie_to_parent() -> None:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[_Pool]:
+def _cluster(address: str) -> Iterator[_Workers]:
     require("distributed", extra="cluster")
     import asyncio
 
@@ -155,7 +155,7 @@ def _cluster(address: str) -> Iterator[_Pool]:
     with client:
         try:
             client.wait_for_workers(1, timeout=120)
-            yield _Pool(submit, lambda: max(1, sum(client.nthreads().values())))
+            yield _Workers(submit, lambda: max(1, sum(client.nthreads().values())))
         except distributed.exceptions.WorkerStartTimeoutError:
             raise LogicbenchError(f"the scheduler at {address} has no workers") from None
         except (distributed.KilledWorker, distributed.CancelledError) as error:
