@@ -6,7 +6,7 @@ from typing import Any
 
 import logicbench
 
-SLIP = 0.03  # the simulated reasoner's chance of losing its way at each step
+SLIP = 0.03  # the simulated reasoner's chance of overlooking each step
 COLUMNS = ("accuracy", "proof_accuracy", "csr", "fabrication_rate")
 
 chance = random.Random(0)
@@ -21,11 +21,6 @@ def guess(row: dict[str, Any]) -> str:
 
 def gold(row: dict[str, Any]) -> str:
     return logicbench.solution(row)
-
-
-def simulated_reasoner(row: dict[str, Any]) -> str:
-    slipped = any(chance.random() < SLIP for _ in range(row["depth"]))
-    return "I lost track." if slipped else gold(row)
 
 
 def score_the_extremes() -> None:
@@ -43,18 +38,16 @@ def score_the_extremes() -> None:
 def find_a_horizon() -> None:
     depths = [1, 2, 4, 8, 16, 32, 64, 128]
     rows = logicbench.load_dataset("world-ladder", depth=depths, split="test")
-    replies = [simulated_reasoner(row) for row in rows]
-    result = logicbench.load_metric("world-ladder").compute(predictions=replies, references=rows)
-    print(
-        f"\nworld-ladder, for a simulated reasoner (no real model) that slips on {SLIP:.0%} of its steps"
-    )
-    print(f"{'depth':>5}{'solved':>8}")
-    for depth, rung in result["by_depth"].items():
-        print(f"{depth:>5}{rung['solved']:8.0%}  {'#' * round(20 * rung['solved'])}".rstrip())
-    print(
-        f"Simulated horizon: it solves chains of {result['horizon']:.0f} steps "
-        f"({result['horizon_low']:.0f} to {result['horizon_high']:.0f})."
-    )
+    by_prompt = {row["prompt"]: row for row in rows}
+
+    def simulated_reasoner(messages: list[dict[str, str]]) -> str:
+        """It peeks at the gold proof. Your own function would send `messages` to a model."""
+        row = by_prompt[messages[-1]["content"]]
+        noticed = [step for step in row["proof"] if chance.random() >= SLIP]
+        return json.dumps({"answer": row["answer"], "proof": noticed})
+
+    print(f"\nA simulated reasoner (no real model), which overlooks {SLIP:.0%} of its steps:\n")
+    print(logicbench.run(simulated_reasoner, "world-ladder", depth=depths, label="simulated"))
 
 
 if __name__ == "__main__":

@@ -17,13 +17,19 @@ if TYPE_CHECKING:
     from logicbench.integrations.examples import chat_prompt
     from logicbench.integrations.rewards import make_reward, reward
     from logicbench.integrations.verl import compute_score
+    from logicbench.models.endpoint import Endpoint
+    from logicbench.report import write_report
+    from logicbench.results.folder import compare
     from logicbench.results.grading import prompt, score, solution
+    from logicbench.runs.api import run
     from logicbench.scoring.scores import Score
 
 __all__ = [
     "Curriculum",
+    "Endpoint",
     "Score",
     "chat_prompt",
+    "compare",
     "compute_score",
     "describe_core",
     "generate_worlds",
@@ -36,17 +42,21 @@ __all__ = [
     "register",
     "register_reasoning_gym",
     "reward",
+    "run",
     "score",
     "solution",
     "to_spec",
     "verify",
+    "write_report",
 ]
 
 # Each name is imported on first use, so that a command pays only for what it runs.
 _HOMES = {
     "Curriculum": "integrations.curriculum",
+    "Endpoint": "models.endpoint",
     "Score": "scoring.scores",
     "chat_prompt": "integrations.examples",
+    "compare": "results.folder",
     "compute_score": "integrations.verl",
     "describe_core": "constraints.cores",
     "generate_worlds": "configs",
@@ -59,10 +69,12 @@ _HOMES = {
     "register": "hub.loading",
     "register_reasoning_gym": "integrations",
     "reward": "integrations.rewards",
+    "run": "runs.api",
     "score": "results.grading",
     "solution": "results.grading",
     "to_spec": "constraints.rows",
     "verify": "constraints.oracle",
+    "write_report": "report",
 }
 
 if not TYPE_CHECKING:

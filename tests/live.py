@@ -10,7 +10,7 @@ from unittest import mock
 
 from support import Case, read_lines
 
-from logicbench.runs.streams import Receiver
+from logicbench.models.streams import Receiver
 
 STYLES = ("chat_completions", "responses")
 CONTEXT = 8192
@@ -46,11 +46,12 @@ class Live(Case):
         for role in ("RENDERER", "SOLVER"):
             os.environ.update({f"{role}_{name}": value for name, value in settings.items()})
         self.out = self.folder()
-        with mock.patch.object(Receiver, "body", autospec=True, side_effect=Receiver.body) as body:
+        other_way = "_read_body" if stream else "_read_stream"
+        with mock.patch.object(Receiver, other_way) as unexpected:
             flags = ["--out", self.out, "--concurrency", 1, "--temperature", 0]
             printed = self.command("run", *words, *flags, status=status)
         print(f"\n== {self._testMethodName}, {style}\n{printed}", flush=True)
-        self.assertEqual({call.args[0].is_stream for call in body.call_args_list} - {stream}, set())
+        unexpected.assert_not_called()
         return json.loads((self.out / "summary.json").read_text())
 
     def task(self, **settings):

@@ -8,15 +8,15 @@ from typing import Any
 
 from logicbench.cli import options
 from logicbench.cli.options import add_row_flags, open_rows
-from logicbench.cli.summaries import rate
 from logicbench.configs import kind_named
 from logicbench.core.errors import InputError, printable
 from logicbench.core.terminal import table
 from logicbench.results.folder import Results
 from logicbench.results.predictions import graded, read_predictions
-from logicbench.scoring.comparison import compare
+from logicbench.scoring.comparison import compare_outcomes
 from logicbench.scoring.horizon import describe_horizon, describe_ratio
 from logicbench.scoring.outcomes import Outcome, puzzle_of
+from logicbench.scoring.tables import rate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
         )
     a, b = _outcomes(arguments.A, arguments), _outcomes(arguments.B, arguments)
     kind = kind_named(a[0].kind)
-    result = compare(kind, a, b)
+    result = compare_outcomes(kind, a, b)
     if arguments.json:
         print(json.dumps(result))
         return
@@ -73,7 +73,7 @@ def _line(label: str, paired: dict[str, Any]) -> list[str]:
 
 def _outcomes(path: Path, arguments: argparse.Namespace) -> list[Outcome]:
     if path.is_dir():
-        return [outcome for _, outcome in Results.open(path).lines()]
+        return Results.open(path).outcomes()
     predictions = read_predictions(path)
     outcomes = [sample.outcome for sample in graded(open_rows(arguments, predictions), predictions)]
     rows = len({outcome.id for outcome in outcomes})

@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from logicbench.core.errors import InputError
 from logicbench.report import write_report
 
 
@@ -17,9 +16,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.out.suffix.lower() in (".json", ".jsonl"):
-        raise InputError(
-            f"the report is an HTML page, and would overwrite data at {arguments.out}; end its name in .html"
-        )
     write_report(arguments.folders, arguments.out)
     print(f"wrote {arguments.out}")

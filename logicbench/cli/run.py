@@ -9,32 +9,22 @@ reads RENDERER_* instead.
 """
 
 import argparse
-import os
-import re
-import sys
 from pathlib import Path
 from typing import Any
 
 from logicbench.cli import options
-from logicbench.cli.options import add_row_flags
-from logicbench.cli.run_summaries import dry_run_tables, run_notes
-from logicbench.cli.summaries import summary_tables
-from logicbench.configs import CONFIGS
-from logicbench.configs.ladder import Ladder
-from logicbench.core.checks import integer, listed, shown, suggestion
-from logicbench.core.errors import EndpointError, InputError, printable, require
-from logicbench.runs.estimate import estimate
-from logicbench.runs.folder import REPORT, RunFolder
-from logicbench.runs.resuming import borrowed_renderer, claimed
-from logicbench.runs.roles import FLAGS, RENDERER, SOLVER, Role, read_roles
-from logicbench.runs.tally import Tally
-from logicbench.runs.tasks import ASP, DIRECT, TEMPLATE, Task, config_task, read_task, row_file_task
+from logicbench.core.checks import shown
+from logicbench.core.errors import InputError
+from logicbench.models.endpoint import Endpoint
+from logicbench.runs import api
+from logicbench.runs.estimate import dry_run_tables, estimate
+from logicbench.runs.renderer import RenderedFrom
+from logicbench.runs.tasks import open_task
 
 _TASK_KEYS = (
     *("system", "max_tokens", "temperature", "samples", "all_rungs"),
     *("mode", "repair_rounds", "render_chunk_size"),
 )
-_LONGEST_NAME = 80  # of a model, in a folder's name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--model", metavar="NAME", help="default: SOLVER_MODEL")
     add("--base-url", metavar="URL", help="such as https://host/v1 (default: SOLVER_BASE_URL)")
     add("--out", type=Path, metavar="DIR", help="the run's folder (default: one under runs/)")
-    add("--concurrency", type=int, default=4, metavar="N", help="requests at a time (default: 4)")
+    add("--label", metavar="NAME", help="what reports call the model (default: the folder's name)")
+    add("--concurrency", type=int, metavar="N", help="requests at a time (default: 4)")
     add("--dry-run", action="store_true", help="print the size of the requests, and send none")
 
     add = parser.add_argument_group("how to ask; these override a task file").add_argument
@@ -56,118 +47,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--repair-rounds", type=int, metavar="N", help="how often a failed program goes back")
     add("--render-chunk-size", type=int, metavar="N", help="statements in each renderer request")
     add("--rendered-from", type=Path, metavar="DIR", help="solve what another run rendered")
-    add_row_flags(parser)
+    options.add_row_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    task = _task(arguments)
-    concurrency = integer("--concurrency", arguments.concurrency, 1, 1000)
-    lender = RunFolder(arguments.rendered_from) if arguments.rendered_from else None
-    if lender:
-        borrowed_renderer(lender, task)  # refuses a wrong folder, also in a dry run
+    config, settings = _config(arguments), _settings(arguments)
     if arguments.dry_run:
-        print(dry_run_tables(task, estimate(task, lender)))
+        task = open_task(config, arguments.rows, settings)
+        borrowed = arguments.rendered_from and RenderedFrom(arguments.rendered_from, task.source)
+        print(dry_run_tables(task, estimate(task, borrowed)))
         return 0
-
-    roles = _roles(arguments, needs_renderer=task.renderer != TEMPLATE and not lender)
-    _check_installed(task)
-    from logicbench.report import write_report
-    from logicbench.runs.runner import Runner
-
-    out = arguments.out or Path("runs", _folder_name(arguments, task, roles[SOLVER]))
-    with claimed(out, task, roles, lender) as folder:
-        try:
-            stops = Runner(task, roles, folder, lender, concurrency, _notify).run()
-        except EndpointError as error:
-            message = f"{error} (all responses so far are saved in {out})"
-            raise EndpointError(message) from None
-        tally = Tally(task, roles, folder, lender, stops)
-        summary = tally.write()
-        write_report([out], out / REPORT)
-
-    kind = task.source.kind
-    print(f"{summary_tables(kind, summary)}\n\n{run_notes(kind, summary)}")
-    print(f"The results are in {out}. The report is {out / REPORT}.")
-    if tally.unfinished:
-        _notify(
-            f"{tally.unfinished:,} failed; run again to ask only for those. "
-            f"The first: {tally.first_failure}"
-        )
-    return 1 if tally.unfinished else 0
+    result = api.run(
+        Endpoint(arguments.model, arguments.base_url),
+        config,
+        rows=arguments.rows,
+        out=arguments.out,
+        label=arguments.label,
+        concurrency=arguments.concurrency,
+        rendered_from=arguments.rendered_from,
+        **settings,
+    )
+    print(result)
+    return 1 if result.unfinished else 0
 
 
-def _task(arguments: argparse.Namespace) -> Task:
+def _config(arguments: argparse.Namespace) -> str | None:
+    """The config's name, or the task file."""
     what: str | None = arguments.what
-    given = {key: getattr(arguments, key) for key in _TASK_KEYS}
-    flags: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
-    if arguments.rows:
-        if what is not None:
-            raise InputError(f"{shown(what)} and --rows both give the rows; leave one of them out")
+    if arguments.rows and what is None:
         options.refuse_generation_flags(arguments, "the rows come from --rows")
-        return row_file_task(arguments.rows, flags)
-
-    flags |= options.generation_parameters(arguments)
     if what is None:
-        if not options.asks_for_generation(arguments):
-            raise InputError(
-                "say what to run: a config such as world-ladder, a task file, or --rows FILE"
-            )
-        return config_task(options.config_name(arguments), flags)
+        return options.config_name(arguments) if options.asks_for_generation(arguments) else None
     if arguments.name not in (None, what):
         raise InputError(f"{shown(what)} and --name both give the rows; leave one of them out")
-    if _task_file(arguments):
-        return read_task(Path(what), flags)
-    if what not in CONFIGS:
-        raise InputError(
-            f"there is no task file {what}, and no such config{suggestion(what, CONFIGS)}; "
-            f"the configs are {listed(CONFIGS)}"
-        )
-    return config_task(what, flags)
+    return what
 
 
-def _task_file(arguments: argparse.Namespace) -> Path | None:
-    if arguments.what is None or not os.path.isfile(arguments.what):
-        return None
-    return Path(arguments.what)
-
-
-def _roles(arguments: argparse.Namespace, *, needs_renderer: bool) -> dict[str, Role]:
-    given = {"--model": arguments.model, "--base-url": arguments.base_url}
-    flags = {variable: given[flag] for variable, flag in FLAGS.items() if given[flag] is not None}
-    return read_roles([RENDERER, SOLVER] if needs_renderer else [SOLVER], os.environ, flags)
-
-
-def _check_installed(task: Task) -> None:
-    """Before anything is paid for."""
-    for package in ("openai", "jinja2", "tqdm"):
-        require(package)
-    if task.mode == ASP:
-        require("clingo")
-        if os.name != "posix":
-            raise InputError(
-                "the asp mode limits each program with POSIX resource limits; on Windows, use WSL"
-            )
-
-
-def _folder_name(arguments: argparse.Namespace, task: Task, solver: Role) -> str:
-    """Such as world-ladder-Qwen-Qwen3-8B, so that each model's command has a folder of its own."""
-    if task_file := _task_file(arguments):
-        if arguments.model is None:  # where the first release put it
-            return task_file.stem
-        parts = [task_file.stem]
-    elif arguments.rows:
-        parts = [arguments.rows.stem]
-    elif isinstance(task.source, Ladder):
-        parts = [task.source.kind.name.replace("_", "-")]  # each of a ladder's tasks is a kind
-    else:
-        parts = [task.source.name]
-    if task.mode != DIRECT and task.mode not in parts[0]:
-        parts.append(task.mode)
-    parts.append(re.sub(r"[^\w.]+", "-", solver.model)[-_LONGEST_NAME:].strip("-."))
-    return "-".join(parts)
-
-
-def _notify(note: str) -> None:
-    from tqdm import tqdm
-
-    tqdm.write(printable(note), file=sys.stderr)  # above the progress bar, if there is one
+def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    given = {key: value for key in _TASK_KEYS if (value := getattr(arguments, key)) is not None}
+    return given | options.generation_parameters(arguments)

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from logicbench.cli.options import add_row_flags, open_rows
-from logicbench.cli.summaries import summary_tables
 from logicbench.configs import kind_named
 from logicbench.core.checks import listed
 from logicbench.core.errors import InputError
@@ -17,6 +16,7 @@ from logicbench.results.predictions import Graded, graded, read_predictions
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.scores import MISSING
 from logicbench.scoring.summary import summarize
+from logicbench.scoring.tables import summary_tables
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -84,6 +84,8 @@ class LadderCell(Protocol):
     @property
     def label(self) -> str: ...
 
+    def _asdict(self) -> dict[str, Any]: ...
+
 
 class Ladder(Source):
     """Rows go to the cells in turn, so a row is the same whichever other cells are chosen."""
@@ -137,6 +139,9 @@ class Ladder(Source):
         """The cell of the row at `position`, and its index there."""
         index, number = divmod(position, len(self.cells))
         return self.cells[number], index
+
+    def cell_at(self, position: int) -> Mapping[str, Any]:
+        return self.place_of(position)[0]._asdict()
 
     def row(self, position: int) -> dict[str, Any]:
         return self.row_in(*self.place_of(position))

@@ -39,6 +39,10 @@ class Source(ABC):
         found = re.fullmatch(rf".*-{self.identity()['seed']}-([0-9]{{1,19}})-[0-9a-f]+", id_)
         return int(found[1]) if found and int(found[1]) < (self.count or ENDLESS) else None
 
+    def cell_at(self, position: int) -> Mapping[str, Any]:
+        """On a ladder, the columns that say where a row stands. They are known without making it."""
+        return {}
+
     def in_split(self, split: str) -> Self:
         """The same parameters in another of `splits`."""
         return self
@@ -51,9 +55,6 @@ class Source(ABC):
 
     def rows(self) -> Iterator[dict[str, Any]]:
         return map(self.row, range(self.count or ENDLESS))
-
-    def skeletons(self) -> Iterator[dict[str, Any]]:
-        return map(self.skeleton, range(self.count or ENDLESS))
 
     def skeleton(self, position: int) -> dict[str, Any]:
         """The row, with anything that it hides."""

@@ -38,6 +38,11 @@ def optional(row: Row, name: str) -> Any:
     return None if isinstance(value, float) and value != value else value
 
 
+def spelt(value: object) -> str:
+    """A column's value as text. pandas turns the integers of a column with nulls into floats."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def json_column(row: Row, name: str) -> Any:
     """The content of a column that holds JSON text, or that was already decoded."""
     value = optional(row, name)

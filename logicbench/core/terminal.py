@@ -1,4 +1,4 @@
-"""Output for a terminal: progress bars and plain-text tables."""
+"""Output for a terminal or a notebook: progress bars and plain-text tables."""
 
 import importlib.util
 import sys
@@ -6,19 +6,28 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
+from logicbench.core.errors import printable
+
 T = TypeVar("T")
 
 
 @contextmanager
 def progress(label: str, total: int | None, done: int = 0) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each number of items finished. A bare checkout has no tqdm, and shows no bar."""
-    if not sys.stderr.isatty() or importlib.util.find_spec("tqdm") is None:
+    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    if not is_watched or importlib.util.find_spec("tqdm") is None:
         yield lambda _: None
         return
     from tqdm import tqdm
 
     with tqdm(desc=label, total=total, initial=done, unit="", leave=False) as bar:
         yield bar.update
+
+
+def notify(note: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(printable(note), file=sys.stderr)  # above the progress bar, if there is one
 
 
 def counted(items: Iterable[T], advance: Callable[[int], object]) -> Iterator[T]:

@@ -1,5 +1,5 @@
 """The HTML report: one page that needs no network, and shows all text from files and models as text."""
 
-from logicbench.report.page import render, write_report
+from logicbench.report.page import write_report
 
-__all__ = ["render", "write_report"]
+__all__ = ["write_report"]

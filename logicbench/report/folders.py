@@ -109,12 +109,13 @@ def table_rates(folders: Sequence[Folder]) -> list[Rate]:
 
 
 def read_folders(given: Sequence[Results]) -> list[Folder]:
-    """A folder goes by its own name, or by its path if another has that name."""
+    """A folder goes by its label or its own name, or by its path if another has the same."""
     distinct = {results.folder.resolve(): results for results in given}
-    names = Counter(path.name for path in distinct)
+    names = {path: results.summary.get("label") or path.name for path, results in distinct.items()}
+    uses = Counter(names.values())
     excerpts = Excerpts()
     return [
-        _read(results, path.name if names[path.name] == 1 else str(results.folder), excerpts)
+        _read(results, names[path] if uses[names[path]] == 1 else str(results.folder), excerpts)
         for path, results in distinct.items()
     ]
 

@@ -3,22 +3,23 @@
 import base64
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from logicbench.core.errors import require
+from logicbench.core.errors import InputError, require
 from logicbench.core.files import write_whole
 from logicbench.report.curves import NARROW, WIDE, Chart, charted_together
 from logicbench.report.folders import read_folders, table_rates
 from logicbench.report.grids import heatmap, rung_grids
 from logicbench.report.listing import link, listing, menus
 from logicbench.report.pairs import mismatched, paired
-from logicbench.results.folder import Results
+from logicbench.results.folder import AnyPath, Results
 from logicbench.scoring.horizon import describe_horizon, describe_ratio
 
 if TYPE_CHECKING:
@@ -29,14 +30,28 @@ _SCRIPTS = ("failure.js", "list.js")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def write_report(folders: Sequence[Path], out: Path) -> None:
-    """Writes the page for these results folders. An earlier page stays until this one is whole."""
-    write_whole(out, _pieces([Results.open(folder) for folder in folders]))
+def write_report(folders: Sequence[AnyPath] | AnyPath, out: AnyPath = "report.html") -> Path:
+    """Write one page for these runs or results folders. An earlier page stays until it is whole."""
+    if isinstance(folders, str | os.PathLike):
+        folders = [folders]
+    opened, path = [Results.open(folder) for folder in folders], Path(out).expanduser()
+    if not opened:
+        raise InputError("a report needs one or more runs or results folders")
+    if path.suffix.lower() in (".json", ".jsonl"):
+        raise InputError(
+            f"the report is an HTML page, and would overwrite data at {path}; end its name in .html"
+        )
+    write_whole(path, _pieces(opened))
+    return path
 
 
-def render(folders: Sequence[Results]) -> str:
-    """The whole page, for these results folders."""
-    return "".join(_pieces(folders))
+def curve_image(folder: Path) -> str:
+    """An HTML element with the folder's curve, or nothing if it has none."""
+    for folders in charted_together(read_folders([Results.open(folder)])):
+        macros: Any = _environment().get_template("curve.svg").module
+        address = _svg_address(macros.curve(Chart(folders, WIDE)))
+        return f'<img alt="The share of rows solved at each rung" src="{address}">'
+    return ""
 
 
 def _pieces(folders: Sequence[Results]) -> Iterator[str]:

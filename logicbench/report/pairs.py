@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from logicbench.report.folders import Folder
-from logicbench.scoring.comparison import compare
+from logicbench.scoring.comparison import compare_outcomes
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.rates import Rate
 
@@ -71,5 +71,5 @@ def _pair(a: Folder, b: Folder) -> Pair:
             return [outcome for outcome in folder.outcomes if value_of[outcome.id] == value]
 
         for value in a.summary[f"by_{group}"]:
-            by_group[value] = compare(a.kind, part(a, value), part(b, value))
-    return Pair(a, b, compare(a.kind, a.outcomes, b.outcomes), by_group)
+            by_group[value] = compare_outcomes(a.kind, part(a, value), part(b, value))
+    return Pair(a, b, compare_outcomes(a.kind, a.outcomes, b.outcomes), by_group)

@@ -1,17 +1,20 @@
 """A results folder: `results.jsonl` with one line for each reply, and `summary.json`. Scoring and runs write one."""
 
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from logicbench.configs import kind_named
+from logicbench.core.checks import shown
 from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, read_versioned, write_whole
 from logicbench.core.records import read_records
 from logicbench.results.grading import answer_hash
+from logicbench.scoring.comparison import compare_outcomes
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.scores import SKIPPED, Score
 
@@ -19,6 +22,7 @@ RESULTS_VERSION = 2
 RESULTS, SUMMARY = "results.jsonl", "summary.json"
 
 Result = dict[str, Any]
+AnyPath = str | os.PathLike[str]
 
 
 def result_line(row: Row, reply: object, score: Score, outcome: Outcome, sample: int = 0) -> Result:
@@ -40,9 +44,10 @@ def result_line(row: Row, reply: object, score: Score, outcome: Outcome, sample:
     }
 
 
-def write_summary(folder: Path, name: str, summary: dict[str, Any]) -> None:
+def write_summary(folder: Path, name: str, summary: dict[str, Any]) -> dict[str, Any]:
     stored = {"format_version": RESULTS_VERSION, "name": name, **summary}
     write_whole(folder / SUMMARY, [json.dumps(stored, indent=2), "\n"])
+    return stored
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,10 @@ class Results:
     summary: dict[str, Any]
 
     @classmethod
-    def open(cls, folder: Path) -> "Results":
+    def open(cls, path: AnyPath) -> "Results":
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"expected a run's result or the path of a folder; got {shown(path)}")
+        folder = Path(path).expanduser()
         if not (folder / SUMMARY).is_file() or not (folder / RESULTS).is_file():
             raise InputError(
                 f"{folder} is not a folder with {RESULTS} and {SUMMARY}; "
@@ -61,6 +69,11 @@ class Results:
         if not {"name", "n", "signature"} <= summary.keys():
             raise InputError(f"{folder / SUMMARY} is not a summary that logicbench wrote")
         return cls(folder, summary)
+
+    def outcomes(self) -> list[Outcome]:
+        if not (outcomes := [outcome for _, outcome in self.lines()]):
+            raise InputError(f"{self.folder} holds no results")
+        return outcomes
 
     def lines(self) -> Iterator[tuple[Result, Outcome]]:
         """Each line in today's format, whichever release stored it."""
@@ -81,6 +94,12 @@ class Results:
             raise InputError(
                 f"{self.folder / RESULTS} has {found} results, but its summary counts {expected}; score again"
             )
+
+
+def compare(a: AnyPath, b: AnyPath) -> dict[str, Any]:
+    """A paired test of two runs or results folders, as `logicbench compare --json` prints it."""
+    first, second = Results.open(a).outcomes(), Results.open(b).outcomes()
+    return compare_outcomes(kind_named(first[0].kind), first, second)
 
 
 _GROUPS_IN_VERSION_1 = {

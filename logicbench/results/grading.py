@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 
 from logicbench.configs import kind_of
-from logicbench.core.columns import Row, as_row, optional
+from logicbench.core.columns import Row, as_row, optional, spelt
 from logicbench.core.version import __version__
 from logicbench.replies import READER_VERSION
 from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED, Output, read_outputs
@@ -116,26 +116,21 @@ def _values(kind: Kind, row: Row, score: Score) -> dict[str, float]:
 def _puzzle(kind: Kind, row: Row) -> str | None:
     if not kind.puzzle_columns or not all(column in row for column in kind.puzzle_columns):
         return None
-    return "|".join(_spelt(row[column]) for column in kind.puzzle_columns)
+    return "|".join(spelt(row[column]) for column in kind.puzzle_columns)
 
 
 def _group(row: Row, name: str) -> str:
     if name not in row:
         return "all"
     value = optional(row, name)
-    return "none" if value is None else _spelt(value)
+    return "none" if value is None else spelt(value)
 
 
 def _settings(kind: Kind, row: Row) -> str:
     ours = {"logicbench": __version__, "metric": kind.metric, "reader": READER_VERSION}
     return "|".join(
-        f"{name}:{_spelt(value)}" for name, value in {**ours, **kind.settings(row)}.items()
+        f"{name}:{spelt(value)}" for name, value in {**ours, **kind.settings(row)}.items()
     )
-
-
-def _spelt(value: object) -> str:
-    """pandas turns the integers of a column with nulls into floats."""
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _hash(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from logicbench.core.columns import Row
 from logicbench.replies.responses import FAILED, Output
-from logicbench.results.grading import score
+from logicbench.results.grading import grade
 from logicbench.scoring.scores import Score
 
 
@@ -26,11 +26,13 @@ class Attempt:
 
     def grade(self, row: Row) -> Score:
         if self.result is None:
-            return score(row, self.output)
+            return grade(row, self.output)
         if "error" in self.result:
-            return replace(score(row, None), reason=f"the program failed: {self.result['error']}")
+            return replace(
+                grade(row, Output(None)), reason=f"the program failed: {self.result['error']}"
+            )
         answer = Output(self.result.get("assignment", "unsatisfiable"))
-        return replace(score(row, answer), well_formed=self.well_formed)
+        return replace(grade(row, answer), well_formed=self.well_formed)
 
 
 def request_name(step: str, sample: int, choice: int = 0) -> str:

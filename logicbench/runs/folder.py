@@ -1,14 +1,20 @@
-"""A run's folder, and what it holds."""
+"""A run's folder: what it holds, and whether a run may go on in it."""
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
-from logicbench.core.files import json_line, read_versioned, write_whole
-from logicbench.runs.journal import RUN_VERSION, Entry, Journal
-from logicbench.runs.roles import ROLES
+from logicbench.core.files import locked, read_versioned, write_whole
+from logicbench.models.base import Response
+from logicbench.models.endpoint import RENDERER, ROLES, SOLVER
+from logicbench.results.folder import RESULTS, SUMMARY
+from logicbench.runs.given_rows import GivenRows
+from logicbench.runs.journal import RUN_VERSION, Journal
+from logicbench.runs.tasks import Task
 
 Manifest = dict[str, Any]
 """The task, and each role's identity."""
@@ -17,57 +23,115 @@ MANIFEST, SKELETONS, REPORT = "run.json", "skeletons.jsonl", "report.html"
 RENDERED, PROGRAMS = "rendered.jsonl", "programs.jsonl"
 OUTPUTS = {role: f"{role}-outputs.jsonl" for role in ROLES}
 
+_OUR_FILES = (SKELETONS, RESULTS, SUMMARY, RENDERED, PROGRAMS, *OUTPUTS.values())
 _HIDDEN = "skeleton_version program entities initial_state final_state checks attempts".split()
+_FIRST_RELEASE = {"system": None}  # what its tasks meant by the settings that they lacked
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.skeletons = Journal(path / SKELETONS, is_versioned=False)  # as `generate` prints them
         self.rendered = Journal(path / RENDERED)
         self.programs = Journal(path / PROGRAMS)
         self.outputs = {role: Journal(path / name) for role, name in OUTPUTS.items()}
 
-    def manifest(self) -> Manifest:
-        if not (self.path / MANIFEST).is_file():
-            raise InputError(f"{self.path} is not a run's folder: it has no {MANIFEST}")
-        return read_versioned(self.path / MANIFEST, RUN_VERSION)
-
-    def rows(self) -> Iterator[dict[str, Any]]:
-        """The rows as they were first made, so that a run outlives a change of generator."""
-        return (row for _, row in self.rows_with_offsets())
-
-    def rows_with_offsets(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        with (self.path / SKELETONS).open("rb") as stream:
-            offset = 0
-            for line in stream:
-                if line.strip():
-                    yield offset, _without_hidden_state(line)
-                offset += len(line)
-
-    def row_at(self, offset: int) -> dict[str, Any]:
-        with (self.path / SKELETONS).open("rb") as stream:
-            stream.seek(offset)
-            return _without_hidden_state(stream.readline())
-
-    def has_rows(self, count: int | None) -> bool:
-        try:
-            return sum(1 for _ in self.rows()) == count
-        except (FileNotFoundError, InputError):
-            return False
-
-    def write_rows(self, skeletons: Iterable[dict[str, Any]]) -> None:
-        write_whole(self.path / SKELETONS, map(json_line, skeletons))
-
-    def responses(self, role: str) -> Iterator[Entry]:
-        """The entries that were paid for."""
-        return (entry for entry in self.outputs[role] if "response" in entry)
-
     def is_paid(self, role: str) -> bool:
-        return any(self.responses(role))
+        return any(Response(entry).is_paid for entry in self.outputs[role])
 
 
-def _without_hidden_state(line: bytes) -> dict[str, Any]:
-    try:
-        return {name: value for name, value in json.loads(line).items() if name not in _HIDDEN}
-    except (ValueError, AttributeError):
-        raise InputError(f"{SKELETONS} is damaged; run its task again to make it anew") from None
+def read_manifest(path: Path) -> Manifest:
+    if not (path / MANIFEST).is_file():
+        raise InputError(f"{path} is not a run's folder: it has no {MANIFEST}")
+    return read_versioned(path / MANIFEST, RUN_VERSION)
+
+
+def without_hidden_state(skeleton: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in skeleton.items() if name not in _HIDDEN}
+
+
+class Change(NamedTuple):
+    part: str  # "task", or a role
+    key: str
+    before: object
+    after: object
+
+    def __str__(self) -> str:
+        before, after = shown(self.before), shown(self.after)
+        return f"the {self.part}'s {self.key} was {before}, and is now {after}"
+
+
+@contextmanager
+def claimed(path: Path, task: Task, identities: Manifest) -> Iterator[RunFolder]:
+    """The folder for this run, new or resumed, with other runs locked out."""
+    if path.exists() and not path.is_dir():
+        raise InputError(f"--out must be a folder, and {path} is a file")
+    manifest = {"format_version": RUN_VERSION, "task": task.identity(), **identities}
+    with locked(path, "run"):
+        folder = _resumed(path, task, manifest) if (path / MANIFEST).exists() else _new(path)
+        write_whole(path / MANIFEST, [json.dumps(manifest, indent=2), "\n"])
+        always_there = [folder.skeletons, folder.rendered, folder.outputs[SOLVER]]
+        for journal in (*always_there, folder.programs, folder.outputs[RENDERER]):
+            if journal.path.exists() or journal in always_there:
+                journal.mend()
+        yield folder
+
+
+def _new(path: Path) -> RunFolder:
+    for name in _OUR_FILES:
+        if (path / name).exists():
+            raise InputError(f"{path} holds a {name} that no run wrote; choose another --out")
+    return RunFolder(path)
+
+
+def _resumed(path: Path, task: Task, manifest: Manifest) -> RunFolder:
+    folder = RunFolder(path)
+    changes = list(changes_between(read_manifest(path), manifest))
+    conflicts = [change for change in changes if change.key not in task.free_keys()]
+
+    if conflicts:
+        # A slip may be put right, as long as that discards nothing that was paid for.
+        only_solver = all(change.part == SOLVER for change in conflicts)
+        if folder.is_paid(SOLVER) or (not only_solver and folder.is_paid(RENDERER)):
+            raise InputError(
+                f"{path} holds another run ({'; '.join(map(str, conflicts))}); "
+                "choose another --out, or go back to those settings"
+            )
+        stale = (RESULTS, SUMMARY, OUTPUTS[SOLVER]) if only_solver else _OUR_FILES
+        _delete(path, [*stale, REPORT])
+        folder = RunFolder(path)  # without the entries that were just deleted
+
+    if changes and isinstance(task.source, GivenRows):
+        _check_same_rows(folder, task.source)
+    return folder
+
+
+def _delete(path: Path, names: Iterable[str]) -> None:
+    for name in names:
+        (path / name).unlink(missing_ok=True)
+
+
+def _check_same_rows(folder: RunFolder, given: GivenRows) -> None:
+    """A generated id holds a hash of its row, but a user may edit a row and keep its id."""
+    kind = given.kind
+    for row in given.rows():
+        saved = folder.rendered.get(row["id"])
+        if saved and (kind.prompt(saved), kind.truth(saved)) != (kind.prompt(row), kind.truth(row)):
+            raise InputError(
+                f"{folder.path} holds another row with the id {shown(row['id'])}; "
+                "choose another --out, or give the changed row a new id"
+            )
+
+
+def changes_between(old: Manifest, new: Manifest) -> Iterator[Change]:
+    new = json.loads(json.dumps(new))  # with lists in place of tuples, as `old` was read
+    old_task = _FIRST_RELEASE | old.get("task", {})
+    for key, value in new["task"].items():
+        if key in old_task and old_task[key] != value:
+            yield Change("task", key, old_task[key], value)
+    for role in ROLES:
+        if role in new:
+            before, after = old.get(role) or {}, new[role] or {}
+            for key in before | after:
+                if before.get(key) != after.get(key):
+                    yield Change(role, key, before.get(key), after.get(key))

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from logicbench.configs import kind_of
 from logicbench.constraints.rows import to_spec
 from logicbench.core.columns import Row, need_columns
+from logicbench.models.base import Request
 from logicbench.replies import UNSAT
 from logicbench.replies.responses import REFUSED, TRUNCATED, Output
 from logicbench.replies.text import visible_or_nothing
 from logicbench.results.grading import score
-from logicbench.runs.asking import Ask, Question
+from logicbench.runs.asking import Ask
 from logicbench.runs.attempts import Attempt, request_name
 
 Execute = Callable[[str, str], Awaitable[dict[str, Any]]]
@@ -67,7 +68,7 @@ def _names_and_values(row: Row) -> str:
 
 async def follow_program(
     row: Row,
-    first: Question,
+    first: Request,
     output: Output,
     *,
     sample: int,
@@ -100,7 +101,7 @@ async def follow_program(
             {"role": "assistant", "content": draft.text or "(nothing)"},
             {"role": "user", "content": _feedback(result)},
         ]
-        output = (await ask(Question(name, messages)))[0]
+        output = (await ask(Request(name, messages)))[0]
         tokens = attempt.output_tokens + output.output_tokens
         attempt = Attempt(output, output_tokens=tokens, programs=programs)
 

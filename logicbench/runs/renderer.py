@@ -1,199 +1,66 @@
-"""Has a model retell a world's statements. It sees their names and meanings, and nothing else."""
+"""The step before the solver, which gives a row the English that the solver will see."""
 
+import hashlib
 import json
-import re
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from logicbench.configs.proved import STATEMENT_LINE, sentences
+from logicbench.configs.source import Source
 from logicbench.core.columns import Row
-from logicbench.core.parallel import batches
-from logicbench.replies.responses import REFUSED, TRUNCATED, Output
-from logicbench.replies.text import visible_or_nothing
-from logicbench.runs.asking import Ask, Question
-from logicbench.runs.together import together
-
-CHUNK_ATTEMPTS = 3
-LONGEST_PLAN = 1500
-_NO_PLAN = "A plain chronicle of a small town."
-
-_PLAN = """\
-You will retell the records of a fictional town. Its people move about, join groups and hold coins. Its places are \
-joined by passages. Its lights hang at different heights, and are lit or dark.
-
-First write a setting plan of at most 150 words: the period, the mood, the narrator's voice, and who keeps the \
-records. Decide nothing about any of these names:
-{names}"""
-
-_CHUNK = """\
-Retell each statement below as one sentence, in the voice of this setting plan.
-
-Plan:
-{plan}
-
-Names, by symbol:
-{names}
-
-Rules:
-- Write one line for each statement, in the same order, and nothing else. Start the line with its id, as in [{first}].
-- Keep the meaning exactly, and add no fact. Use each of the statement's names in full, and no other name.
-- Write its number in digits, and use no other number.
-- Keep a condition a condition: never say or hint whether it held.
-- A record that is struck out, or a passage that closes, must not suggest that the opposite is true.
-- Going somewhere must not suggest a passage or a route.
-
-Statements:
-{statements}"""
-
-_LINE = re.compile(
-    r"""
-    [\s*>-]*+                         # a bullet, a quote or the start of bold type
-    \[? (?P<id> [OE]\d+ ) \b [\]*:.]*+  # [E12], E12: or **E12.**
-    \s*+ (?P<sentence> .* )
-    """,
-    re.VERBOSE,
-)
-_WORD = re.compile(r"[^\W_]+")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+from logicbench.core.errors import InputError
+from logicbench.models.endpoint import RENDERER
+from logicbench.runs.asking import Asker
+from logicbench.runs.folder import RENDERED, changes_between, read_manifest
+from logicbench.runs.journal import Journal
+from logicbench.runs.retelling import Retelling
+from logicbench.runs.tasks import TEMPLATE
 
 
-class ToRetell(NamedTuple):
-    """A statement as the renderer is shown it."""
+class Renderer:
+    """Keeps our own English."""
 
-    id: str
-    op: str
-    args: list[Any]
-    meaning: str
+    async def render(self, row: Row) -> dict[str, Any]:
+        return {**row, "renderer": row.get("renderer") or TEMPLATE}
 
 
-class Line(NamedTuple):
-    id: str  # empty if the line starts with none
-    sentence: str
+class ModelRenderer(Renderer):
+    """Has a model retell each world. What it has retold once stands, as the solver has seen it."""
+
+    def __init__(self, name: str, asker: Asker, chunk_size: int, saved: Journal) -> None:
+        self._name, self._asker, self._chunk_size, self._saved = name, asker, chunk_size, saved
+
+    async def render(self, row: Row) -> dict[str, Any]:
+        if saved := self._saved.get(row["id"]):
+            return saved
+        retold = await Retelling(row, self._chunk_size).render(partial(self._asker.ask, row["id"]))
+        return {**row, **retold, "renderer": self._name}
 
 
-class _Retold(NamedTuple):
-    """What came of one chunk."""
+class RenderedFrom(Renderer):
+    """Takes the English from another run's folder, which must have rendered all of the rows."""
 
-    lines: list[Line]  # empty if every attempt was rejected
-    faults: list[str]  # one for each rejected attempt
+    def __init__(self, path: Path, source: Source) -> None:
+        theirs = read_manifest(path)
+        wanted = {"task": {"name": source.name, **source.identity()}}
+        if change := next(changes_between(theirs, wanted), None):
+            raise InputError(f"{path} holds other rows than the task asks for ({change})")
+        self._path, self._rendered = path, Journal(path / RENDERED)
+        self._is_retold = theirs[RENDERER] is not None
 
+        digest = hashlib.sha256()
+        for row in source.rows():
+            digest.update(json.dumps([row["id"], self.lookup(row).get("prompt")]).encode())
+        renderer = theirs[RENDERER] or {"model": TEMPLATE}
+        self.identity = {**renderer, "borrowed_text": digest.hexdigest()[:16]}
 
-class Rendering:
-    def __init__(self, row: Row, chunk_size: int) -> None:
-        self._row = row
-        names: dict[str, str] = json.loads(row["names"])
-        self._names = {symbol: names[symbol] for symbol in sorted(names, key=names.__getitem__)}
-        self._first_words = {name.split()[0] for name in names.values()}
-        written = json.loads(row["statements"])
-        english = dict(sentences(row, [statement["id"] for statement in written]))
-        statements = (ToRetell(**fields, meaning=english[fields["id"]] or "") for fields in written)
-        self.chunks = list(batches(statements, chunk_size))
+    async def render(self, row: Row) -> dict[str, Any]:
+        return self.lookup(row)
 
-    def plan_prompt(self) -> str:
-        return _PLAN.format(names=", ".join(self._names.values()))
-
-    def chunk_prompt(self, plan: str, chunk: Sequence[ToRetell]) -> str:
-        statements = "\n".join(json.dumps(statement._asdict()) for statement in chunk)
-        return _CHUNK.format(
-            plan=plan, names=json.dumps(self._names), first=chunk[0].id, statements=statements
-        )
-
-    async def render(self, ask: Ask) -> dict[str, Any]:
-        """The row's new `prompt`, and how the `rendering` went."""
-        output = await _ask_for_one(ask, "plan", self.plan_prompt())
-        plan = _visible(output)[:LONGEST_PLAN] or _NO_PLAN
-        chunks = await together(
-            self._retell(ask, plan, number, chunk) for number, chunk in enumerate(self.chunks, 1)
-        )
-        retold = {line.id: line.sentence for chunk in chunks for line in chunk.lines}
-
-        def rewritten(line: re.Match[str]) -> str:
-            id_, ours = line.groups()
-            return f"[{id_}] {retold.get(id_, ours)}"
-
-        return {
-            "prompt": STATEMENT_LINE.sub(rewritten, self._row["prompt"]),
-            "rendering": {
-                "plan": plan,
-                "chunks": len(chunks),
-                "retried": sum(bool(chunk.faults) for chunk in chunks),
-                "replaced": [
-                    {"chunk": number, "fault": chunk.faults[-1]}
-                    for number, chunk in enumerate(chunks, 1)
-                    if not chunk.lines
-                ],
-            },
-        }
-
-    async def _retell(self, ask: Ask, plan: str, number: int, chunk: Sequence[ToRetell]) -> _Retold:
-        faults: list[str] = []
-        for attempt in range(1, CHUNK_ATTEMPTS + 1):
-            prompt = self.chunk_prompt(plan, chunk)
-            if faults:
-                prompt += f"\n\nAn earlier attempt was rejected: {faults[-1]}."
-            output = await _ask_for_one(ask, f"chunk {number}, attempt {attempt}", prompt)
-            lines = read_lines(_visible(output))
-            if output.cause == TRUNCATED:
-                faults.append("it was cut off")
-            elif fault := next(self.faults(chunk, lines), None):
-                faults.append(fault)
-            else:
-                return _Retold(lines, faults)
-        return _Retold([], faults)
-
-    def faults(self, chunk: Sequence[ToRetell], lines: Sequence[Line]) -> Iterator[str]:
-        if [line.id for line in lines] != [statement.id for statement in chunk]:
-            yield (
-                f"it must have one line for each id from {chunk[0].id} to {chunk[-1].id}, "
-                "in order, and no other line"
+    def lookup(self, row: Row) -> dict[str, Any]:
+        rendered = self._rendered.get(row["id"])
+        if rendered is None and self._is_retold:
+            raise InputError(
+                f"{self._path} has not rendered {row['id']}; run its task again to finish it"
             )
-            return
-        for statement, line in zip(chunk, lines, strict=True):
-            yield from self._wrong_names(statement, line)
-            yield from _wrong_numbers(statement, line)
-
-    def _wrong_names(self, statement: ToRetell, line: Line) -> Iterator[str]:
-        names = [self._names[arg] for arg in statement.args if isinstance(arg, str)]
-        for name in names:
-            if not re.search(rf"\b{name}\b", line.sentence):
-                yield f"{line.id} lacks the name {name}"
-        others = self._first_words - {name.split()[0] for name in names}
-        for word in sorted(others.intersection(_WORD.findall(line.sentence))):
-            yield f"{line.id} adds the name {word}"
-
-
-def _wrong_numbers(statement: ToRetell, line: Line) -> Iterator[str]:
-    numbers = {str(abs(arg)) for arg in statement.args if type(arg) is int}
-    if set(_NUMBER.findall(line.sentence)) == numbers:
-        return
-    if numbers:
-        yield f"{line.id} must hold the number {min(numbers)} in digits, and no other"
-    else:
-        yield f"{line.id} must hold no number"
-
-
-async def _ask_for_one(ask: Ask, name: str, prompt: str) -> Output:
-    choices = await ask(Question(name, [{"role": "user", "content": prompt}]))
-    return choices[0]
-
-
-def _visible(output: Output) -> str:
-    return "" if output.cause == REFUSED else visible_or_nothing(output.reply)
-
-
-def read_lines(text: str) -> list[Line]:
-    """The lines of a retold chunk, without a greeting, a farewell or a code fence."""
-    lines = []
-    for raw in text.encode(errors="replace").decode().splitlines():
-        if found := _LINE.fullmatch(raw):
-            lines.append(Line(found["id"], " ".join(found["sentence"].split())))
-        elif raw.strip() and not raw.startswith("```"):
-            lines.append(Line("", raw))
-    with_ids = [position for position, line in enumerate(lines) if line.id]
-    if not with_ids:
-        return []
-    first, last = with_ids[0], with_ids[-1]
-    is_finished = lines[last].sentence.rstrip("\"'”\u2019*_)").endswith((".", "!", "?"))
-    if not is_finished:  # then the next line is the sentence's end, and no farewell
-        last += 1
-    return lines[first : last + 1]
+        return rendered or {**row, "renderer": TEMPLATE}  # a climb stores no row that it skips

@@ -1,169 +1,129 @@
-"""Asks about a run's rows, several at a time, and on a ladder from the lowest rung up."""
+"""Takes the rows that a plan chooses through the renderer and the solver, several at a time."""
 
 import asyncio
-import contextlib
-import signal
-import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
-from logicbench.core.errors import InputError
+from logicbench.core.columns import Row
+from logicbench.core.parallel import batches
 from logicbench.core.terminal import progress
-from logicbench.runs.cautions import moved
-from logicbench.runs.climbing import Rung, Stop, place_of, reason_to_stop
-from logicbench.runs.endpoint import Endpoint
-from logicbench.runs.folder import RunFolder
-from logicbench.runs.roles import Role
-from logicbench.runs.sending import Sender
-from logicbench.runs.solving import Solver
+from logicbench.models.base import Traffic, Unanswered
+from logicbench.models.endpoint import SOLVER
+from logicbench.replies.responses import Output
+from logicbench.runs.asking import Asker
+from logicbench.runs.attempts import Attempt
+from logicbench.runs.folder import RunFolder, without_hidden_state
+from logicbench.runs.plans import Plan
+from logicbench.runs.renderer import Renderer
+from logicbench.runs.solver import Solver
+from logicbench.runs.tally import Tally
 from logicbench.runs.tasks import Task
-from logicbench.runs.together import together
+from logicbench.runs.threads import CallingThread, together
+from logicbench.scoring.scores import SKIPPED
 
-_SPARE_FILES = 300  # for idle connections, journals, child processes and Python's own
+T = TypeVar("T")
 
 
 class Runner:
-    """It keeps no reply: all are in the folder, from which the tally scores them."""
+    """It keeps no row and no reply in memory, beyond those that are under way."""
 
     def __init__(
         self,
         task: Task,
-        roles: Mapping[str, Role],
+        plan: Plan,
         folder: RunFolder,
-        lender: RunFolder | None,
-        concurrency: int,
-        notify: Callable[[str], None],
+        renderer: Renderer,
+        askers: Mapping[str, Asker],
+        tally: Tally,
+        traffic: Traffic,
     ) -> None:
-        _allow_open_files(concurrency)
-        self._task, self._kind, self._folder = task, task.source.kind, folder
-        self._concurrency, self._notify = concurrency, notify
-        self._endpoints = {
-            name: Endpoint(role, task.sampling[name], notify) for name, role in roles.items()
-        }
-        self._sender = Sender(self._endpoints, folder, concurrency, notify)
-        self._solver = Solver(task, folder, lender, self._sender.send)
-        self._row_slots = asyncio.Semaphore(concurrency)
-        # Grading a long reply must not keep another from being saved.
-        self._grader = ThreadPoolExecutor(1)
+        self._plan, self._folder, self._renderer = plan, folder, renderer
+        self._askers, self._tally, self._traffic = askers, tally, traffic
+        self._solver = Solver(task, askers[SOLVER], folder.programs)
+        model = askers[SOLVER].model
+        self._batch_size = model.batch_size if model else 1
+        # Making a long row, or grading a long reply, must not keep a response from being saved.
+        self._side_thread = ThreadPoolExecutor(1)
         self._advance: Callable[[int], object] = lambda _: None
-        self._stops: dict[str, Stop] = {}
+        self._work: asyncio.Task[None] | None = None
 
-    def run(self) -> dict[str, Stop]:
-        """The tracks that stopped below their top.
+    def run(self, thread: CallingThread) -> None:
+        """Raises whatever stopped the run, once all that was paid for is saved."""
+        with self._side_thread, progress("rows", self._plan.total) as self._advance:
+            thread.serve(self._run(), self._interrupt)
+        if self._traffic.stopped_by:
+            raise self._traffic.stopped_by
 
-        Raises whatever stopped the whole run, once all that was paid for is saved.
-        """
-        for name, endpoint in self._endpoints.items():
-            earlier = (entry.get("address") for entry in self._folder.responses(name))
-            if caution := moved(endpoint.role, filter(None, earlier)):
-                self._notify(f"Warning: {caution}.")
-        tracks = self._tracks()
-        with self._grader, progress("rows", self._task.source.count) as self._advance:
-            asyncio.run(self._run(tracks))
-        if self._sender.stopped_by:
-            raise self._sender.stopped_by
-        return {track: self._stops[track] for track in tracks if track in self._stops}
+    def _interrupt(self) -> None:
+        # `timeout` and other launchers send one signal twice, which must not give anything up.
+        if self._work and self._traffic.has_explained_wait:
+            self._work.cancel()
+        self._traffic.stop(KeyboardInterrupt())
 
-    def _tracks(self) -> Mapping[str, Mapping[int, list[int]]]:
-        """Where in the folder each row is, by track and rung."""
-        tracks: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for offset, row in self._folder.rows_with_offsets():
-            track, rung = place_of(self._kind, row)
-            tracks[track][rung].append(offset)
-        return tracks
-
-    async def _run(self, tracks: Mapping[str, Mapping[int, list[int]]]) -> None:
-        climbs = (self._climb(track, rungs) for track, rungs in tracks.items())
-        work = asyncio.ensure_future(together(climbs))
-
-        def interrupt() -> None:
-            # `timeout` and other launchers send one signal twice, which must not give anything up.
-            if self._sender.has_explained_wait:
-                work.cancel()
-            else:
-                self._sender.stop(KeyboardInterrupt())
-
-        # Windows has no such handlers, and neither has any thread but the main one.
-        with contextlib.suppress(NotImplementedError, RuntimeError):
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, interrupt)
+    async def _run(self) -> None:
+        models = [asker.model for asker in self._askers.values() if asker.model]
+        self._work = asyncio.create_task(self._follow_plan())
         try:
-            await work
+            await self._work
         except asyncio.CancelledError:
-            self._sender.stop(KeyboardInterrupt())
+            self._traffic.stop(KeyboardInterrupt())
         finally:
-            for endpoint in self._endpoints.values():
-                await endpoint.close()
+            for model in models:
+                await model.close()
 
-    async def _climb(self, track: str, rungs: Mapping[int, Sequence[int]]) -> None:
-        below = None
-        for height in sorted(rungs):
-            if track in self._stops:
-                self._advance(len(rungs[height]))
-                continue
-            rung = await self._ask_rung(rungs[height])
-            if self._sender.stopped_by or not self._kind.rung:
+    async def _follow_plan(self) -> None:
+        for positions in self._plan.rounds():
+            waiting = batches(positions, self._batch_size)
+            await together(self._ask_all(waiting) for _ in range(self._traffic.concurrency))
+            if self._traffic.stopped_by:
                 return
-            self._report(track, height, rung)
-            reason = reason_to_stop(below, rung)
-            if reason and not self._task.all_rungs and height < max(rungs):
-                self._stops[track] = Stop(height, reason)
-            below = rung
+        self._askers[SOLVER].model = None
+        for position, why in self._plan.skipped():
+            if self._traffic.stopped_by:
+                return
+            await self._skip(position, why)
 
-    def _report(self, track: str, height: int, rung: Rung) -> None:
-        note = f"{track}, {self._kind.rung} {height:,}: {rung.solved:,} of {rung.samples:,} solved"
-        if rung.failed:
-            note += f", {rung.failed:,} failed"
-        if rung.too_long:
-            note += f", {rung.too_long:,} too long"
-        self._notify(note)
+    async def _ask_all(self, waiting: Iterator[Sequence[int]]) -> None:
+        for positions in waiting:
+            if self._traffic.stopped_by:
+                return
+            try:
+                # The rows of a batch are all made first, so that their requests leave together.
+                rows = await together(map(self._make, positions))
+                await together(map(self._ask, positions, rows))
+            except Exception as error:  # noqa: BLE001 - raised again once the others are saved
+                self._traffic.stop(error)
 
-    async def _ask_rung(self, offsets: Sequence[int]) -> Rung:
-        rung, waiting = Rung(), iter(offsets)
-        workers = min(self._concurrency, len(offsets))
-        await together(self._work(waiting, rung) for _ in range(workers))
-        return rung
+    async def _make(self, position: int) -> dict[str, Any]:
+        skeleton = await self._aside(self._plan.skeleton, position)
+        if not self._folder.skeletons.has(skeleton["id"]):
+            self._folder.skeletons.add(skeleton)
+        return without_hidden_state(skeleton)
 
-    async def _work(self, waiting: Iterator[int], rung: Rung) -> None:
-        for offset in waiting:
-            async with self._row_slots:
-                if self._sender.stopped_by:
-                    return
-                try:
-                    await self._ask_row(offset, rung)
-                except Exception as error:  # noqa: BLE001 - raised again once the others are saved
-                    self._sender.stop(error)
+    async def _ask(self, position: int, row: Row) -> None:
+        try:
+            row = await self._renderer.render(row)
+        except Unanswered as reason:
+            attempts = self._solver.all_failed(reason)
+        else:
+            if not self._folder.rendered.has(row["id"]):
+                self._folder.rendered.add(row)
+            attempts = await self._solver.solve(row)
+        if not self._traffic.stopped_by:
+            self._plan.record(position, await self._aside(self._tally.add, position, row, attempts))
             self._advance(1)
 
-    async def _ask_row(self, offset: int, rung: Rung) -> None:
-        row, attempts = await self._solver.solve(self._folder.row_at(offset))
-        if not self._kind.rung:
-            return
-        for attempt in attempts:
-            rung.samples += 1
-            if attempt.too_long:
-                rung.too_long += 1
-            elif attempt.failed:
-                rung.failed += 1
-            else:
-                score = await asyncio.wrap_future(self._grader.submit(attempt.grade, row))
-                rung.solved += score.solved
+    async def _skip(self, position: int, why: str) -> None:
+        """The row is made for its id alone, which holds a hash of its prompt, and is not stored.
 
+        A reply that an earlier run got for it still counts.
+        """
+        row = await self._aside(self._plan.skeleton, position)
+        skipped = Attempt(Output(None, SKIPPED, why))
+        attempts = [skipped if each.failed else each for each in await self._solver.solve(row)]
+        await self._aside(self._tally.add, position, row, attempts)
+        self._advance(1)
 
-def _allow_open_files(concurrency: int) -> None:
-    """Each request holds a socket. With none to spare, a response could not be saved."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    needed = concurrency + min(_SPARE_FILES, 2 * concurrency + 100)
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY or soft >= needed:
-        return
-    try:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
-    except (ValueError, OSError):
-        raise InputError(
-            f"--concurrency {concurrency} needs {needed} open files, and this system allows {hard}"
-        ) from None
+    async def _aside(self, work: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.wrap_future(self._side_thread.submit(work, *arguments))

@@ -1,25 +1,22 @@
-"""Scores what a run has saved, one row at a time, and writes its results and summary."""
+"""Grades each row's attempts as they come, and writes a run's results and summary."""
 
-import asyncio
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import IO, Any, NamedTuple
 
 from logicbench.core.columns import Row, optional
 from logicbench.core.files import json_line, write_whole
-from logicbench.core.terminal import counted, progress
-from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED, Output, read_response
-from logicbench.results.folder import RESULTS, result_line, write_summary
+from logicbench.models.endpoint import ROLES, SOLVER
+from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED
+from logicbench.results.folder import RESULTS, result_line
 from logicbench.results.grading import outcome
+from logicbench.runs.asking import Asker
 from logicbench.runs.attempts import Attempt
-from logicbench.runs.cautions import cautions_in, moved
-from logicbench.runs.climbing import Stop, place_of
-from logicbench.runs.folder import RunFolder
-from logicbench.runs.roles import RENDERER, ROLES, SOLVER, Role
-from logicbench.runs.solving import Solver
+from logicbench.runs.plans import Endings
 from logicbench.runs.tasks import ASP, TEMPLATE, Task
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.scores import SKIPPED
@@ -27,6 +24,14 @@ from logicbench.scoring.summary import Summary, summarize
 
 _STATUSES = ("correct", "wrong", "unreadable", TRUNCATED, REFUSED, FAILED)
 _THINKING = {None: "", True: " (thinking)", False: " (no thinking)"}
+
+
+class _Graded(NamedTuple):
+    """One row. Its lines of results wait in a file, as they hold the replies."""
+
+    outcomes: list[Outcome]
+    offset: int
+    size: int
 
 
 @dataclass
@@ -40,57 +45,70 @@ class _Failures:
 
 
 class Tally:
-    def __init__(
-        self,
-        task: Task,
-        roles: Mapping[str, Role],
-        folder: RunFolder,
-        lender: RunFolder | None,
-        stops: Mapping[str, Stop],
-    ) -> None:
-        self._task, self._kind, self._roles = task, task.source.kind, roles
-        self._folder, self._stops = folder, stops
-        self._replay = Solver(task, folder, lender)
-        self._outcomes: list[Outcome] = []
+    def __init__(self, task: Task, scratch: IO[bytes]) -> None:
+        self._task, self._kind, self._scratch = task, task.source.kind, scratch
+        self._graded: dict[int, _Graded] = {}  # by position
         self._sizes: dict[str, list[int]] = defaultdict(list)
         self._tokens_by_rung = Counter[str]()
         self._rendering = Counter[str]()
         self._programs = Counter[str]()
         self._too_long, self._other_failures = _Failures(), _Failures()
 
-    @property
-    def unfinished(self) -> int:
-        """The failed samples, apart from prompts too long for the server, where a climb may end."""
-        has_climbed = self._kind.rung and self._folder.is_paid(SOLVER)
-        return self._other_failures.count + (0 if has_climbed else self._too_long.count)
+    def add(self, position: int, row: Row, attempts: Sequence[Attempt]) -> Endings:
+        self._count_row(row)
+        outcomes, endings, offset = [], Counter[str](), self._scratch.tell()
+        for sample, attempt in enumerate(attempts):
+            score = attempt.grade(row)
+            outcomes.append(outcome(row, score))
+            line = result_line(row, attempt.output.reply, score, outcomes[-1], sample)
+            self._scratch.write(json_line(line | self._extras(attempt, score.solved)).encode())
+            endings[self._count_sample(attempt, outcomes[-1])] += 1
+        self._graded[position] = _Graded(outcomes, offset, self._scratch.tell() - offset)
+        return endings
 
-    @property
-    def first_failure(self) -> str | None:
-        """If possible, one that asking again might mend."""
-        return self._other_failures.first or self._too_long.first
+    def write_results(self, folder: Path) -> None:
+        write_whole(folder / RESULTS, self._lines())
 
-    def write(self) -> Summary:
-        write_whole(self._folder.path / RESULTS, self._lines())
-        summary = self._summary()
-        write_summary(self._folder.path, self._folder.path.resolve().name, summary)
+    def unfinished(self, has_answered: bool) -> str | None:
+        """A note on the failed samples, apart from prompts too long for the server, where a climb may end."""
+        count = self._other_failures.count
+        if not (self._kind.rung and has_answered):
+            count += self._too_long.count
+        if not count:
+            return None
+        first = self._other_failures.first or self._too_long.first
+        return f"{count:,} failed; run again to ask only for those. The first: {first}"
+
+    def summary(self, identities: Mapping[str, Any], askers: Mapping[str, Asker]) -> Summary:
+        outcomes = [each for _, graded in sorted(self._graded.items()) for each in graded.outcomes]
+        summary = summarize(self._kind, outcomes)
+        summary["signature"] += "".join(f"|{field}" for field in self._signature_fields())
+        for role in ROLES:
+            who = identities[role] or {"model": TEMPLATE}
+            summary[role] = who["model"] + _THINKING[who.get("enable_thinking")]
+
+        counts = Counter(each.status for each in outcomes)
+        statuses = (*_STATUSES, SKIPPED) if self._kind.rung else _STATUSES
+        summary["counts"] = {status: counts[status] for status in statuses}
+        source = self._task.source
+        summary["scale"] = {k: v for k, v in source.identity().items() if k in source.accepted}
+        for key, sizes in self._sizes.items():
+            summary[key] = {"mean": fmean(sizes), "min": min(sizes), "max": max(sizes)}
+
+        summary["tokens"] = {role: askers[role].usage for role in ROLES}
+        summary["warnings"] = list(self._horizon_warnings(counts[TRUNCATED]))
+        summary["warnings"] += [warning for role in ROLES for warning in askers[role].warnings()]
+        summary["rendering"] = dict(self._rendering) or None
+        summary["programs"] = dict(sorted(self._programs.items())) or None
+        if self._kind.rung:
+            for rung, part in summary[f"by_{self._kind.rung}"].items():
+                part["output_tokens"] = self._tokens_by_rung[rung]
         return summary
 
-    def _lines(self) -> Iterator[str]:
-        with asyncio.Runner() as runner, progress("scoring", self._task.source.count) as advance:
-            for skeleton in counted(self._folder.rows(), advance):
-                row, attempts = runner.get_loop().run_until_complete(self._replay.solve(skeleton))
-                self._count_row(row)
-                for sample, attempt in enumerate(attempts):
-                    yield json_line(self._result(row, self._or_skipped(row, attempt), sample))
-
-    def _or_skipped(self, row: Row, attempt: Attempt) -> Attempt:
-        """Above a track's stop, only replies that an earlier run got are scored."""
-        track, rung = place_of(self._kind, row)
-        stop = self._stops.get(track)
-        if attempt.failed and stop and rung > stop.rung:
-            why = f"the climb stopped at {self._kind.rung} {stop.rung:,}, as {stop.reason}"
-            return Attempt(Output(None, SKIPPED, why))
-        return attempt
+    def _lines(self) -> Iterator[bytes]:
+        for _, graded in sorted(self._graded.items()):
+            self._scratch.seek(graded.offset)
+            yield self._scratch.read(graded.size)
 
     def _count_row(self, row: Row) -> None:
         for key, column in self._kind.sizes.items():
@@ -100,48 +118,27 @@ class Tally:
             replaced = len(how["replaced"])
             self._rendering.update(chunks=how["chunks"], retried=how["retried"], replaced=replaced)
 
-    def _result(self, row: Row, attempt: Attempt, sample: int) -> dict[str, Any]:
-        score = attempt.grade(row)
-        self._outcomes.append(found := outcome(row, score))
+    def _count_sample(self, attempt: Attempt, graded: Outcome) -> str:
+        """Gives its ending."""
         self._programs.update(attempt.programs)
         if self._kind.rung:
-            self._tokens_by_rung[found.groups[self._kind.rung]] += attempt.output_tokens
+            self._tokens_by_rung[graded.groups[self._kind.rung]] += attempt.output_tokens
+        if attempt.too_long:
+            self._too_long.add(attempt.output.detail)
+            return "too_long"
         if attempt.failed:
-            failures = self._too_long if attempt.too_long else self._other_failures
-            failures.add(attempt.output.detail)
-        line = result_line(row, attempt.output.reply, score, found, sample)
-        line["output_tokens"] = attempt.output_tokens
-        if attempt.output.reasoning and not score.solved:  # for the report
-            line["reasoning"] = attempt.output.reasoning
+            self._other_failures.add(attempt.output.detail)
+            return "failed"
+        return "solved" if graded.solved else "unsolved"
+
+    def _extras(self, attempt: Attempt, is_solved: bool) -> dict[str, Any]:
+        """What a run's line of results has beyond that of `score`."""
+        extras: dict[str, Any] = {"output_tokens": attempt.output_tokens}
+        if attempt.output.reasoning and not is_solved:  # for the report
+            extras["reasoning"] = attempt.output.reasoning
         if self._task.mode == ASP:
-            line["programs"] = attempt.programs
-        return line
-
-    def _summary(self) -> Summary:
-        manifest, summary = self._folder.manifest(), summarize(self._kind, self._outcomes)
-        summary["signature"] += "".join(f"|{field}" for field in self._signature_fields())
-        for role in ROLES:
-            who = manifest[role] or {"model": TEMPLATE}
-            summary[role] = who["model"] + _THINKING[who.get("enable_thinking")]
-
-        counts = Counter(found.status for found in self._outcomes)
-        statuses = (*_STATUSES, SKIPPED) if self._kind.rung else _STATUSES
-        summary["counts"] = {status: counts[status] for status in statuses}
-        names = self._task.source.accepted
-        summary["scale"] = {key: value for key, value in manifest["task"].items() if key in names}
-        for key, sizes in self._sizes.items():
-            summary[key] = {"mean": fmean(sizes), "min": min(sizes), "max": max(sizes)}
-        summary["tokens"], summary["warnings"] = {}, list(self._horizon_warnings(counts[TRUNCATED]))
-        for role in (RENDERER, SOLVER):
-            summary["tokens"][role], warnings = self._usage(role)
-            summary["warnings"] += warnings
-        summary["rendering"] = dict(self._rendering) or None
-        summary["programs"] = dict(self._programs) or None
-        if self._kind.rung:
-            summary["stops"] = {track: stop._asdict() for track, stop in self._stops.items()}
-            for rung, part in summary[f"by_{self._kind.rung}"].items():
-                part["output_tokens"] = self._tokens_by_rung[rung]
-        return summary
+            extras["programs"] = attempt.programs
+        return extras
 
     def _horizon_warnings(self, cut_off: int) -> Iterator[str]:
         """What may have set the horizon in the model's place."""
@@ -168,24 +165,3 @@ class Tally:
             yield f"max_tokens:{sampling.max_tokens}"
         if sampling.temperature is not None:
             yield f"temperature:{sampling.temperature:g}"
-
-    def _usage(self, name: str) -> tuple[dict[str, int], list[str]]:
-        """All that the role was paid for in this folder, and what is suspect about it."""
-        role, sampling = self._roles.get(name), self._task.sampling[name]
-        usage = {"responses": 0, "input": 0, "output": 0}
-        cautions, addresses = Counter[str](), set[str]()
-        for entry in self._folder.responses(name):
-            choices = read_response(entry["response"], sampling.max_tokens)
-            usage["responses"] += 1
-            usage["input"] += sum(choice.input_tokens for choice in choices)
-            usage["output"] += sum(choice.output_tokens for choice in choices)
-            if role:
-                cautions.update(cautions_in(entry, choices, role, sampling))
-                addresses.add(entry.get("address", role.address))
-        warnings = [
-            f"in {count:,} of the {name}'s {usage['responses']:,} responses, {caution}"
-            for caution, count in sorted(cautions.items())
-        ]
-        if role and (caution := moved(role, addresses)):
-            warnings.append(caution)
-        return usage, warnings

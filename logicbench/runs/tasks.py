@@ -1,20 +1,22 @@
 """A task: which rows to make, and how to ask about them."""
 
 import json
+import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from logicbench.configs import CONFIGS, open_config
 from logicbench.configs.ladder import Ladder
 from logicbench.configs.source import Source
-from logicbench.core.checks import integer, listed, one_of, shown
+from logicbench.core.checks import integer, listed, one_of, shown, suggestion
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, parse_json
-from logicbench.runs.faults import DEEPEST_JSON, is_too_deep
-from logicbench.runs.roles import ROLES, SOLVER
-from logicbench.runs.row_file import RowFile
+from logicbench.models.base import Sampling
+from logicbench.models.endpoint import ROLES, SOLVER
+from logicbench.models.faults import DEEPEST_JSON, is_too_deep
+from logicbench.runs.given_rows import GivenRows
 
 TASK_VERSION = 1
 TEMPLATE = "template"
@@ -27,21 +29,8 @@ _OUR_FIELDS = ("model", "messages", "input", "stream", "background")
 
 
 @dataclass(frozen=True)
-class Sampling:
-    temperature: float | None = None
-    max_tokens: int | None = None
-    extra_body: Mapping[str, Any] = field(default_factory=dict)
-
-    @property
-    def choices(self) -> int:
-        """How many replies each request asks for."""
-        n = self.extra_body.get("n")
-        return n if isinstance(n, int) and n > 1 else 1
-
-
-@dataclass(frozen=True)
 class Task:
-    source: Source | RowFile
+    source: Source
     renderer: str
     render_chunk_size: int
     mode: str
@@ -63,13 +52,14 @@ class Task:
             **{_REQUESTS[role]: asdict(sampling) for role, sampling in self.sampling.items()},
         }
 
-    def selection(self) -> list[str]:
-        """The keys of `identity` that choose among rows and change none, so that a run can grow."""
-        if isinstance(self.source, RowFile):
-            return list(self.source.identity())
-        if isinstance(self.source, Ladder):
-            return ["count", *vars(self.source.parameters)]
-        return ["count"]
+    def free_keys(self) -> list[str]:
+        """The keys of `identity` that ask for more or less and change no request, so a run can grow."""
+        keys = ["count", "samples", "all_rungs"]
+        if isinstance(self.source, GivenRows):
+            keys += self.source.identity()
+        elif isinstance(self.source, Ladder):
+            keys += vars(self.source.parameters)
+        return keys
 
 
 _SETTINGS = [f.name for f in fields(Task) if f.name not in ("source", "sampling")]
@@ -77,17 +67,39 @@ _SAMPLING = [f.name for f in fields(Sampling)]
 _REQUESTS = {role: f"{role}_request" for role in ROLES}
 
 
-def read_task(path: Path, flags: Settings) -> Task:
-    """`flags` overrides the file's keys."""
+def open_task(what: str | os.PathLike[str] | None, rows: object, given: Settings) -> Task:
+    """`what` is a config's name or a task file, whose keys `given` overrides."""
+    if rows is not None:
+        if what is not None:
+            raise InputError(f"{shown(what)} and --rows both give the rows; leave one of them out")
+        _check_keys(given, "your own rows", [])
+        return _task(GivenRows(rows), _overridden({"renderer": TEMPLATE}, given))
+    if not isinstance(what, str | os.PathLike):
+        got = "" if what is None else f"; got {shown(what)}"
+        raise InputError(
+            f"say what to run: a config such as world-ladder, a task file, or rows= (--rows){got}"
+        )
+    if os.path.isfile(what):
+        return _task_in_file(Path(what), given)
+    if what not in CONFIGS:
+        raise InputError(
+            f"there is no task file {what}, and no such config{suggestion(what, CONFIGS)}; "
+            f"the configs are {listed(CONFIGS)}"
+        )
+    settings = _overridden({"name": what, "renderer": TEMPLATE}, given)
+    return _task(_source(settings), settings)
+
+
+def _task_in_file(path: Path, given: Settings) -> Task:
     try:
-        return _read_task(path, flags)
+        return _read_task(path, given)
     except InputError as error:
         if path.suffix.lower() in (".jsonl", ".parquet"):
             raise InputError(f"{error}; if it holds rows, give it as --rows {path}") from None
         raise
 
 
-def _read_task(path: Path, flags: Settings) -> Task:
+def _read_task(path: Path, given: Settings) -> Task:
     with naming(path):
         written = parse_json(path.read_bytes())
         if not isinstance(written, dict):
@@ -95,24 +107,21 @@ def _read_task(path: Path, flags: Settings) -> Task:
         check_version("in the task", {"format_version": TASK_VERSION} | written, TASK_VERSION)
         if isinstance(written.get("problems"), str):
             written["problems"] = path.parent / Path(written["problems"]).expanduser()
-        settings = _overridden(written, flags)
+        settings = _overridden(written, given)
         return _task(_source(settings), settings)
 
 
-def config_task(name: str, flags: Settings) -> Task:
-    settings = _overridden({"name": name, "renderer": TEMPLATE}, flags)
-    return _task(_source(settings), settings)
-
-
-def row_file_task(path: Path, flags: Settings) -> Task:
-    return _task(RowFile(path), _overridden({"renderer": TEMPLATE}, flags))
-
-
-def _overridden(written: Settings, flags: Settings) -> Settings:
-    """Flags such as --max-tokens are for the solver alone."""
-    settings = {**written, **{key: value for key, value in flags.items() if key not in _SAMPLING}}
-    solver = _request(written, SOLVER) | {key: flags[key] for key in _SAMPLING if key in flags}
+def _overridden(written: Settings, given: Settings) -> Settings:
+    """A flag or a keyword such as `max_tokens` is for the solver alone."""
+    settings = {**written, **{key: value for key, value in given.items() if key not in _SAMPLING}}
+    solver = _request(settings, SOLVER) | {key: given[key] for key in _SAMPLING if key in given}
     return settings | {_REQUESTS[SOLVER]: solver}
+
+
+def _check_keys(settings: Settings, whose: str, own_keys: list[str]) -> None:
+    accepted = [*own_keys, *_SETTINGS, *_SAMPLING, *_REQUESTS.values(), "format_version"]
+    for key in settings:
+        one_of(f"key for {whose}:", key, accepted, most=len(accepted))
 
 
 def _source(settings: Settings) -> Source:
@@ -120,10 +129,7 @@ def _source(settings: Settings) -> Source:
         raise InputError(f'a task needs a "name": one of {listed(CONFIGS)}')
     config = CONFIGS[one_of("config", settings["name"], CONFIGS)]
     parameter_names = dict.fromkeys([*config.accepted, "split"])
-    accepted = ["name", *parameter_names, *_SETTINGS, *_SAMPLING, *_REQUESTS.values()]
-    accepted.append("format_version")
-    for key in settings:
-        one_of(f"key for {config.name}:", key, accepted, most=len(accepted))
+    _check_keys(settings, config.name, ["name", *parameter_names])
     parameters = {key: settings[key] for key in parameter_names if key in settings}
     source = open_config(config.name, parameters)
     if source.count is None:
@@ -131,7 +137,7 @@ def _source(settings: Settings) -> Source:
     return source
 
 
-def _task(source: Source | RowFile, settings: Settings) -> Task:
+def _task(source: Source, settings: Settings) -> Task:
     def choice(key: str, accepted: tuple[str, ...]) -> str:
         return one_of(f"{key} for {source.name}:", settings.get(key, accepted[0]), accepted)
 

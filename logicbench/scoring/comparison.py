@@ -31,7 +31,7 @@ def differing_rows(a: Sequence[Outcome], b: Sequence[Outcome]) -> list[str]:
     return sorted({id_ for id_, _ in ours ^ theirs})
 
 
-def compare(kind: Kind, a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
+def compare_outcomes(kind: Kind, a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
     """For each rate that the kind compares: both rates, B minus A, and an exact paired test.
 
     On a ladder, also the ratio of the horizons.

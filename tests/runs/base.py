@@ -8,7 +8,7 @@ from support import Case, gold, read_lines
 
 import logicbench
 from logicbench.cli import main
-from logicbench.runs import pacing, sending
+from logicbench.models import retries
 from servers import endpoint
 
 PARAMETERS = {"seed": 3, "count": 8, "entity_count": 16, "simulation_steps": 100}
@@ -43,8 +43,8 @@ class Runs(Case):
         self.renderer = endpoint(self, lambda request: self.render(request))
         self.solver = endpoint(self, lambda request: self.solve(request))
         self.enterContext(mock.patch.dict(os.environ))
-        self.enterContext(mock.patch.object(sending, "FIRST_WAIT", 0.001))
-        self.enterContext(mock.patch.object(pacing, "FIRST_PAUSE", 0.001))
+        self.enterContext(mock.patch.object(retries, "FIRST_WAIT", 0.001))
+        self.enterContext(mock.patch.object(retries, "FIRST_PAUSE", 0.001))
         for name in [name for name in os.environ if name.startswith(tuple(KEYS))]:
             del os.environ[name]
         for role, server in zip(KEYS, (self.renderer, self.solver), strict=True):

@@ -7,7 +7,8 @@ import os
 from support import Case, gold, problem, read_lines, write_lines
 
 import logicbench
-from logicbench.runs.roles import read_roles
+from logicbench import Endpoint
+from logicbench.models.endpoint import read_settings
 from runs.base import ROWS, Runs, index_of, right_answer
 from servers import error
 
@@ -72,7 +73,9 @@ class Variables(Case):
 
     def solver(self, base_url="http://localhost:8000/v1", **more):
         given = {"BASE_URL": base_url, "MODEL": "m", **more}
-        return read_roles(["solver"], {f"SOLVER_{k}": v for k, v in given.items()}, {})["solver"]
+        return read_settings(["solver"], {f"SOLVER_{k}": v for k, v in given.items()}, Endpoint())[
+            "solver"
+        ]
 
     def test_only_loopback_needs_no_key(self):
         for host in ("localhost:8000", "127.0.0.1", "[::1]:8000"):

@@ -1,13 +1,18 @@
+import asyncio
 import json
 import random
 
 from support import Case
 
+import httpx2
+import openai
+
+from logicbench.models.faults import RequestError
+from logicbench.models.streams import Receiver
 from logicbench.replies.responses import read_response
-from logicbench.runs.faults import RequestError
-from logicbench.runs.streams import Receiver
 from servers import Request, Said, event, events, whole_body
 
+CLIENT = openai.AsyncOpenAI(api_key="none", base_url="http://127.0.0.1/v1")  # it sends nothing
 CHAT = {"messages": [{"content": "?"}], "stream_options": {"include_usage": True}}
 RESPONSES = {"input": [{"content": "?"}]}
 
@@ -17,9 +22,13 @@ def request(body):
 
 
 def received(pieces):
-    receiver = Receiver()
-    for piece in pieces:
-        receiver.feed(piece)
+    async def content():
+        for piece in pieces:
+            yield piece
+
+    receiver = Receiver(CLIENT)
+    sent = httpx2.Request("POST", CLIENT.base_url)
+    asyncio.run(receiver.read(httpx2.Response(200, content=content(), request=sent)))
     return receiver.body()
 
 

@@ -1,6 +1,5 @@
 """Each fault of an endpoint, on the stand-in."""
 
-import asyncio
 import itertools
 import json
 import os
@@ -12,8 +11,8 @@ from unittest import mock
 
 from support import Case, gold
 
-from logicbench.runs import deadlines, endpoint, pacing, sending, streams
-from logicbench.runs.faults import Fault, refusal
+from logicbench.models import client, retries, streams
+from logicbench.models.faults import RequestFault, refusal
 from runs.base import ROWS, Runs, index_of, right_answer
 from servers import Response, Said, error, event, events, streamed, whole_body
 
@@ -30,25 +29,33 @@ def gemini_limit(delay):
 class Meanings(Case):
     def test_what_each_refusal_means(self):
         for status, message, fault in [
-            (400, "This model's maximum context length is 8192 tokens.", Fault.TOO_LONG),
-            (400, "request (9001 tokens) exceeds the available context size", Fault.TOO_LONG),
-            (400, "prompt is too long: 210000 tokens > 200000 maximum", Fault.TOO_LONG),
-            (400, "The input token count (1200000) exceeds the maximum", Fault.TOO_LONG),
-            (400, "Range of input length should be [1, 30720]", Fault.TOO_LONG),
-            (413, "<html>", Fault.TOO_LONG),
-            (429, "Request too large for this model on tokens per min (TPM)", Fault.TOO_LONG),
-            (400, "Unrecognized request argument: enable_thinking", Fault.REJECTED),
-            (400, "content_filter", Fault.MODERATED),
-            (403, FLAGGED, Fault.MODERATED),
-            (403, "Forbidden", Fault.FORBIDDEN),
-            (403, "Key limit exceeded", Fault.FATAL),
-            (400, "API key not valid. Please pass a valid API key.", Fault.FATAL),
-            (402, "Insufficient Balance", Fault.FATAL),
-            (429, f"insufficient_quota {QUOTA}", Fault.QUOTA),
-            (429, "insufficient_quota Allocated quota exceeded", Fault.RATE_LIMIT),
-            (429, "slow down", Fault.RATE_LIMIT),
-            (502, "Bad gateway", Fault.PASSING),
-            (408, "", Fault.PASSING),
+            (400, "This model's maximum context length is 8192 tokens.", RequestFault.TOO_LONG),
+            (
+                400,
+                "request (9001 tokens) exceeds the available context size",
+                RequestFault.TOO_LONG,
+            ),
+            (400, "prompt is too long: 210000 tokens > 200000 maximum", RequestFault.TOO_LONG),
+            (400, "The input token count (1200000) exceeds the maximum", RequestFault.TOO_LONG),
+            (400, "Range of input length should be [1, 30720]", RequestFault.TOO_LONG),
+            (413, "<html>", RequestFault.TOO_LONG),
+            (
+                429,
+                "Request too large for this model on tokens per min (TPM)",
+                RequestFault.TOO_LONG,
+            ),
+            (400, "Unrecognized request argument: enable_thinking", RequestFault.REJECTED),
+            (400, "content_filter", RequestFault.MODERATED),
+            (403, FLAGGED, RequestFault.MODERATED),
+            (403, "Forbidden", RequestFault.FORBIDDEN),
+            (403, "Key limit exceeded", RequestFault.FATAL),
+            (400, "API key not valid. Please pass a valid API key.", RequestFault.FATAL),
+            (402, "Insufficient Balance", RequestFault.FATAL),
+            (429, f"insufficient_quota {QUOTA}", RequestFault.QUOTA),
+            (429, "insufficient_quota Allocated quota exceeded", RequestFault.RATE_LIMIT),
+            (429, "slow down", RequestFault.RATE_LIMIT),
+            (502, "Bad gateway", RequestFault.PASSING),
+            (408, "", RequestFault.PASSING),
         ]:
             with self.subTest(message):
                 self.assertIs(refusal(status, message, {}).fault, fault)
@@ -127,7 +134,7 @@ class RateLimits(Runs):
             self.now += seconds
 
         clock = {"sleep": sleep, "monotonic": lambda: self.now, "FIRST_PAUSE": 1}
-        self.enterContext(mock.patch.multiple(pacing, **clock))
+        self.enterContext(mock.patch.multiple(retries, **clock))
 
     def limit(self, response, until, after=0):
         def solve(request):
@@ -181,7 +188,7 @@ class RateLimits(Runs):
 class SharedPause(Runs):
     def test_one_requests_limit_holds_back_the_others(self):
         pausing, arrivals = threading.Event(), []
-        limited = pacing.Pace.limited
+        limited = retries.Pace.limited
 
         def noticed(pace, wait):
             pausing.set()
@@ -196,7 +203,7 @@ class SharedPause(Runs):
             return right_answer(request)
 
         self.solve = solve
-        with mock.patch.object(pacing.Pace, "limited", noticed):
+        with mock.patch.object(retries.Pace, "limited", noticed):
             self.go("--concurrency", 2, count=3)
         self.assertEqual(len(arrivals), 4)
         self.assertGreaterEqual(min(arrivals[2:]) - arrivals[1], 0.5)
@@ -250,12 +257,12 @@ class Streaming(Runs):
             yield events(request, GOLD)[0]
             self.solver.hang()
 
-        self.enterContext(mock.patch.object(endpoint, "LONGEST_SILENCE", 0.8))
-        self.enterContext(mock.patch.object(sending, "ATTEMPTS", 1))
+        self.enterContext(mock.patch.object(client, "LONGEST_SILENCE", 0.8))
+        self.enterContext(mock.patch.object(retries, "ATTEMPTS", 1))
         self.solve = lambda request: streamed(stalled(request))
         self.assertIn("silent for 0.8 s", self.go(count=1, status=1))
         self.solve = lambda request: streamed(slowly(request, keep_alives=10_000))
-        with mock.patch.object(endpoint, "LONGEST_STALL", 0.2):
+        with mock.patch.object(client, "LONGEST_STALL", 0.2):
             self.assertIn("only keep-alive lines for 0.2 s", self.go(count=1, status=1))
         os.environ["SOLVER_TIMEOUT_SECONDS"] = "0.1"
         self.assertIn("no whole response within 0.1 s", self.go(count=1, status=1))
@@ -319,17 +326,6 @@ class Warnings(Runs):
         self.render = right_answer
         printed = self.go("--base-url", f"{self.renderer.url}/v1", count=2)
         self.assert_warns(f"saved responses came from {self.solver.url}/v1", printed)
-
-
-class BusyMachine(Case):
-    def test_time_in_which_we_could_not_listen_is_not_held_against_the_server(self):
-        async def request():
-            async with deadlines.Clock().limit(0.2):
-                time.sleep(0.5)  # other work, while the response waits in its socket
-                await asyncio.sleep(0.01)
-                return "saved"
-
-        self.assertEqual(asyncio.run(request()), "saved")
 
 
 class Memory(Runs):

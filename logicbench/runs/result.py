@@ -1,45 +1,39 @@
-"""What `run` prints beside the rates: its cost, beforehand and afterwards, and its warnings."""
+"""What a run gives back, and how that looks in a terminal and in a notebook."""
 
+import html
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from logicbench.core.errors import printable
-from logicbench.core.terminal import table
-from logicbench.runs.estimate import CHARACTERS_IN_A_TOKEN, Estimate, Load
-from logicbench.runs.tasks import Task
+from logicbench.report.page import curve_image
+from logicbench.runs.folder import REPORT
 from logicbench.scoring.kind import Kind
+from logicbench.scoring.tables import summary_tables
 
 
-def dry_run_tables(task: Task, estimate: Estimate) -> str:
-    lines = [["role", "requests", "at most", "characters", "largest", "about tokens"]]
-    for role, load in estimate.by_role.items():
-        figures = (load.requests, load.most_requests, load.characters, load.largest, load.tokens)
-        lines.append([role, *(f"{figure:,}" for figure in figures)])
-    tables = [table(lines)]
-    notes = [
-        f"These are the inputs of a fresh run of {task.source.count:,} rows. Tokens are a row's own "
-        f"estimate, or {CHARACTERS_IN_A_TOKEN} characters each.",
-        '"At most" counts every retried chunk and repair round.',
-    ]
-    if rung := task.source.kind.rung:
-        tables.insert(0, _by_rung(rung, estimate.by_rung))
-        if not task.all_rungs:
-            notes.append("A climb stops two rungs above the last one with a row solved.")
-    return "\n\n".join([*tables, "\n".join([*notes, "Nothing was sent or written."])])
+@dataclass(frozen=True, repr=False)
+class RunResult:
+    """It stands for its folder wherever a path is taken."""
 
+    summary: dict[str, Any]  # as in summary.json
+    folder: Path
+    unfinished: str | None  # a note, if running again would ask for some failed rows
+    _kind: Kind
 
-def _by_rung(name: str, loads: Mapping[int, Load]) -> str:
-    lines, so_far = [[name, "requests", "about tokens", "in the largest", "up to here"]], 0
-    for rung, load in loads.items():
-        so_far += load.tokens
-        figures = (rung, load.requests, load.tokens, load.most_tokens, so_far)
-        lines.append([f"{figure:,}" for figure in figures])
-    return table(lines)
+    def __fspath__(self) -> str:
+        return os.fspath(self.folder)
 
+    def __repr__(self) -> str:
+        where = f"The results are in {self.folder}. The report is {self.folder / REPORT}."
+        notes = printable("\n".join([*_notes(self._kind, self.summary), where]))
+        return f"{summary_tables(self._kind, self.summary)}\n\n{notes}"
 
-def run_notes(kind: Kind, summary: Mapping[str, Any]) -> str:
-    return printable("\n".join(_notes(kind, summary)))
+    def _repr_html_(self) -> str:
+        return f"{curve_image(self.folder)}<pre>{html.escape(repr(self))}</pre>"
 
 
 def _notes(kind: Kind, summary: Mapping[str, Any]) -> Iterator[str]:

@@ -3,13 +3,13 @@ import re
 
 from support import Case
 
-from logicbench.runs.renderer import Rendering, read_lines
+from logicbench.runs.retelling import Retelling, read_lines
 from runs.base import ROWS
 
 
 class ChunkCheck(Case):
     def setUp(self):
-        self.rendering = Rendering(ROWS[0], 1000)
+        self.rendering = Retelling(ROWS[0], 1000)
         [self.chunk] = self.rendering.chunks
         self.lines = [f"[{statement.id}] {statement.meaning}" for statement in self.chunk]
 

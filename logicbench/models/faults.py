@@ -12,7 +12,7 @@ DEEPEST_JSON = 100
 """Python reads deeper JSON than it can be sure to write again."""
 
 
-class Fault(Enum):
+class RequestFault(Enum):
     PASSING = auto()  # the server stumbled: ask again
     UNREACHABLE = auto()  # no connection
     RATE_LIMIT = auto()
@@ -27,7 +27,7 @@ class Fault(Enum):
 
 
 class RequestError(Exception):
-    def __init__(self, message: str, fault: Fault, wait: float = 0, body: str = "") -> None:
+    def __init__(self, message: str, fault: RequestFault, wait: float = 0, body: str = "") -> None:
         super().__init__(message)
         self.fault = fault
         self.wait = wait  # the seconds that the server asked for
@@ -85,13 +85,17 @@ def failure_in(body: object, detail: str | None) -> RequestError:
         status = code
     elif re.search(r"rate.limit|insufficient_quota", text, re.IGNORECASE):
         status = 429
-    elif _TOO_LONG.search(text):
+    elif says_too_long(text):
         status = 400
     else:
         status = 500
     wait = _retry_delay(text)
     message = f"HTTP 200 with a failure: {_message(text) if error else detail}"
     return RequestError(message, _fault(status, text, wait), wait)
+
+
+def says_too_long(message: str) -> bool:
+    return bool(_TOO_LONG.search(message))
 
 
 def _error_in(body: object) -> object:
@@ -103,25 +107,29 @@ def _error_in(body: object) -> object:
     return next(filter(None, errors), None)
 
 
-def _fault(status: int, text: str, wait: float) -> Fault:
+def _fault(status: int, text: str, wait: float) -> RequestFault:
     if status in (400, 403, 451) and _MODERATION.search(text):
-        return Fault.MODERATED
+        return RequestFault.MODERATED
     if status in (401, 402, 404, 405) or _NO_ACCOUNT.search(text):
-        return Fault.FATAL
+        return RequestFault.FATAL
     if "insufficient_quota" in text:
-        return Fault.RATE_LIMIT if wait or _PER_MINUTE.search(text) else Fault.QUOTA
-    if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(text)):
-        return Fault.TOO_LONG
+        return RequestFault.RATE_LIMIT if wait or _PER_MINUTE.search(text) else RequestFault.QUOTA
+    if status == 413 or (status in (400, 422, 500) and says_too_long(text)):
+        return RequestFault.TOO_LONG
     if status == 429:
         # No wait helps a request that is over a whole minute's allowance.
-        return Fault.TOO_LONG if "request too large" in text.lower() else Fault.RATE_LIMIT
+        return (
+            RequestFault.TOO_LONG
+            if "request too large" in text.lower()
+            else RequestFault.RATE_LIMIT
+        )
     if status == 403:
-        return Fault.FORBIDDEN
+        return RequestFault.FORBIDDEN
     if status == 501 or _NO_STREAMS.search(text):
-        return Fault.REJECTED
+        return RequestFault.REJECTED
     if status in (408, 409) or status >= 500:
-        return Fault.PASSING
-    return Fault.REJECTED
+        return RequestFault.PASSING
+    return RequestFault.REJECTED
 
 
 def parsed(text: str | bytes) -> Any:

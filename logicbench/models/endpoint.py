@@ -1,4 +1,4 @@
-"""The renderer's and the solver's endpoints, each from its own environment variables."""
+"""An endpoint's settings. The solver and the renderer each have their own environment variables."""
 
 import hashlib
 import ipaddress
@@ -14,8 +14,8 @@ from logicbench.core.errors import InputError
 RENDERER, SOLVER = ROLES = ("renderer", "solver")
 CHAT, RESPONSES = API_STYLES = ("chat_completions", "responses")
 
-FLAGS = {"SOLVER_MODEL": "--model", "SOLVER_BASE_URL": "--base-url"}
-"""The required variables that a flag may stand in for."""
+_FLAGS = {"SOLVER_MODEL": "--model", "SOLVER_BASE_URL": "--base-url"}
+"""The required variables that a flag, or an argument of `Endpoint`, may stand in for."""
 
 _SWITCHES = {
     **dict.fromkeys(("true", "1", "yes", "on"), True),
@@ -25,8 +25,23 @@ _NOT_SENT = "omit"  # for CI systems, where an empty variable gets the workflow'
 
 
 @dataclass(frozen=True)
-class Role:
-    name: str
+class Endpoint:
+    """A model behind an OpenAI-compatible API, for `logicbench.run`.
+
+    The key and all that is not given here come from the `SOLVER_*` environment variables.
+    """
+
+    name: str | None = None
+    base_url: str | None = field(default=None, repr=False)  # it may hold a password
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(text, str | None) for text in (self.name, self.base_url)):
+            raise InputError("an Endpoint takes the model's name and its base_url, both as text")
+
+
+@dataclass(frozen=True)
+class EndpointSettings:
+    role: str
     api_key: str = field(repr=False)  # empty if the server needs none
     base_url: str = field(repr=False)  # it may hold a password
     model: str
@@ -57,16 +72,18 @@ class Role:
         return f"{url.scheme}://{host}{path}"
 
 
-def read_roles(
-    names: Iterable[str], environment: Mapping[str, str], flags: Mapping[str, str]
-) -> dict[str, Role]:
-    """Names every missing or wrong setting at once. `flags` holds variables that flags override."""
+def read_settings(
+    roles: Iterable[str], environment: Mapping[str, str], solver: Endpoint
+) -> dict[str, EndpointSettings]:
+    """Names every missing or wrong setting at once."""
+    arguments = {"SOLVER_MODEL": solver.name, "SOLVER_BASE_URL": solver.base_url}
+    flags = {variable: text for variable, text in arguments.items() if text is not None}
     variables = {**environment, **flags}
     missing, faults, settings = list[str](), list[str](), {}
-    for name in names:
-        prefix = f"{name.upper()}_"
+    for role in roles:
+        prefix = f"{role.upper()}_"
         # An empty variable counts as unset, as CI systems pass those.
-        given = settings[name] = {
+        given = settings[role] = {
             key.removeprefix(prefix): text.strip()
             for key, text in variables.items()
             if key.startswith(prefix) and text.strip()
@@ -74,13 +91,13 @@ def read_roles(
         missing += [prefix + key for key in _required(given) if key not in given]
         for key, fault in _faults(given):
             variable = prefix + key
-            called = FLAGS.get(variable, variable) if variable in flags else variable
+            called = _FLAGS[variable] if variable in flags else variable
             faults.append(f"{called} {fault}")
     if missing:
         faults.insert(0, _ask_for(missing))
     if faults:
         raise InputError("; ".join(faults))
-    return {name: _role(name, given) for name, given in settings.items()}
+    return {role: _settings(role, given) for role, given in settings.items()}
 
 
 def _required(given: Mapping[str, str]) -> list[str]:
@@ -92,8 +109,8 @@ def _required(given: Mapping[str, str]) -> list[str]:
 def _ask_for(missing: list[str]) -> str:
     noun = "variable" if len(missing) == 1 else "variables"
     remarks = []
-    if flags := [FLAGS[variable] for variable in missing if variable in FLAGS]:
-        remarks.append(f"or pass {' and '.join(flags)}")
+    if flags := [_FLAGS[variable] for variable in missing if variable in _FLAGS]:
+        remarks.append(f"or pass {' and '.join(flags)}, or the same to Endpoint")
     if any(variable.endswith("API_KEY") for variable in missing):
         remarks.append("a server on localhost needs no key")
     request = f"set the environment {noun} {', '.join(missing)}"
@@ -119,9 +136,9 @@ def _faults(given: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         yield "STREAM", f"must be true or false; got {shown(stream)}"
 
 
-def _role(name: str, given: Mapping[str, str]) -> Role:
-    return Role(
-        name=name,
+def _settings(role: str, given: Mapping[str, str]) -> EndpointSettings:
+    return EndpointSettings(
+        role=role,
         api_key=given.get("API_KEY", ""),
         base_url=given["BASE_URL"],
         model=given["MODEL"],
