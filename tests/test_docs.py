@@ -1,3 +1,4 @@
+import contextlib
 import re
 import shlex
 
@@ -6,33 +7,71 @@ from support import ROOT, Case
 import nbformat
 from nbclient import NotebookClient
 
+import logicbench
+from servers import endpoint
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.S | re.M)
+LINK = re.compile(r'(?:\]\(|src=")(?!https?:)([^)"#]*)(?:#([^)]+))?')
+BASE_URL = re.compile(r"https?://[\w.:]+/v1")
+NEEDS_A_MODEL = re.compile(r"^from (transformers|vllm) ", re.M)
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+def blocks(text, language):
+    return [code for name, code in BLOCK.findall(text) if name == language]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def small(command):
+    """The words of a command, with few enough rows for a test."""
+    command = re.sub(r"--count \d{3,}", "--count 20", command)
+    return shlex.split(command, comments=True)[1:]
 
 
 class Docs(Case):
-    def test_the_readmes_python_and_commands_run(self):
-        folder = self.folder()
-        self.python("-c", "\n".join(blocks(PAGES[0], "python")), cwd=folder)
-        commands = re.findall(r"^logicbench .*", "".join(blocks(PAGES[0], "sh")), re.M)
-        self.assertGreater(len(commands), 2)
-        for command in commands:
-            if "--base-url" in command:  # its host is a placeholder
-                command += " --dry-run"
-            self.python("-m", *shlex.split(command, comments=True), cwd=folder)
-
-    def test_the_other_pages_python_runs(self):
-        code = [block for page in PAGES[1:] for block in blocks(page, "python")]
-        self.assertGreater(len(code), 2)
-        self.python("-c", "\n".join(code), cwd=self.folder())
-
-    def test_every_link_leads_somewhere(self):
+    def test_each_pages_python_and_then_its_commands_run(self):
+        server = endpoint(self, lambda request: "I cannot tell.")
+        scripts = commands = 0
         for page in PAGES:
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            text = BASE_URL.sub(f"{server.url}/v1", page.read_text())
+            code = [block for block in blocks(text, "python") if not NEEDS_A_MODEL.search(block)]
+            folder = self.folder()
+            with self.subTest(page.name), contextlib.chdir(folder):
+                if code:
+                    self.python("-c", "\n".join(code), cwd=folder)
+                    scripts += 1
+                for command in re.findall(r"^logicbench .*", "".join(blocks(text, "sh")), re.M):
+                    self.command(*small(command))
+                    commands += 1
+        self.assertGreater(scripts, 3)
+        self.assertGreater(commands, 10)
+
+    def test_every_link_and_anchor_leads_somewhere(self):
+        for page in PAGES:
+            links = LINK.findall(BLOCK.sub("", page.read_text()))
+            for path, anchor in links:
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists(), f"{page.name}: {path}")
+                if anchor:
+                    self.assertIn(anchor, anchors(target), f"{page.name}: {path}")
+
+    def test_the_readme_leads_to_every_page(self):
+        linked = {ROOT / path for path, _ in LINK.findall(PAGES[0].read_text())}
+        self.assertLessEqual(set(PAGES[1:]), linked)
+
+    def test_the_example_replies_are_read_as_the_table_says(self):
+        table = (ROOT / "docs/scoring.md").read_text()
+        examples = re.findall(r"^\| `(.*)` \| (false|unreadable) \|$", table, re.M)
+        self.assertGreater(len(examples), 3)
+        row = next(logicbench.generate_worlds())
+        for reply, read_as in examples:
+            answer = logicbench.score(row, reply.replace(" ⏎ ", "\n")).answer
+            self.assertEqual(answer or "unreadable", read_as, reply)
 
     def test_the_notebook_runs_and_draws_a_plot(self):
         notebook = nbformat.read(ROOT / "examples/tour.ipynb", as_version=4)
