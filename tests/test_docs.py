@@ -15,6 +15,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.S | re.M)
 LINK = re.compile(r'(?:\]\(|src=")(?!https?:)([^)"#]*)(?:#([^)]+))?')
 BASE_URL = re.compile(r"https?://[\w.:]+/v1")
+COMMAND = re.compile(r"^logicbench (?!push).*", re.M)  # `push` is slow, and has its own tests
 NEEDS_A_MODEL = re.compile(r"^from (transformers|vllm) ", re.M)
 
 
@@ -45,7 +46,7 @@ class Docs(Case):
                 if code:
                     self.python("-c", "\n".join(code), cwd=folder)
                     scripts += 1
-                for command in re.findall(r"^logicbench .*", "".join(blocks(text, "sh")), re.M):
+                for command in COMMAND.findall("".join(blocks(text, "sh"))):
                     self.command(*small(command))
                     commands += 1
         self.assertGreater(scripts, 3)
