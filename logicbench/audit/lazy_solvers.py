@@ -6,7 +6,7 @@ from logicbench.audit.findings import Group
 from logicbench.audit.greedy import greedy_assignment
 from logicbench.audit.lazy_conflicts import lazy_conflicts
 from logicbench.configs.constraint_ladder.columns import integer_column
-from logicbench.configs.constraint_ladder.judging import judge
+from logicbench.constraints.cores import judge_conflict
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
@@ -36,7 +36,7 @@ def examine_conflict(row: Row) -> Evidence:
     scopes = [constraint.scope for constraint in problem.constraints]
     guesses = lazy_conflicts(scopes, integer_column(row, "most_rules"), stream("audit", scopes))
     attempts = [
-        Attempt("lazy conflict", method, limit, judge(problem, cited).is_conflict)
+        Attempt("lazy conflict", method, limit, judge_conflict(problem.part(cited)).is_conflict)
         for method, cited in guesses.items()
     ]
     return Evidence(Group(domain, size), attempts=attempts)

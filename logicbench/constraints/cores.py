@@ -1,20 +1,22 @@
-"""Why a problem has no solution."""
+"""Why a problem has no solution: which of its constraints cannot all hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from logicbench.constraints.encoding import choices
+from logicbench.constraints.encoding import switched_rules
 from logicbench.constraints.english import describe_conflict
-from logicbench.constraints.kinds import Pair
-from logicbench.constraints.problem import Problem, Spec, read_problem
-from logicbench.constraints.solver import Clingo, Deadline, minimal_conflict
-from logicbench.constraints.terms import quoted
+from logicbench.constraints.oracle import check
+from logicbench.constraints.problem import Problem, Spec, read_problem, read_users_problem
+from logicbench.constraints.solver import Clingo, Deadline, minimal_conflict, parse_assign_atoms
 from logicbench.constraints.truth import is_feasible
-from logicbench.constraints.warnings import read_users_problem
 from logicbench.core.checks import integer
 from logicbench.core.errors import InputError
 
-# The conflicts that a plain search gets before the short cuts are tried. They take about as long
-# as grounding a problem of some hundreds of constraints afresh, which the short cuts need.
+MOST_CONFLICTS = 100_000
+"""Where judging gives up. It counts steps and not seconds, so a slow machine gives the same verdict."""
+
+# The conflicts that a plain search gets before the pigeonhole rules are tried. They take about as
+# long as grounding a problem of some hundreds of constraints afresh, which those rules need.
 _PATIENCE = 1000
 
 
@@ -28,10 +30,20 @@ def minimal_core(spec: Spec, time_limit: float | None = 60) -> list[int] | None:
 
 
 def core_of(problem: Problem, deadline: Deadline) -> list[int] | None:
-    subsets, size = _Subsets(problem, deadline), len(problem.constraints)
-    if not subsets.conflict(list(range(size))):
+    solver = Clingo(switched_rules(problem), deadline)
+
+    def is_conflict(indexes: list[int]) -> bool:
+        can_hold = solver.can_hold(indexes, _PATIENCE)
+        if can_hold is None:
+            # A pigeonhole rule holds only of the constraints that it was derived from, so it cannot
+            # be part of the switched program.
+            can_hold = is_feasible(problem.part(indexes), deadline)
+        return not can_hold
+
+    size = len(problem.constraints)
+    if not is_conflict(list(range(size))):
         return None
-    return minimal_conflict(size, subsets.conflict)
+    return minimal_conflict(size, is_conflict)
 
 
 def describe_core(spec: Spec, core: Iterable[int] | None) -> str:
@@ -43,52 +55,32 @@ def describe_core(spec: Spec, core: Iterable[int] | None) -> str:
     indexes = [integer("each index of a core", index, 0, last) for index in core]
     if not indexes:
         raise InputError("a core holds at least one index; pass the result of minimal_core(spec)")
-    return describe_conflict(_part(problem, indexes), str(spec.get("domain")))
+    return describe_conflict(problem.part(indexes), str(spec.get("domain")))
 
 
-class _Subsets:
-    """One grounded program with a switch for each constraint, so clingo keeps what it learns."""
+class Judgement(NamedTuple):
+    """With neither a conflict nor an assignment, the search gave up."""
 
-    def __init__(self, problem: Problem, deadline: Deadline) -> None:
-        self._problem = problem
-        self._solver = Clingo(_switched_rules(problem), deadline)
-        self._switches = self._solver.literals("on")
-        self._known_conflict: set[int] | None = None  # as switches
-
-    def conflict(self, indexes: list[int]) -> bool:
-        """Whether these constraints cannot all hold."""
-        switches = list(map(self._switches.__getitem__, indexes))
-        if self._known_conflict is not None and self._known_conflict.issubset(switches):
-            return True
-        sat, culprits = self._solver.refute(switches, _PATIENCE)
-        if sat is None:
-            # A pigeonhole short cut holds only of the constraints that it was derived from, so it
-            # cannot be part of the shared program.
-            return not is_feasible(_part(self._problem, indexes), self._solver.deadline)
-        if not sat:
-            self._known_conflict = set(culprits)
-        return not sat
+    is_conflict: bool
+    is_minimal: bool = False
+    assignment: dict[str, str] | None = None  # meets the rules, and names only their variables
 
 
-def _switched_rules(problem: Problem) -> Iterator[str]:
-    yield from choices(problem)
-    yield f"{{ on(0..{len(problem.constraints) - 1}) }}."
-    # Pairs are many. As facts under one rule they ground much faster than with a rule each.
-    pair_rules = {}
-    for index, constraint in enumerate(problem.constraints):
-        if isinstance(constraint, Pair):
-            a, b = map(quoted, constraint.scope)
-            yield f"{constraint.type}({index},{a},{b})."
-            pair_rules[constraint.type] = constraint.broken_when
-        else:
-            yield from (f":- on({index}), {body}." for body in constraint.forbids(problem.domains))
-    for kind, body in pair_rules.items():
-        yield f":- on(I), {kind}(I,A,B), {body.format(a='A', b='B')}."
-
-
-def _part(problem: Problem, indexes: list[int]) -> Problem:
-    """These constraints, and only the variables that they mention."""
-    constraints = tuple(problem.constraints[index] for index in indexes)
-    used = {variable for constraint in constraints for variable in constraint.scope}
-    domains = {variable: domain for variable, domain in problem.domains.items() if variable in used}
-    return Problem(domains or problem.domains, constraints, None)
+def judge_conflict(part: Problem) -> Judgement:
+    """Whether the constraints of `part`, which a reply cites, cannot all hold."""
+    solver = Clingo(switched_rules(part), Deadline(None))
+    numbers = range(len(part.constraints))
+    found = solver.solve([f"on({number})" for number in numbers], conflicts=MOST_CONFLICTS)
+    if found.sat is None:
+        return Judgement(is_conflict=False)
+    if found.sat:
+        values = parse_assign_atoms(found.symbols)
+        if violations := check(part, values).violations:
+            raise RuntimeError(f"the solver and the oracle disagree: {violations[0]}")
+        assignment = {variable: values[variable] for variable in part.domains}
+        return Judgement(is_conflict=False, assignment=assignment)
+    is_minimal = all(
+        solver.can_hold([number for number in numbers if number != dropped], MOST_CONFLICTS)
+        for dropped in numbers
+    )
+    return Judgement(is_conflict=True, is_minimal=is_minimal)

@@ -10,9 +10,9 @@ from itertools import groupby
 from typing import Any
 
 from logicbench.constraints.fields import plain
-from logicbench.constraints.kinds import Constraint, Pair
+from logicbench.constraints.kinds import Binary, Constraint
 from logicbench.constraints.problem import Objective, Problem
-from logicbench.constraints.wording import BY_DOMAIN, GENERAL, Wording
+from logicbench.constraints.wording import BY_DOMAIN, GENERAL, DomainWords
 
 _BLURS_ITS_ENDS = re.compile(
     r"""
@@ -74,7 +74,7 @@ def _with_quotes(problem: Problem) -> Problem:
     return Problem(domains, tuple(map(respelt, problem.constraints)), None)
 
 
-def _declarations(problem: Problem, words: Wording) -> Iterator[str]:
+def _declarations(problem: Problem, words: DomainWords) -> Iterator[str]:
     # A domain that holds all the others gives the values in their natural order.
     values = max(problem.domains.values(), key=len)
     if not all(set(domain) <= set(values) for domain in problem.domains.values()):
@@ -91,10 +91,10 @@ def _declarations(problem: Problem, words: Wording) -> Iterator[str]:
         yield f"{', '.join(variables)} can only {words.take} {' or '.join(domain)}."
 
 
-def _rules(problem: Problem, words: Wording) -> Iterator[str]:
+def _rules(problem: Problem, words: DomainWords) -> Iterator[str]:
     for _, run in groupby(problem.constraints, key=type):
         first, *others = constraints = list(run)
-        if isinstance(first, Pair) and others:
+        if isinstance(first, Binary) and others:
             pairs = "; ".join(" and ".join(constraint.scope) for constraint in constraints)
             demand = first.demand(words)
             yield f"In each of these pairs, the two {words.variables} must {demand}: {pairs}."
@@ -102,7 +102,7 @@ def _rules(problem: Problem, words: Wording) -> Iterator[str]:
             yield from (constraint.english(words, problem.domains) for constraint in constraints)
 
 
-def _goal(objective: Objective, words: Wording) -> str:
+def _goal(objective: Objective, words: DomainWords) -> str:
     by_value = defaultdict(list)
     for variable, weights in objective.weights.items():
         for value, weight in weights.items():

@@ -5,7 +5,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -38,24 +38,11 @@ def name(what: str, value: object) -> str:
 def names(what: str, values: object) -> tuple[str, ...]:
     if not isinstance(values, list | tuple):
         raise InputError(f"{what} must be a list; got {shown(values)}")
-    result = _plain_names(values)
-    if result is None:
-        result = tuple(name(f"each entry of {what}", value) for value in values)
+    result = tuple(name(f"each entry of {what}", value) for value in values)
     if len(set(result)) < len(result):
         [(repeated, _)] = Counter(result).most_common(1)
         raise InputError(f"{what} lists {shown(repeated)} more than once; list each once")
     return result
-
-
-def _plain_names(values: Sequence[object]) -> tuple[str, ...] | None:
-    """Checks a list of strings and integers at once, for speed. None if it needs a closer look."""
-    if not set(map(type, values)) <= {str, int}:
-        return None
-    try:
-        result = tuple(map(str, values))
-    except ValueError:
-        return None
-    return None if _UNSTORABLE.search("".join(result)) else result
 
 
 def _check_length(what: str, value: object) -> None:
@@ -109,7 +96,7 @@ def near_miss(written: str, known: Collection[str]) -> str:
 
 
 def declared(value: object, domains: Domains) -> str:
-    variable = value if type(value) is str else name("a variable", value)
+    variable = name("a variable", value)
     if variable not in domains:
         raise InputError(
             f"undeclared variable {shown(value)}{near_miss(variable, domains)}; "

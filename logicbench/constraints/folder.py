@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,9 @@ from typing import Any
 from logicbench.constraints.english import ambiguous_names, describe
 from logicbench.constraints.fields import count, name
 from logicbench.constraints.labels import check_stated, labelled
-from logicbench.constraints.problem import Spec, read_problem
-from logicbench.constraints.warnings import doubts, warn
+from logicbench.constraints.problem import Spec, doubts, read_problem
 from logicbench.core.checks import listed, shown
-from logicbench.core.errors import InputError, naming
+from logicbench.core.errors import InputError, naming, printable
 from logicbench.core.files import parse_json, write_whole
 
 
@@ -74,15 +74,16 @@ def _completed(spec: Any, path: Path) -> dict[str, Any]:
             stated[key] = name(key, stated[key])
     domain = stated.get("domain", "custom")
 
-    cautions = list(doubts(spec, enumerate(spec["constraints"])))
+    messages = list(doubts(spec))
     if not stated.get("nl_description"):
         stated["nl_description"] = describe(problem, domain)
         if ambiguous := ambiguous_names(problem):
-            cautions.append(
+            messages.append(
                 f"these names make the English ambiguous: {listed(list(map(shown, ambiguous)))}. "
                 "Rename them, or write the English yourself in nl_description"
             )
-    warn(f"{path}: {caution}" for caution in cautions)
+    for message in messages:
+        warnings.warn(printable(f"{path}: {message}"), stacklevel=2)
     return stated | {
         "id": stated.get("id") or path.stem,
         "domain": domain,

@@ -1,17 +1,19 @@
-"""The nine kinds of constraint. Each says how it is read, checked, encoded and worded."""
+"""The types of constraint. Each says how it is read, checked, encoded and worded.
+
+A new one is a class here, listed at the end. Only the certifier restates it.
+"""
 
 import math
-import operator
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from logicbench.constraints.fields import Domains, Fields, plain
-from logicbench.constraints.terms import assign, quoted, whole_numbers
-from logicbench.constraints.wording import Wording
+from logicbench.constraints.solver import assign, quoted, whole_numbers
+from logicbench.constraints.wording import DomainWords
 
 Assignment = Mapping[str, str]
 
@@ -35,49 +37,26 @@ class Constraint(ABC):
         """ASP rule bodies, one of which is true exactly when the constraint is broken."""
 
     @abstractmethod
-    def english(self, words: Wording, domains: Domains) -> str: ...
+    def english(self, words: DomainWords, domains: Domains) -> str: ...
 
 
 @dataclass(frozen=True)
-class Pair(Constraint):
+class Binary(Constraint):
     keys = ("a", "b")
-    broken_when: ClassVar[str]  # an ASP rule body, over the terms {a} and {b}
 
     @classmethod
     def read(cls, fields: Fields) -> Self:
         return cls((fields.variable("a"), fields.variable("b")))
 
-    def forbids(self, domains: Domains) -> list[str]:
-        a, b = map(quoted, self.scope)
-        return [self.broken_when.format(a=a, b=b)]
-
     @abstractmethod
-    def demand(self, words: Wording) -> str: ...
+    def demand(self, words: DomainWords) -> str: ...
 
-    def english(self, words: Wording, domains: Domains) -> str:
+    def english(self, words: DomainWords, domains: Domains) -> str:
         return f"{' and '.join(self.scope)} must {self.demand(words)}."
 
 
-class NotEqual(Pair):
+class NotEqual(Binary):
     type = "not_equal"
-    broken_when = "assign({a},V), assign({b},V)"
-
-    @staticmethod
-    def all_but_the_plainly_kept(
-        written: Iterable[Any], values: Assignment
-    ) -> Iterator[tuple[int, object]]:
-        """Each written constraint after its index, unless it is a sound `not_equal` that holds."""
-        for index, entry in enumerate(written):
-            try:
-                if (
-                    entry["type"] == "not_equal"
-                    and values[entry["a"]] != values[entry["b"]]
-                    and len(entry) == 3
-                ):
-                    continue
-            except (LookupError, TypeError):
-                pass  # reading it will say what is wrong
-            yield index, entry
 
     def violation(self, values: Assignment) -> str | None:
         a, b = self.scope
@@ -85,13 +64,16 @@ class NotEqual(Pair):
             return None
         return f"{a} and {b} must differ, but both are {values[a]}"
 
-    def demand(self, words: Wording) -> str:
+    def forbids(self, domains: Domains) -> list[str]:
+        a, b = map(quoted, self.scope)
+        return [f"assign({a},V), assign({b},V)"]
+
+    def demand(self, words: DomainWords) -> str:
         return words.differ
 
 
-class Equal(Pair):
+class Equal(Binary):
     type = "equal"
-    broken_when = "assign({a},V), not assign({b},V)"
 
     def violation(self, values: Assignment) -> str | None:
         a, b = self.scope
@@ -99,7 +81,11 @@ class Equal(Pair):
             return None
         return f"{a} and {b} must be the same, but are {values[a]} and {values[b]}"
 
-    def demand(self, words: Wording) -> str:
+    def forbids(self, domains: Domains) -> list[str]:
+        a, b = map(quoted, self.scope)
+        return [f"assign({a},V), not assign({b},V)"]
+
+    def demand(self, words: DomainWords) -> str:
         return words.agree
 
 
@@ -123,7 +109,7 @@ class AllDifferent(Constraint):
         values = dict.fromkeys(value for variable in self.scope for value in domains[variable])
         return (f"{count_of(self.scope, value)} > 1" for value in values)
 
-    def english(self, words: Wording, domains: Domains) -> str:
+    def english(self, words: DomainWords, domains: Domains) -> str:
         return f"These {words.variables} must all {words.differ}: {', '.join(self.scope)}."
 
 
@@ -131,8 +117,7 @@ class AllDifferent(Constraint):
 class Counting(Constraint):
     """A limit on how many of the variables take one value."""
 
-    holds: ClassVar[Callable[[int, int], bool]]
-    broken_when: ClassVar[str]
+    broken_when: ClassVar[str]  # how the count compares with the limit, in ASP
     quantity: ClassVar[str]
     modal: ClassVar[str] = "must"
     value: str
@@ -143,16 +128,14 @@ class Counting(Constraint):
         _, limit_key, _ = cls.keys
         return cls(fields.variables_or_all(), fields.value("value"), fields.count(limit_key))
 
+    @abstractmethod
     def bounds(self) -> tuple[int, int]:
         """The fewest and the most variables that may take the value."""
-        holds = type(self).holds
-        least = 0 if holds(self.limit - 1, self.limit) else self.limit
-        most = len(self.scope) if holds(self.limit + 1, self.limit) else self.limit
-        return least, most
 
     def violation(self, values: Assignment) -> str | None:
         n = sum(values[variable] == self.value for variable in self.scope)
-        if type(self).holds(n, self.limit):
+        least, most = self.bounds()
+        if least <= n <= most:
             return None
         who = ", ".join(self.scope)
         return f"{self.quantity} {self.limit} of {who} {self.modal} be {self.value}, not {n}"
@@ -162,7 +145,7 @@ class Counting(Constraint):
         limit = min(self.limit, len(self.scope) + 1)
         return [f"{count_of(self.scope, self.value)} {self.broken_when} {limit}"]
 
-    def english(self, words: Wording, domains: Domains) -> str:
+    def english(self, words: DomainWords, domains: Domains) -> str:
         start = f"{self.quantity.capitalize()} {self.limit} of"
         demand = f"{self.modal} {words.take} {self.value}"
         if self.scope == tuple(domains):
@@ -173,19 +156,32 @@ class Counting(Constraint):
 class Capacity(Counting):
     type = "capacity"
     keys = ("value", "max", "vars")
-    holds, broken_when, quantity, modal = operator.le, ">", "at most", "may"
+    broken_when = ">"
+    quantity = "at most"
+    modal = "may"
+
+    def bounds(self) -> tuple[int, int]:
+        return 0, self.limit
 
 
 class MinCount(Counting):
     type = "min_count"
     keys = ("value", "min", "vars")
-    holds, broken_when, quantity = operator.ge, "<", "at least"
+    broken_when = "<"
+    quantity = "at least"
+
+    def bounds(self) -> tuple[int, int]:
+        return self.limit, len(self.scope)
 
 
 class ExactCount(Counting):
     type = "exact_count"
     keys = ("value", "count", "vars")
-    holds, broken_when, quantity = operator.eq, "!=", "exactly"
+    broken_when = "!="
+    quantity = "exactly"
+
+    def bounds(self) -> tuple[int, int]:
+        return self.limit, self.limit
 
 
 @dataclass(frozen=True)
@@ -206,11 +202,12 @@ class WeightedCapacity(Constraint):
             fields.number("bound"),
         )
 
+    def total(self, values: Assignment) -> Fraction:
+        weights = zip(self.scope, self.weights, strict=True)
+        return Fraction(sum(weight for name, weight in weights if values[name] == self.value))
+
     def violation(self, values: Assignment) -> str | None:
-        total = sum(
-            (w for v, w in zip(self.scope, self.weights, strict=True) if values[v] == self.value),
-            Fraction(),
-        )
+        total = self.total(values)
         if total <= self.bound:
             return None
         return (
@@ -231,7 +228,7 @@ class WeightedCapacity(Constraint):
         )
         return [f"#sum {{ {'; '.join(terms)} }} > {bound}"]
 
-    def english(self, words: Wording, domains: Domains) -> str:
+    def english(self, words: DomainWords, domains: Domains) -> str:
         weights = ", ".join(
             f"{v} weighs {plain(w)}" for v, w in zip(self.scope, self.weights, strict=True)
         )
@@ -242,7 +239,7 @@ class WeightedCapacity(Constraint):
 
 
 @dataclass(frozen=True)
-class Single(Constraint):
+class Unary(Constraint):
     keys = ("var", "value")
     value: str
 
@@ -255,7 +252,7 @@ class Single(Constraint):
         return self.scope[0]
 
 
-class Forbidden(Single):
+class Forbidden(Unary):
     type = "forbidden"
 
     def violation(self, values: Assignment) -> str | None:
@@ -266,21 +263,23 @@ class Forbidden(Single):
     def forbids(self, domains: Domains) -> list[str]:
         return [assign(self.variable, self.value)]
 
-    def english(self, words: Wording, domains: Domains) -> str:
+    def english(self, words: DomainWords, domains: Domains) -> str:
         return f"{self.variable} must not {words.take} {self.value}."
 
 
-class Required(Single):
+class Required(Unary):
     type = "required"
 
     def violation(self, values: Assignment) -> str | None:
         taken = values[self.variable]
-        return f"{self.variable} must be {self.value}, not {taken}" if taken != self.value else None
+        if taken == self.value:
+            return None
+        return f"{self.variable} must be {self.value}, not {taken}"
 
     def forbids(self, domains: Domains) -> list[str]:
         return [f"not {assign(self.variable, self.value)}"]
 
-    def english(self, words: Wording, domains: Domains) -> str:
+    def english(self, words: DomainWords, domains: Domains) -> str:
         return f"{self.variable} must {words.take} {self.value}."
 
 
@@ -300,4 +299,4 @@ _ALL = (
     Forbidden,
     Required,
 )
-KINDS: Mapping[str, type[Constraint]] = {kind.type: kind for kind in _ALL}
+CONSTRAINT_TYPES: Mapping[str, type[Constraint]] = {cls.type: cls for cls in _ALL}

@@ -1,6 +1,7 @@
 """Putting labels on a spec, and checking the ones that it came with."""
 
 import math
+import warnings
 from typing import Any
 
 from logicbench.constraints.fields import as_float, mapping, number
@@ -8,9 +9,8 @@ from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Spec, read_problem
 from logicbench.constraints.solver import Deadline
 from logicbench.constraints.truth import solve
-from logicbench.constraints.warnings import warn
 from logicbench.core.checks import shown
-from logicbench.core.errors import InputError, SolverTimeout
+from logicbench.core.errors import InputError, SolverTimeout, printable
 
 WITNESS = "_reference_witness"
 
@@ -30,7 +30,8 @@ def labelled(spec: Spec, time_limit: float | None = 60) -> dict[str, Any]:
     except SolverTimeout:
         if not is_labelled(spec):
             raise
-        warn([f"{spec['id']}: clingo ran out of time, so its stated labels are not confirmed"])
+        message = f"{spec['id']}: clingo ran out of time, so its stated labels are not confirmed"
+        warnings.warn(printable(message), stacklevel=2)
         return dict(spec)
     if spec.get("feasible") not in (None, truth["feasible"]):
         raise InputError(f"feasible is {spec['feasible']}, but clingo finds {truth['feasible']}")
@@ -51,10 +52,10 @@ def check_stated(spec: Spec) -> None:
         raise InputError(f"feasible must be true, false or null; got {shown(feasible)}")
     if optimum is not None:
         read_optimum(optimum)
-    if variant in ("feasible", "tight", "infeasible") and feasible is (variant == "infeasible"):
-        raise InputError(
-            f"the variant is {variant!r}, but the problem has {'a' if feasible else 'no'} solution"
-        )
+    if variant in ("feasible", "tight") and feasible is False:
+        raise InputError(f"the variant is {variant!r}, but the problem has no solution")
+    if variant == "infeasible" and feasible:
+        raise InputError(f"the variant is {variant!r}, but the problem has a solution")
     if spec.get(WITNESS) is None:
         return
     verdict = check(read_problem(spec), mapping(WITNESS, spec[WITNESS]))

@@ -6,14 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from logicbench.constraints.fields import Domains
-from logicbench.constraints.kinds import NotEqual
-from logicbench.constraints.problem import (
-    Problem,
-    Spec,
-    read_constraints,
-    read_outline,
-)
-from logicbench.constraints.warnings import doubts, read_users_problem, warn
+from logicbench.constraints.problem import Problem, Spec, read_users_problem
 from logicbench.core.checks import listed, shown
 from logicbench.core.errors import InputError
 
@@ -31,13 +24,7 @@ class Verification:
 
 def verify(spec: Spec, assignment: Mapping[Any, Any] | None) -> Verification:
     """Check `assignment` against `spec`. None, for "no solution", verifies as `{}` does."""
-    domains, objective = read_outline(spec)
-    values, violations = _valid_values(domains, assignment)
-    # Reading a constraint takes ten times as long as checking it, so the plainly kept are not read.
-    unsettled = list(NotEqual.all_but_the_plainly_kept(spec["constraints"], values))
-    rest = Problem(domains, read_constraints(unsettled, domains), objective)
-    warn(doubts(spec, unsettled))
-    return _verdict(rest, values, violations, len(spec["constraints"]))
+    return check(read_users_problem(spec), assignment)
 
 
 def objective_value(spec: Spec, assignment: Mapping[Any, Any] | None) -> float | None:
@@ -46,51 +33,15 @@ def objective_value(spec: Spec, assignment: Mapping[Any, Any] | None) -> float |
     if problem.objective is None:
         return None
     valid, _ = _valid_values(problem.domains, assignment)
-    return float(problem.objective.value(as_strings(assignment) | valid))
+    return float(problem.objective.value(_as_strings(assignment) | valid))
 
 
 def check(problem: Problem, assignment: Mapping[Any, Any] | None) -> Verification:
-    return _verdict(problem, *_valid_values(problem.domains, assignment), len(problem.constraints))
-
-
-def _valid_values(
-    domains: Domains, assignment: Mapping[Any, Any] | None
-) -> tuple[dict[str, str], list[str]]:
-    """The variables that have a value of their domain, and what is wrong with the others."""
-    given = as_strings(assignment)
-    if not given.keys() <= domains.keys():
-        respelt = {_as_declared(variable, domains): value for variable, value in given.items()}
-        given = respelt | given
-    values, violations = {}, []
-    for variable, domain in domains.items():
-        value = given.get(variable)
-        if value is None:
-            violations.append(f"{variable} has no value")
-        elif value in domain or (value := _as_declared(value, domain)) in domain:
-            values[variable] = value
-        else:
-            violations.append(f"{variable} is {shown(value)}, which is not one of {listed(domain)}")
-    return values, violations
-
-
-def _as_declared(written: str, declared: Collection[str]) -> str:
-    """The one declared name that differs at most in how accents are encoded; else `written`."""
-    if written.isascii() or written in declared:
-        return written
-    composed = unicodedata.normalize("NFC", written)
-    same = [name for name in declared if unicodedata.normalize("NFC", name) == composed]
-    return same[0] if len(same) == 1 else written
-
-
-def _verdict(
-    problem: Problem, values: dict[str, str], violations: list[str], total: int
-) -> Verification:
-    """Of `total` constraints, those that `problem` leaves out are known to be satisfied."""
-    complete = not violations
-    satisfied = total - len(problem.constraints)
+    values, violations = _valid_values(problem.domains, assignment)
+    satisfied, total = 0, len(problem.constraints)
     for constraint in problem.constraints:
         # A constraint over a variable with no valid value fails, so an empty answer earns nothing.
-        if complete or (values and all(variable in values for variable in constraint.scope)):
+        if values and all(variable in values for variable in constraint.scope):
             if violation := constraint.violation(values):
                 violations.append(violation)
             else:
@@ -106,12 +57,41 @@ def _verdict(
         hard_total=total,
         csr=satisfied / total if total else float(feasible),
         objective=objective,
-        fully_assigned=complete,
+        fully_assigned=len(values) == len(problem.domains),
         violations=violations,
     )
 
 
-def as_strings(assignment: Mapping[Any, Any] | None) -> dict[str, str]:
+def _valid_values(
+    domains: Domains, assignment: Mapping[Any, Any] | None
+) -> tuple[dict[str, str], list[str]]:
+    """The variables that have a value of their domain, and what is wrong with the others."""
+    written = _as_strings(assignment)
+    respelt = {_as_declared(variable, domains): value for variable, value in written.items()}
+    given = respelt | written
+    values, violations = {}, []
+    for variable, domain in domains.items():
+        if variable not in given:
+            violations.append(f"{variable} has no value")
+            continue
+        value = _as_declared(given[variable], domain)
+        if value in domain:
+            values[variable] = value
+        else:
+            violations.append(f"{variable} is {shown(value)}, which is not one of {listed(domain)}")
+    return values, violations
+
+
+def _as_declared(written: str, declared: Collection[str]) -> str:
+    """The one declared name that differs at most in how accents are encoded; else `written`."""
+    if written.isascii() or written in declared:
+        return written
+    composed = unicodedata.normalize("NFC", written)
+    same = [name for name in declared if unicodedata.normalize("NFC", name) == composed]
+    return same[0] if len(same) == 1 else written
+
+
+def _as_strings(assignment: Mapping[Any, Any] | None) -> dict[str, str]:
     if assignment is None:
         return {}
     if not isinstance(assignment, Mapping):

@@ -1,6 +1,7 @@
 """A spec, checked and typed."""
 
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -15,16 +16,16 @@ from logicbench.constraints.fields import (
     near_miss,
     number,
 )
-from logicbench.constraints.kinds import KINDS, Assignment, Constraint
+from logicbench.constraints.kinds import CONSTRAINT_TYPES, Assignment, Constraint, Counting
 from logicbench.core.checks import one_of, shown, suggestion
-from logicbench.core.errors import InputError
+from logicbench.core.errors import InputError, printable
 
 Spec = Mapping[str, Any]
 
 _NEEDED = ("variables", "domains", "constraints")
 _DESCRIPTIVE = """id domain size variant nl_description feasible optimal_value has_objective
 objective_sense n_variables n_constraints constraint_types reference_witness file""".split()
-SPEC_KEYS = frozenset([*_NEEDED, "objective", *_DESCRIPTIVE])
+_SPEC_KEYS = frozenset([*_NEEDED, "objective", *_DESCRIPTIVE])
 """The keys that a spec may have: its own, and the other columns of its row."""
 
 
@@ -46,14 +47,31 @@ class Problem:
     constraints: tuple[Constraint, ...]
     objective: Objective | None
 
+    def part(self, indexes: Iterable[int]) -> "Problem":
+        """These constraints, and only the variables that they mention, if there are any."""
+        constraints = tuple(self.constraints[index] for index in indexes)
+        used = {variable for constraint in constraints for variable in constraint.scope}
+        domains = {name: domain for name, domain in self.domains.items() if name in used}
+        return Problem(domains or self.domains, constraints, None)
+
 
 def read_problem(spec: Spec) -> Problem:
-    domains, objective = read_outline(spec)
-    return Problem(domains, read_constraints(enumerate(spec["constraints"]), domains), objective)
+    _check_keys(spec)
+    domains, objective = _read_domains(spec), None
+    if spec.get("objective") is not None:
+        objective = _read_objective(spec["objective"], domains)
+    return Problem(domains, _read_constraints(spec["constraints"], domains), objective)
 
 
-def read_outline(spec: Spec) -> tuple[Domains, Objective | None]:
-    """Checks all of `spec` but its single constraints."""
+def read_users_problem(spec: Spec) -> Problem:
+    """`read_problem` for a public function. Scoring uses the plain one, which never warns."""
+    problem = read_problem(spec)
+    for message in doubts(spec):
+        warnings.warn(printable(message), stacklevel=3)
+    return problem
+
+
+def _check_keys(spec: Spec) -> None:
     if not isinstance(spec, Mapping):
         raise InputError(
             f"a spec must be an object with variables, domains and constraints; got {shown(spec)}"
@@ -71,62 +89,41 @@ def read_outline(spec: Spec) -> tuple[Domains, Objective | None]:
         raise InputError(f"constraints must be a list; got {shown(spec['constraints'])}")
     if "objective" not in spec:
         for key in spec:
-            if key not in SPEC_KEYS and (hint := suggestion(key, ["objective"])):
+            if key not in _SPEC_KEYS and (hint := suggestion(key, ["objective"])):
                 raise InputError(f"unknown key {shown(key)}{hint}")
-    domains, objective = _read_domains(spec), spec.get("objective")
-    return domains, None if objective is None else _read_objective(objective, domains)
 
 
 def _read_domains(spec: Spec) -> Domains:
     variables = names("variables", spec["variables"])
     if not variables:
         raise InputError("variables is empty; a spec needs at least one")
-    written = spec["domains"]
-    if type(written) is not dict or tuple(written) != variables:
-        written = mapping("domains", written)
-    domains: dict[str, tuple[str, ...]] = {}
-    domain: tuple[str, ...] = ()
-    previous, previous_types = None, None
+    written = mapping("domains", spec["domains"])
+    domains = {}
     for variable in variables:
-        values = written.get(variable, ())
-        # Most variables repeat the domain before them, which need not be read again.
-        repeats = type(values) is list and values == previous
-        if repeats and previous_types:
-            # As 1 == 1.0 == True, numbers must also match in type.
-            repeats = list(map(type, values)) == previous_types
-        if not repeats:
-            domain = names(f"the domain of {variable}", values)
-            if not domain:
-                hint = near_miss(variable, written.keys() - variables)
-                raise InputError(
-                    f"the variable {shown(variable)} has no values{hint}; "
-                    "give it a non-empty list in domains"
-                )
-            all_text = domain == tuple(values)
-            previous, previous_types = values, None if all_text else list(map(type, values))
-        domains[variable] = domain
-    if len(written) > len(domains):
-        for variable in written:
-            declared(variable, domains)
+        domains[variable] = names(f"the domain of {variable}", written.get(variable, ()))
+        if not domains[variable]:
+            hint = near_miss(variable, written.keys() - variables)
+            raise InputError(
+                f"the variable {shown(variable)} has no values{hint}; "
+                "give it a non-empty list in domains"
+            )
+    for variable in written:
+        declared(variable, domains)
     return domains
 
 
-def read_constraints(
-    written: Iterable[tuple[int, object]], domains: Domains
-) -> tuple[Constraint, ...]:
-    """`written` holds entries of a spec's constraints, each after its index."""
-    values = dict.fromkeys(value for domain in dict.fromkeys(domains.values()) for value in domain)
+def _read_constraints(written: Iterable[object], domains: Domains) -> tuple[Constraint, ...]:
+    values = dict.fromkeys(value for domain in domains.values() for value in domain)
     constraints = []
-    for index, entry in written:
+    for index, entry in enumerate(written):
         try:
             if not isinstance(entry, Mapping):
                 raise InputError(f"it must be an object with a type; got {shown(entry)}")
-            kind = KINDS[one_of("type", entry.get("type"), KINDS)]
+            cls = CONSTRAINT_TYPES[one_of("type", entry.get("type"), CONSTRAINT_TYPES)]
             # A misspelt `vars` would silently mean all variables.
             for key in entry:
-                if key != "type" and key not in kind.keys:
-                    one_of(f"{kind.type} key", key, ("type", *kind.keys))
-            constraints.append(kind.read(Fields(entry, domains, values)))
+                one_of(f"{cls.type} key", key, ("type", *cls.keys))
+            constraints.append(cls.read(Fields(entry, domains, values)))
         except InputError as error:
             raise InputError(f"constraints[{index}]: {error}") from None
     return tuple(constraints)
@@ -135,6 +132,7 @@ def read_constraints(
 def _read_objective(written: object, domains: Domains) -> Objective:
     objective = mapping("objective", written)
     sense = one_of("objective sense", objective.get("sense"), ("max", "min"))
+    values = set().union(*domains.values())
     weights = {}
     for variable, by_value in mapping("the objective's weights", objective.get("weights")).items():
         what = f"the objective's weights for {declared(variable, domains)}"
@@ -143,9 +141,7 @@ def _read_objective(written: object, domains: Domains) -> Objective:
         }
         for value in weights[variable]:
             # A clue may narrow one domain, so the value need only belong to some variable.
-            if value not in domains[variable] and not any(
-                value in domain for domain in domains.values()
-            ):
+            if value not in values:
                 one_of(f"value in {what}:", value, domains[variable])
     # An optimum is reported and stored as a float, so every total must fit in one.
     largest = (
@@ -153,3 +149,29 @@ def _read_objective(written: object, domains: Domains) -> Objective:
     )
     as_float("the total of the objective's weights", sum(largest, Fraction()))
     return Objective(sense, weights)
+
+
+def doubts(spec: Spec) -> Iterator[str]:
+    """What a spec may not mean as its writer thinks. It has been read without error."""
+    for key in _ignored(spec, _SPEC_KEYS):
+        yield (
+            f"the key {shown(key)} is ignored: only variables, domains, constraints and objective "
+            'define a problem. To keep it as a note, start its name with "_"'
+        )
+    for key in _ignored(spec.get("objective") or {}, ("sense", "weights")):
+        yield f"the key {shown(key)} in the objective is ignored: it takes only sense and weights"
+    for index, constraint in enumerate(spec["constraints"]):
+        is_empty = constraint.get("vars") in ([], ())
+        if is_empty and issubclass(CONSTRAINT_TYPES[constraint["type"]], Counting):
+            yield (
+                f'constraints[{index}]: "vars": [] means all variables, not none. '
+                'To mean all without this warning, leave "vars" out'
+            )
+
+
+def _ignored(written: Spec, known: Collection[str]) -> list[str]:
+    return [
+        key
+        for key, value in written.items()
+        if key not in known and value is not None and not str(key).startswith("_")
+    ]

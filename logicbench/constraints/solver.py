@@ -1,17 +1,18 @@
-"""Running clingo against a deadline."""
+"""Working with clingo: its terms, and searches that keep to a deadline."""
 
 import math
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache, cached_property
 
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError, SolverTimeout, require
 
-_QUICK = 200  # conflicts
+_LARGEST = 2**31 - 1  # of clingo's integers
+_FIRST_TRY = 200  # conflicts
 _PART = 50_000  # characters of a program that are grounded between two looks at the clock
 
 _STRAY_CHARACTER = re.compile(
@@ -23,6 +24,49 @@ _STRAY_CHARACTER = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def assign(variable: str, value: str) -> str:
+    return f"assign({quoted(variable)},{quoted(value)})"
+
+
+def parse_assign_atoms(symbols: Iterable[object]) -> dict[str, str]:
+    """The `assign(Var, Value)` atoms among `symbols`, as `{variable: value}`."""
+    require("clingo")
+    import clingo
+
+    def text(term: clingo.Symbol) -> str:
+        return term.string if term.type == clingo.SymbolType.String else str(term)
+
+    assignment: dict[str, str] = {}
+    for atom in (clingo.parse_term(str(symbol)) for symbol in symbols):
+        if atom.match("assign", 2):
+            variable, value = map(text, atom.arguments)
+            if assignment.setdefault(variable, value) != value:
+                raise InputError(
+                    f"the atoms give {variable} two values, {assignment[variable]} and {value}"
+                )
+    return assignment
+
+
+def whole_numbers(what: str, weights: Sequence[Fraction]) -> tuple[list[int], Fraction]:
+    """The smallest integers in the same ratios as `weights`, and the factor that gives them.
+
+    clingo's 32-bit sums wrap silently, so weights whose total does not fit are refused.
+    """
+    factor = Fraction(math.lcm(*(weight.denominator for weight in weights)))
+    factor /= math.gcd(*(int(weight * factor) for weight in weights)) or 1
+    scaled = [int(weight * factor) for weight in weights]
+    if sum(map(abs, scaled)) > _LARGEST:
+        raise InputError(
+            f"{what} are too large or too precise for clingo: as whole numbers they must total "
+            f"at most {_LARGEST:,}; round them to fewer digits"
+        )
+    return scaled, factor
 
 
 class Deadline:
@@ -71,7 +115,7 @@ class Clingo:
 
         messages: list[str] = []
         self.deadline = deadline
-        self.result = SolverResult()
+        self.latest = SolverResult()  # keeps the best model of a search that times out
         self._atom = cache(clingo.parse_term)
         self._control = clingo.Control(
             ["--warn=none"], logger=lambda _, message: messages.append(message)
@@ -79,7 +123,6 @@ class Clingo:
         settings = self._control.configuration.solve
         assert isinstance(settings, clingo.Configuration)
         self._settings = settings
-        self._conflict_limit: int | None = None
         parts = [program] if isinstance(program, str) else _in_parts(program, deadline)
         try:
             for number, part in enumerate(parts):
@@ -103,23 +146,29 @@ class Clingo:
         """
         import clingo
 
-        result = self.result = SolverResult()
+        result = self.latest = SolverResult()
 
         def keep(model: clingo.Model) -> None:
             result.sat = True
             result.symbols = list(map(str, model.symbols(shown=True)))
             result.cost = model.cost
 
-        self._settings.opt_mode = ",".join(["enum", *map(str, cost)]) if cost else "opt"
-        self._settings.models = "1" if cost else "-1"
+        if cost:
+            self._settings.opt_mode = ",".join(["enum", *map(str, cost)])
+            self._settings.models = "1"
+        else:
+            self._settings.opt_mode = "opt"
+            self._settings.models = "-1"  # one model, or ever better ones if there is an objective
         self.deadline.check()
         assumptions = [(self._atom(atom), True) for atom in assuming]
-        # Most searches are over at once, and starting a thread would take longer than they do.
-        self._limit_conflicts(min(conflicts or _QUICK, _QUICK))
+        # Only a search in a thread can be stopped, but most end sooner than a thread would start.
+        # This first try also decides which model is found, and a score's reason may quote that.
+        self._settings.solve_limit = str(min(conflicts or _FIRST_TRY, _FIRST_TRY))
         found = self._control.solve(assumptions, on_model=keep)
         optimising = bool(result.cost) and not cost
-        if not (found.exhausted or (found.satisfiable and not optimising)):
-            self._limit_conflicts(conflicts)
+        settled = found.exhausted or (found.satisfiable and not optimising)
+        if not settled:
+            self._settings.solve_limit = str(conflicts or "umax")
             with self._control.solve(assumptions, on_model=keep, async_=True) as search:
                 while not search.wait(0.05):  # short waits let Ctrl-C through
                     self.deadline.check()
@@ -128,29 +177,16 @@ class Clingo:
         result.optimal = bool(result.cost) and found.exhausted and not cost
         return result
 
-    def literals(self, predicate: str) -> dict[int, int]:
-        """For each atom `predicate(N)`, the number by which `refute` knows it."""
-        atoms = self._control.symbolic_atoms.by_signature(predicate, 1)
-        return {atom.symbol.arguments[0].number: atom.literal for atom in atoms}
-
-    def refute(self, literals: Sequence[int], conflicts: int) -> "Refutation":
-        """Try to show that no model has all of `literals`. It reads no model, so it is quick."""
+    def can_hold(self, switches: Iterable[int], conflicts: int) -> bool | None:
+        """Whether some model has the atom `on(N)` for each of these N. None if the search gave up."""
         self.deadline.check()
-        self._limit_conflicts(conflicts)
-        culprits: list[int] = []
-        found = self._control.solve(literals, on_core=culprits.extend)
-        return Refutation(found.satisfiable, culprits)
+        self._settings.solve_limit = str(conflicts)
+        return self._control.solve([self._switches[number] for number in switches]).satisfiable
 
-    def _limit_conflicts(self, conflicts: int | None) -> None:
-        # Setting it costs a good part of a short search. It applies afresh to each search.
-        if conflicts != self._conflict_limit:
-            self._settings.solve_limit = str(conflicts or "umax")
-            self._conflict_limit = conflicts
-
-
-class Refutation(NamedTuple):
-    sat: bool | None  # None if the search gave up
-    culprits: list[int]  # where there is no model, some of the literals that cannot hold together
+    @cached_property
+    def _switches(self) -> dict[int, int]:
+        atoms = self._control.symbolic_atoms.by_signature("on", 1)
+        return {atom.symbol.arguments[0].number: atom.literal for atom in atoms}
 
 
 def _in_parts(rules: Iterable[str], deadline: Deadline) -> Iterator[str]:
@@ -177,8 +213,7 @@ def run_clingo(program: str, time_limit: float | None = None) -> SolverResult:
     try:
         return solver.solve()
     except SolverTimeout as error:
-        solver.result.error = str(error)
-        return solver.result
+        return replace(solver.latest, error=str(error))
 
 
 def check_characters(program: str) -> None:
@@ -189,24 +224,6 @@ def check_characters(program: str) -> None:
             raise InputError(
                 f"line {line}: {found[1]!r} may stand only in a quoted string or a comment"
             )
-
-
-def parse_assign_atoms(symbols: Iterable[object]) -> dict[str, str]:
-    """The `assign(Var, Value)` atoms among `symbols`, as `{variable: value}`."""
-    require("clingo")
-    import clingo
-
-    assignment: dict[str, str] = {}
-    for atom in (clingo.parse_term(str(symbol)) for symbol in symbols):
-        if atom.match("assign", 2):
-            variable, value = (
-                t.string if t.type == clingo.SymbolType.String else str(t) for t in atom.arguments
-            )
-            if assignment.setdefault(variable, value) != value:
-                raise InputError(
-                    f"the atoms give {variable} two values, {assignment[variable]} and {value}"
-                )
-    return assignment
 
 
 def minimal_conflict(size: int, conflicts: Callable[[list[int]], bool]) -> list[int]:

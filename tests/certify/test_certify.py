@@ -16,7 +16,7 @@ from logicbench.certify.batches import CERTIFIERS, certify_row
 from logicbench.configs import KINDS
 from logicbench.configs.problems.catalogue.builders import finished
 from logicbench.configs.world_ladder.config import WorldLadder
-from logicbench.constraints.kinds import KINDS as CONSTRAINT_KINDS
+from logicbench.constraints.kinds import CONSTRAINT_TYPES
 from logicbench.constraints.labels import labelled
 from logicbench.constraints.rows import to_row
 from logicbench.constraints.wording import BY_DOMAIN
@@ -44,7 +44,7 @@ class Problems(Case):
                 read += 1
                 types.update(constraint["type"] for constraint in spec["constraints"])
         self.assertGreater(read, 75)
-        self.assertEqual(types, set(CONSTRAINT_KINDS))
+        self.assertEqual(types, set(CONSTRAINT_TYPES))
 
     def test_huge_weights_read_back(self):
         limit = {"type": "weighted_capacity", "selected_value": "in", "bound": 2e23}

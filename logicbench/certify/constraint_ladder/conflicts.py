@@ -19,14 +19,13 @@ _MEANING = """
 def conflict_fault(domains: Mapping[str, list[str]], rules: Mapping[str, Constraint]) -> str | None:
     """`rules` holds the gold conflict by id, as it was read from the prompt."""
     solver = Clingo("".join([_MEANING, *_facts(domains, rules)]), Deadline(None))
-    literals = solver.literals("on")
-    switches = {id_: literals[number] for number, id_ in enumerate(rules)}
-    if solver.refute(list(switches.values()), _MOST_CONFLICTS).sat is not False:
+    numbers = range(len(rules))
+    if solver.can_hold(numbers, _MOST_CONFLICTS) is not False:
         return "the rules of the gold conflict were not shown to conflict"
-    for dropped in rules:
-        rest = [switch for id_, switch in switches.items() if id_ != dropped]
-        if not solver.refute(rest, _MOST_CONFLICTS).sat:
-            return f"the gold conflict was not shown to need {dropped}"
+    for dropped, id_ in enumerate(rules):
+        rest = [number for number in numbers if number != dropped]
+        if not solver.can_hold(rest, _MOST_CONFLICTS):
+            return f"the gold conflict was not shown to need {id_}"
     return None
 
 

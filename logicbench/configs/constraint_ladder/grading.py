@@ -8,9 +8,9 @@ from dataclasses import replace
 from logicbench.configs.constraint_ladder import CONFIG, EXPLAIN, SOLVE
 from logicbench.configs.constraint_ladder.columns import gold_conflict, integer_column
 from logicbench.configs.constraint_ladder.draft import rule_id
-from logicbench.configs.constraint_ladder.judging import MOST_CONFLICTS, judge
 from logicbench.configs.constraint_ladder.miscounts import miscounts
 from logicbench.configs.problems.grading import CSR, FALSE_UNSAT_RATE, ProblemKind
+from logicbench.constraints.cores import MOST_CONFLICTS, judge_conflict
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
@@ -117,7 +117,7 @@ class ExplainKind(Kind):
             reason = f"the reply cites {len(cited)} rules, and at most {most_rules} are allowed"
             return wrong("too many rules", reason)
 
-        judgement = judge(problem, [indexes[id_] for id_ in cited])
+        judgement = judge_conflict(problem.part(indexes[id_] for id_ in cited))
         if judgement.is_conflict:
             return Score(cited, reading.well_formed, True, None, minimal=judgement.is_minimal)
         if judgement.assignment is None:

@@ -10,8 +10,9 @@ from support import Case
 
 import logicbench
 from logicbench.configs import kind_of
-from logicbench.configs.constraint_ladder import DOMAINS, ConstraintCell, judging, make_row
+from logicbench.configs.constraint_ladder import DOMAINS, ConstraintCell, make_row
 from logicbench.configs.constraint_ladder.draft import rule_id
+from logicbench.constraints import cores
 from logicbench.integrations.rewards import columns_to_carry, reward_of, reward_terms
 from logicbench.replies.responses import TRUNCATED, Output
 from logicbench.results.grading import grade, outcome
@@ -216,7 +217,7 @@ class Explaining(Case):
         row = row_of("explain", "graph_coloring", 160)
         with mock.patch("time.monotonic", side_effect=range(0, 10**12, 10**6)):
             self.assertTrue(logicbench.score(row, logicbench.solution(row)).minimal)
-        with mock.patch.object(judging, "MOST_CONFLICTS", 1):
+        with mock.patch.object(cores, "MOST_CONFLICTS", 1):
             score = logicbench.score(row, logicbench.solution(row))
         self.assertEqual((score.solved, score.failure_kind), (False, "undecided"))
 
