@@ -5,7 +5,7 @@ from logicbench.audit.evidence import Evidence
 from logicbench.audit.findings import Group
 from logicbench.audit.greedy import greedy_assignment
 from logicbench.audit.lazy_conflicts import lazy_conflicts
-from logicbench.configs.constraint_ladder.columns import integer_column
+from logicbench.configs.constraint_ladder.grading import integer_column
 from logicbench.constraints.cores import judge_conflict
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, read_problem

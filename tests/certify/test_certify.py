@@ -14,7 +14,7 @@ from logicbench.audit.sampling import EXAMINERS
 from logicbench.certify import batches as certify
 from logicbench.certify.batches import CERTIFIERS, certify_row
 from logicbench.configs import KINDS
-from logicbench.configs.problems.catalogue.builders import finished
+from logicbench.configs.problems.builders import finished
 from logicbench.configs.world_ladder.config import WorldLadder
 from logicbench.constraints.kinds import CONSTRAINT_TYPES
 from logicbench.constraints.labels import labelled

@@ -12,7 +12,12 @@ from logicbench.audit.greedy import greedy_assignment
 from logicbench.audit.lazy_conflicts import lazy_conflicts
 from logicbench.audit.lazy_solvers import examine_conflict, examine_solving
 from logicbench.certify.batches import certify_row
-from logicbench.configs.constraint_ladder import DOMAINS, PARAMETERS, ConstraintCell, make_row
+from logicbench.configs.constraint_ladder.config import (
+    DOMAINS,
+    PARAMETERS,
+    ConstraintCell,
+    make_row,
+)
 from logicbench.constraints.problem import read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.randomness import stream

@@ -11,7 +11,7 @@ from logicbench.certify.constraint_ladder.english import (
     read_solve_prompt,
 )
 from logicbench.certify.problems import check_columns
-from logicbench.configs.constraint_ladder.columns import gold_conflict, integer_column
+from logicbench.configs.constraint_ladder.grading import gold_conflict, integer_column
 from logicbench.constraints.oracle import verify
 from logicbench.constraints.problem import read_problem
 from logicbench.constraints.rows import to_spec

@@ -1,28 +1,114 @@
-"""The config `constraint-ladder`."""
+"""The config `constraint-ladder`: its parameters, its cells and its rows."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
-from logicbench.configs import constraint_ladder
+from logicbench.configs.constraint_ladder.domains import DOMAINS
 from logicbench.configs.constraint_ladder.grading import EXPLAIN_KIND, SOLVE_KIND
-from logicbench.configs.ladder import SHARED, Ladder
+from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, Puzzle, rule_id
+from logicbench.configs.ladder import SHARED, Address, Ladder, rungs
+from logicbench.constraints.labels import WITNESS
+from logicbench.constraints.rows import COLUMNS as PROBLEM_COLUMNS
+from logicbench.constraints.rows import to_row
+from logicbench.core.checks import one_of, some_of
+from logicbench.core.parameters import SPLITS, Parameter, with_defaults
+from logicbench.core.randomness import RandomStream, pick, stream
 from logicbench.scoring.kind import Kind
+
+VERSION = 1
+"""A released seed gives the same rows for good, so version 1 must not change."""
+
+COLUMNS = {
+    **PROBLEM_COLUMNS,
+    "task": "string",
+    "most_rules": "int64",
+    "conflict": "list",
+    "prompt": "string",
+    "benchmark": "string",
+    "seed": "int64",
+    "index": "int64",
+    "split": "string",
+    "generator_version": "int64",
+}
+
+_DEFAULT_DOMAINS = {
+    SOLVE: ("graph_coloring", "latin_square", "history"),
+    EXPLAIN: ("graph_coloring", "timetabling", "scheduling"),
+}
+"""What "all" means. These sets are released, so any further domain is asked for by name."""
+
+_NEVER_REPEATS_FROM = 20
+"""From this size on, the numbering of the unknowns alone keeps any two draws apart."""
+
+SMALLEST, LARGEST = 10, 1000
+PARAMETERS = {
+    "task": Parameter(SOLVE, "solve or explain (default: solve)"),
+    "size": Parameter(
+        (10, 20, 40, 80, 160, 320),
+        f"unknowns in a problem, {SMALLEST} to {LARGEST} (default: 10,20,40,80,160,320)",
+    ),
+    "domains": Parameter(None, "problem domains, with commas between (default: all)"),
+}
+
+
+class ConstraintCell(NamedTuple):
+    task: str
+    domain: str
+    size: int
+
+    @property
+    def rung(self) -> int:
+        return self.size
+
+    @property
+    def track(self) -> str:
+        return f"{self.task}-{self.domain}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.track}-s{self.size}"
+
+
+@dataclass(frozen=True)
+class ConstraintLadderParameters:
+    task: str
+    size: tuple[int, ...]
+    domains: tuple[str, ...]
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any]) -> Self:
+        values = with_defaults(given, PARAMETERS)
+        task = one_of("task", values["task"], DOMAINS)
+        domains = values["domains"]
+        if domains is None or (isinstance(domains, str) and domains == "all"):
+            domains = _DEFAULT_DOMAINS[task]
+        return cls(
+            task=task,
+            size=rungs("size", values["size"], SMALLEST, LARGEST),
+            domains=some_of("domains", f"{task} domain", domains, DOMAINS[task]),
+        )
+
+    def cells(self) -> list[ConstraintCell]:
+        return [
+            ConstraintCell(self.task, domain, size) for size in self.size for domain in self.domains
+        ]
 
 
 class ConstraintLadder(Ladder):
-    name = "constraint-ladder"
+    name = CONFIG
     kind: Kind = SOLVE_KIND
-    columns = constraint_ladder.COLUMNS
-    accepted = SHARED | constraint_ladder.PARAMETERS
-    version = constraint_ladder.VERSION
+    columns = COLUMNS
+    accepted = SHARED | PARAMETERS
+    version = VERSION
 
     def read(self, given: Mapping[str, Any]) -> None:
-        self.parameters = constraint_ladder.ConstraintLadderParameters.read(given)
-        if self.parameters.task == constraint_ladder.EXPLAIN:
+        self.parameters = ConstraintLadderParameters.read(given)
+        if self.parameters.task == EXPLAIN:
             self.kind = EXPLAIN_KIND
 
-    def row_in(self, cell: constraint_ladder.ConstraintCell, index: int) -> dict[str, Any]:
-        return constraint_ladder.make_row(cell, self.seed, self.split, index)
+    def row_in(self, cell: ConstraintCell, index: int) -> dict[str, Any]:
+        return make_row(cell, self.seed, self.split, index)
 
 
 class ExplainLadder(ConstraintLadder):
@@ -31,4 +117,45 @@ class ExplainLadder(ConstraintLadder):
     name = "constraint-ladder-explain"
 
     def read(self, given: Mapping[str, Any]) -> None:
-        super().read({"task": constraint_ladder.EXPLAIN, **given})
+        super().read({"task": EXPLAIN, **given})
+
+
+def make_row(cell: ConstraintCell, seed: int, split: str, index: int) -> dict[str, Any]:
+    split = one_of("split", split, SPLITS)
+    address = Address(CONFIG, split, cell.label, seed, index)
+    puzzle = _draw(cell, split, stream(VERSION, *address))
+    prompt = f"{puzzle.description}\n\n{puzzle.request}"
+    spec = {
+        "id": address.row_id(prompt),
+        "domain": cell.domain,
+        "size": cell.size,
+        "nl_description": puzzle.description,
+        "variables": list(puzzle.domains),
+        "domains": puzzle.domains,
+        "constraints": puzzle.constraints,
+        "feasible": puzzle.witness is not None,
+        WITNESS: puzzle.witness,
+    }
+    return to_row(spec) | {
+        "file": None,
+        "task": cell.task,
+        "most_rules": puzzle.most_rules,
+        "conflict": None if puzzle.conflict is None else list(map(rule_id, puzzle.conflict)),
+        "prompt": prompt,
+        "benchmark": CONFIG,
+        "seed": seed,
+        "index": index,
+        "split": split,
+        "generator_version": VERSION,
+    }
+
+
+def _draw(cell: ConstraintCell, split: str, random: RandomStream) -> Puzzle:
+    """The smallest problems can come up twice, so each belongs to the split that its text hashes to.
+
+    That holds for every seed. One draw in three fits, so this takes three on average.
+    """
+    while True:
+        puzzle = DOMAINS[cell.task][cell.domain].draw(cell.size, random)
+        if cell.size >= _NEVER_REPEATS_FROM or pick(stream(puzzle.description), SPLITS) == split:
+            return puzzle

@@ -4,18 +4,18 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-from logicbench.configs.constraint_ladder import CONFIG, EXPLAIN, SOLVE
-from logicbench.configs.constraint_ladder.columns import gold_conflict, integer_column
-from logicbench.configs.constraint_ladder.draft import rule_id
-from logicbench.configs.constraint_ladder.miscounts import miscounts
+from logicbench.configs.constraint_ladder.domains import DOMAINS
+from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, rule_id
 from logicbench.configs.problems.grading import CSR, FALSE_UNSAT_RATE, ProblemKind
 from logicbench.constraints.cores import MOST_CONFLICTS, judge_conflict
-from logicbench.constraints.oracle import check
+from logicbench.constraints.oracle import Verification, check
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
-from logicbench.core.checks import listed, shown
-from logicbench.core.columns import Row, json_column, need_columns
+from logicbench.core.checks import integer, listed, shown
+from logicbench.core.columns import Row, describe, json_column, need_columns, optional
+from logicbench.core.errors import InputError
 from logicbench.replies import Reading, Shape, read_assignment, read_conflict
 from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, Line, RewardTerms
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE, Rate
@@ -30,7 +30,7 @@ MINIMAL_RATE = Rate(
 _RULE_LINE = re.compile(r"^\[(R\d+)\] (.*)", re.M)
 _LONE_ID = re.compile(r"\s*R?\d+\s*", re.I)
 
-_MOST_FAULTS = 3  # in a reason
+_LONGEST_ID = 40  # in an explanation, as a reply may cite anything
 
 # Partial rewards. Every right conflict earns more than any wrong one.
 _RIGHT = 0.5
@@ -57,20 +57,14 @@ class SolveKind(ProblemKind):
     def read(self, problem: Problem, reply: object) -> Reading:
         return read_assignment(reply, Shape(problem, given=_clues(problem)), may_reason=True)
 
-    def grade(self, row: Row, reply: object) -> Score:
-        score = super().grade(row, reply)
-        if faults := _faults_in_history(row, score):
-            more = len(faults) - _MOST_FAULTS
-            reason = "; ".join(faults[:_MOST_FAULTS])
-            return replace(score, reason=f"{reason}; and {more} more" if more > 0 else reason)
-        return score
-
-    def explain(self, row: Row, score: Score) -> Explanation:
-        explanation = super().explain(row, score)
-        if faults := _faults_in_history(row, score):
-            explanation["violations"] = faults[:MOST_LINES]
-            explanation["more"] = max(0, len(faults) - MOST_LINES)
-        return explanation
+    def verify(self, row: Row, problem: Problem, assignment: Mapping[str, Any]) -> Verification:
+        """The violations are in the domain's own words, unless the row was stripped of its English."""
+        verdict = check(problem, assignment)
+        domain = DOMAINS[SOLVE].get(str(row.get("domain")))
+        if verdict.feasible or "nl_description" not in row or not (domain and domain.word_faults):
+            return verdict
+        faults = domain.word_faults(problem, str(row["nl_description"]), assignment)
+        return replace(verdict, violations=faults or verdict.violations)
 
     def target(self, row: Row) -> str:
         need_columns(row, ("reference_witness",))
@@ -154,7 +148,9 @@ class ExplainKind(Kind):
             "more": max(0, len(cited) - MOST_LINES),
         }
         if cited:
-            explanation["answered"] = f"a conflict of {listed([id_[:40] for id_ in cited])}"
+            explanation["answered"] = (
+                f"a conflict of {listed([id_[:_LONGEST_ID] for id_ in cited])}"
+            )
         return explanation
 
     def describe(self, row: Row) -> list[str]:
@@ -174,19 +170,25 @@ class ExplainKind(Kind):
         return _MOST_FOR_OVERLAP * (len(cited & gold) / len(cited | gold)) ** 2
 
 
+def integer_column(row: Row, name: str) -> int:
+    need_columns(row, (name,))
+    value = row[name]
+    if isinstance(value, float) and value.is_integer():  # pandas, in a column that also has nulls
+        value = int(value)
+    return integer(f"{describe(row)}: {name}", value, 1)
+
+
+def gold_conflict(row: Row) -> list[str]:
+    need_columns(row, ("conflict",))
+    ids = optional(row, "conflict")
+    if isinstance(ids, str) or not hasattr(ids, "__iter__"):
+        raise InputError(f"{describe(row)}: conflict must be a list of ids; got {shown(ids)}")
+    return list(map(str, ids))
+
+
 def _clues(problem: Problem) -> dict[str, str]:
-    """The cells of a Latin square that are not empty."""
+    """The variables that have only one value, such as a square's filled cells. A reply may omit them."""
     return {name: domain[0] for name, domain in problem.domains.items() if len(domain) == 1}
-
-
-def _faults_in_history(row: Row, score: Score) -> list[str]:
-    """Empty for any other domain, and for a row that was stripped of its English."""
-    is_history = row.get("domain") == "history" and "nl_description" in row
-    if not is_history or score.solved or not isinstance(score.answer, dict):
-        return []
-    problem = read_problem(to_spec(row))
-    without_state = check(Problem(problem.domains, (), None), score.answer).violations
-    return [*without_state, *miscounts(problem, str(row["nl_description"]), score.answer)]
 
 
 def _heading_and_problem(row: Row) -> list[str]:
@@ -196,9 +198,8 @@ def _heading_and_problem(row: Row) -> list[str]:
 
 def _lines(row: Row, ids: Sequence[str]) -> list[Line]:
     sentences = dict(_RULE_LINE.findall(str(row.get("prompt"))))
-    return [(id_[:40], sentences.get(id_)) for id_ in ids]
+    return [(id_[:_LONGEST_ID], sentences.get(id_)) for id_ in ids]
 
 
 SOLVE_KIND = SolveKind()
-
 EXPLAIN_KIND = ExplainKind()

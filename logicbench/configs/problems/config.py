@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from logicbench.configs.problems.default_set import all_instances, labelled_instances
-from logicbench.configs.problems.generated import (
+from logicbench.configs.problems.generator import (
     PARAMETERS,
     PROBLEM_GENERATOR_VERSION,
     ProblemParameters,
@@ -13,8 +13,8 @@ from logicbench.configs.problems.generated import (
 )
 from logicbench.configs.problems.grading import PROBLEM_KIND
 from logicbench.configs.source import Source
-from logicbench.constraints import rows as problem_rows
 from logicbench.constraints.folder import problem_files, read_folder
+from logicbench.constraints.rows import COLUMNS, to_row
 from logicbench.core.checks import suggestion
 from logicbench.core.errors import InputError
 from logicbench.core.parameters import Parameter
@@ -23,16 +23,14 @@ from logicbench.core.parameters import Parameter
 class Problems(Source):
     name = "default"
     kind = PROBLEM_KIND
-    columns = problem_rows.COLUMNS
+    columns = COLUMNS
     accepted = {"problems": Parameter(None, "a folder of problem files, in place of the 77")}
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         for key in given:
             if key != "problems":
-                hint = (
-                    suggestion(key, ["problems"])
-                    or " (logic-skeleton and generated-constraints generate rows)"
-                )
+                elsewhere = " (logic-skeleton and generated-constraints generate rows)"
+                hint = suggestion(key, ["problems"]) or elsewhere
                 raise InputError(
                     f"the default config is a fixed set, and takes no {key!r}{hint}; accepted: problems"
                 )
@@ -50,23 +48,25 @@ class Problems(Source):
 
     def row(self, position: int) -> dict[str, Any]:
         self.prepare()
-        return problem_rows.to_row(self._specs[position])
+        return to_row(self._specs[position])
 
     def index_of(self, id_: str) -> int | None:
         self.prepare()
         return next((index for index, spec in enumerate(self._specs) if spec["id"] == id_), None)
 
     def prepare(self) -> None:
-        if not self._specs:
-            self._specs = (
-                read_folder(self._folder, solve=True) if self._files else labelled_instances()
-            )
+        if self._specs:
+            return
+        if self._files:
+            self._specs = read_folder(self._folder, solve=True)
+        else:
+            self._specs = labelled_instances()
 
 
 class GeneratedProblems(Source):
     name = "generated-constraints"
     kind = PROBLEM_KIND
-    columns = problem_rows.COLUMNS
+    columns = COLUMNS
     accepted = PARAMETERS
     version = PROBLEM_GENERATOR_VERSION
 

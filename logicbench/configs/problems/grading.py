@@ -3,18 +3,21 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from functools import lru_cache
+from statistics import fmean
+from typing import Any, ClassVar
 
-from logicbench.configs.problems.rewards import credit_for_constraints, credit_for_value
 from logicbench.constraints.cores import core_of, describe_core
+from logicbench.constraints.kinds import Constraint
 from logicbench.constraints.labels import is_stored_form, read_optimum, same_value
-from logicbench.constraints.oracle import check
-from logicbench.constraints.problem import Problem, read_problem
+from logicbench.constraints.oracle import Verification, check
+from logicbench.constraints.problem import Objective, Problem, read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.constraints.solver import Deadline
 from logicbench.core.checks import listed, shown
 from logicbench.core.columns import Row, describe, json_column, need_columns, optional
 from logicbench.core.errors import InputError, LogicbenchError, naming
+from logicbench.core.randomness import pick, stream
 from logicbench.replies import UNSAT, Reading, Shape, read_assignment
 from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, RewardTerms
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE, Rate
@@ -62,6 +65,14 @@ _MOST_FAULTS = 3  # in a reason
 _MOST_PAIRS = 400
 _LONGEST_NAME = 80
 
+# Partial rewards.
+_MOST_IF_WRONG = 0.5  # so that solving the problem always pays double
+_VALID = 0.1  # for keeping the rules, where there is an objective: an empty knapsack keeps them
+_STEEPNESS = (
+    4  # a knapsack filled at random gets three quarters of the optimum, which earns a third
+)
+_DRAWS = 32  # random assignments, to see how much takes no thought
+
 
 class ProblemKind(Kind):
     name = "minimal_core"
@@ -106,6 +117,9 @@ class ProblemKind(Kind):
     def read(self, problem: Problem, reply: object) -> Reading:
         return read_assignment(reply, Shape(problem))
 
+    def verify(self, row: Row, problem: Problem, assignment: Mapping[str, Any]) -> Verification:
+        return check(problem, assignment)
+
     def grade(self, row: Row, reply: object) -> Score:
         need_columns(row, ("variables", "domains", "constraints", "objective", "feasible"))
         spec, feasible = to_spec(row), gold_feasible(row)
@@ -115,10 +129,12 @@ class ProblemKind(Kind):
         if not isinstance(reading.answer, dict):
             return _without_assignment(reading, feasible)
 
-        verdict, gap = check(problem, reading.answer), None
-        faults, failure = verdict.violations[:_MOST_FAULTS], "breaks a rule"
+        verdict = self.verify(row, problem, reading.answer)
+        faults = verdict.violations[:_MOST_FAULTS]
         if len(verdict.violations) > _MOST_FAULTS:
             faults.append(f"and {len(verdict.violations) - _MOST_FAULTS} more")
+        failure = "breaks a rule" if faults else None
+        gap = None
         if not feasible:
             faults.insert(0, "the problem has no solution")
             failure = "fabricated"
@@ -138,7 +154,7 @@ class ProblemKind(Kind):
             csr=verdict.csr,
             fabricated=not feasible,
             optimality_gap=gap,
-            failure_kind=failure if faults else None,
+            failure_kind=failure,
         )
 
     def target(self, row: Row) -> str:
@@ -191,7 +207,7 @@ class ProblemKind(Kind):
     def explain(self, row: Row, score: Score) -> Explanation:
         violations = []
         if isinstance(score.answer, dict):
-            violations = check(read_problem(to_spec(row)), score.answer).violations
+            violations = self.verify(row, read_problem(to_spec(row)), score.answer).violations
         explanation: Explanation = {
             "question": row.get("nl_description"),
             "violations": violations[:MOST_LINES],
@@ -214,8 +230,8 @@ class ProblemKind(Kind):
         problem = read_problem(to_spec(row))
         verdict = check(problem, score.answer)
         if verdict.objective is None:
-            return credit_for_constraints(problem, verdict.csr)
-        return credit_for_value(problem, verdict.objective, _optimum(row))
+            return _credit_for_constraints(problem, verdict.csr)
+        return _credit_for_value(problem, verdict.objective, _optimum(row))
 
     def describe(self, row: Row) -> list[str]:
         need_columns(
@@ -289,6 +305,60 @@ def _why_infeasible(row: Row) -> str:
         return describe_core(spec, core_of(read_problem(spec), Deadline(_CORE_SECONDS)))
     except LogicbenchError as error:  # a missing or slow solver must not cost the score
         return f"No minimal core was found: {error}"
+
+
+def _credit_for_constraints(problem: Problem, csr: float) -> float:
+    """For an assignment that is not valid, and meets the share `csr` of the constraints."""
+    free = _free_share(tuple(problem.domains.items()), problem.constraints)
+    if csr <= free:
+        return 0.0
+    most = _VALID if problem.objective else _MOST_IF_WRONG
+    return most * (csr - free) / (1 - free)
+
+
+def _credit_for_value(problem: Problem, value: float, optimum: float) -> float:
+    """For a valid assignment that reaches `value`, and not the optimum."""
+    assert problem.objective is not None
+    worst = _worst_value(problem, problem.objective)
+    if optimum == worst:
+        return _VALID
+    closeness = min(max((value - worst) / (optimum - worst), 0), 1)
+    return _VALID + (_MOST_IF_WRONG - _VALID) * closeness**_STEEPNESS
+
+
+@lru_cache(maxsize=16)  # a trainer brings many replies to one problem at a time
+def _free_share(
+    domains: tuple[tuple[str, tuple[str, ...]], ...], constraints: tuple[Constraint, ...]
+) -> float:
+    """The share of the constraints that takes no thought to meet.
+
+    It is that of a random assignment, or of one value for every variable if that meets more.
+    """
+    problem = Problem(dict(domains), constraints, None)
+    random = stream("random assignments")
+    draws = (
+        {variable: pick(random, domain) for variable, domain in problem.domains.items()}
+        for _ in range(_DRAWS)
+    )
+    shares = [fmean(check(problem, draw).csr for draw in draws)]
+    for value in {value for domain in problem.domains.values() for value in domain}:
+        constant = {
+            variable: value if value in domain else domain[0]
+            for variable, domain in problem.domains.items()
+        }
+        shares.append(check(problem, constant).csr)
+    return max(shares)
+
+
+def _worst_value(problem: Problem, objective: Objective) -> float:
+    """The objective's worst value, if no constraint had to be kept."""
+    worst = min if objective.sense == "max" else max
+    return float(
+        sum(
+            worst(objective.weights.get(variable, {}).get(value, 0) for value in domain)
+            for variable, domain in problem.domains.items()
+        )
+    )
 
 
 PROBLEM_KIND = ProblemKind()

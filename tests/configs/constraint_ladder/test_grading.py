@@ -10,8 +10,8 @@ from support import Case
 
 import logicbench
 from logicbench.configs import kind_of
-from logicbench.configs.constraint_ladder import DOMAINS, ConstraintCell, make_row
-from logicbench.configs.constraint_ladder.draft import rule_id
+from logicbench.configs.constraint_ladder.config import DOMAINS, ConstraintCell, make_row
+from logicbench.configs.constraint_ladder.puzzle import rule_id
 from logicbench.constraints import cores
 from logicbench.integrations.rewards import columns_to_carry, reward_of, reward_terms
 from logicbench.replies.responses import TRUNCATED, Output

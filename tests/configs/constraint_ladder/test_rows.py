@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 
 from support import Case
 
-from logicbench.configs.constraint_ladder import (
+from logicbench.configs.constraint_ladder.config import (
     COLUMNS,
     DOMAINS,
     PARAMETERS,
@@ -66,7 +66,7 @@ class Rows(Case):
 
     def test_generation_needs_only_the_standard_library(self):
         script = (
-            "from logicbench.configs.constraint_ladder import *\n"
+            "from logicbench.configs.constraint_ladder.config import *\n"
             "for task in DOMAINS:\n"
             "    for domain in DOMAINS[task]:\n"
             "        print(make_row(ConstraintCell(task, domain, 40), 7, 'test', 0)['id'])"

@@ -5,9 +5,8 @@ from support import Case, problems
 
 import logicbench
 from logicbench.configs import open_config
-from logicbench.configs.problems.generated.boundary import twins
-from logicbench.configs.problems.generated.domains import WALKS
-from logicbench.constraints.solver import Deadline
+from logicbench.configs.problems.generator import twins
+from logicbench.configs.problems.walks import WALKS
 from logicbench.core.randomness import stream
 
 # If this changes, so must PROBLEM_GENERATOR_VERSION.
@@ -55,7 +54,7 @@ class Generated(Case):
             return mentions, others, sorted(map(json.dumps, draft["domains"].values()))
 
         for name, walk in WALKS.items():
-            pair = twins(walk, 20, stream(name), Deadline(None))
+            pair = twins(walk, 20, stream(name))
             self.assertEqual(counts(pair[True]), counts(pair[False]), name)
             self.assertEqual(
                 [logicbench.ground_truth(pair[label])["feasible"] for label in (True, False)],

@@ -6,20 +6,25 @@ A part is a tree of arguments that an exam cannot be held on some day. Each is a
 - A loop: that day would push a ring of exams, one after another, until the last lands on the same day.
 """
 
-from collections.abc import Collection
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from itertools import pairwise, permutations
+from typing import NamedTuple
 
-from logicbench.configs.constraint_ladder.conflicting.hiding import hide, written
-from logicbench.configs.constraint_ladder.conflicting.parts import (
+from logicbench.configs.constraint_ladder.hiding import (
     CRITICAL,
-    Part,
+    MinimalPart,
     Recipe,
-    Rule,
+    Restriction,
     Unknown,
+    hide,
     planted_values_differ,
 )
-from logicbench.configs.constraint_ladder.draft import Draft, series
+from logicbench.configs.constraint_ladder.puzzle import (
+    LadderDomain,
+    StatedRule,
+    series,
+)
 from logicbench.core.randomness import RandomStream, pick, shuffled
 
 DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri")
@@ -27,59 +32,60 @@ _EXAMS_TO_A_LOOP = 6
 _LONGEST_RING = 5
 
 
-class _Goal(NamedTuple):
-    """A day that is to be ruled out for an exam, and the goal that this serves."""
+class _DayToRuleOut(NamedTuple):
+    """A goal of the argument, and the goal that it serves."""
 
     exam: Unknown
     day: str
-    serves: "_Goal | None"
+    serves: "_DayToRuleOut | None"
 
 
-def impossible_timetable(size: int, random: RandomStream) -> Draft:
-    hidden = hide(_RECIPE, size, random)
+def _opening(domains: Mapping[str, Sequence[str]]) -> str:
+    size = len(domains)
     lines = [
         f"A school has {size} exams, X1 to X{size}. Each exam must be held on exactly one of the "
         "days listed for it below. These lists always apply, and do not count as rules. "
         "Any number of exams may share a day, unless a rule forbids it.",
-        *(f"X{exam.number}: {series(exam.values, 'or')}" for exam in hidden.unknowns),
+        *(f"{exam}: {series(days, 'or')}" for exam, days in domains.items()),
     ]
-    return written(hidden, "X", "\n".join(lines), _state)
+    return "\n".join(lines)
 
 
-def _state(names: list[str], _: str) -> tuple[str, dict[str, Any]]:
+def _state(names: list[str], _: str) -> StatedRule:
     a, b = names
-    return f"{a} and {b} must be on different days.", {"type": "not_equal", "a": a, "b": b}
+    constraint = {"type": "not_equal", "a": a, "b": b}
+    return StatedRule(f"{a} and {b} must be on different days.", constraint)
 
 
-def _part(size: int, random: RandomStream) -> Part:
+def _part(size: int, random: RandomStream) -> MinimalPart:
     steps, rings = _shape(size, random)
     root = _spare(random)
     exams, rules = [root], []
-    open_goals = [_Goal(root, day, None) for day in root.values]
+    open_goals = [_DayToRuleOut(root, day, None) for day in root.values]
     # Each goal, with the rule that breaks if its exam takes its day all the same.
-    closed: list[tuple[_Goal, Rule]] = []
+    closed: list[tuple[_DayToRuleOut, Restriction]] = []
 
     for other_days in steps:
         goal = open_goals.pop(int(random() * len(open_goals)))
         days = _days_outside(goal.exam.values, random)[:other_days]
         exam = _exam(goal.day, days)
         exams.append(exam)
-        rules.append(Rule((goal.exam, exam), goal.day))
+        rules.append(Restriction((goal.exam, exam), goal.day))
         closed.append((goal, rules[-1]))
-        open_goals += [_Goal(exam, day, goal) for day in days]
+        open_goals += [_DayToRuleOut(exam, day, goal) for day in days]
     for goal, length in zip(open_goals, rings, strict=True):
         ring = _ring(goal, length, random)
         exams += ring
-        rules.append(Rule((goal.exam, ring[0]), goal.day))
-        rules += [Rule(pair, pair[0].planted) for pair in pairwise([*ring, goal.exam])]
+        rules.append(Restriction((goal.exam, ring[0]), goal.day))
+        rules += [Restriction(pair, pair[0].planted) for pair in pairwise([*ring, goal.exam])]
         closed.append((goal, rules[-1]))
 
-    granted: _Goal | None
+    granted: _DayToRuleOut | None
     granted, gap = pick(random, closed)
     while granted:
         granted.exam.planted = granted.day
         granted = granted.serves
-    return Part(exams, rules, gap)
+    return MinimalPart(exams, rules, gap)
 
 
 def _shape(size: int, random: RandomStream) -> tuple[list[int], list[int]]:
@@ -96,7 +102,7 @@ def _shape(size: int, random: RandomStream) -> tuple[list[int], list[int]]:
     return shuffled(random, steps), shuffled(random, rings)
 
 
-def _ring(goal: _Goal, length: int, random: RandomStream) -> list[Unknown]:
+def _ring(goal: _DayToRuleOut, length: int, random: RandomStream) -> list[Unknown]:
     """Each exam is planted on the day to which the one before would push it."""
     # The first day is none of the goal's exam's, so that the ring rules out only the goal's day.
     days = [goal.day, _days_outside(goal.exam.values, random)[0]]
@@ -118,15 +124,18 @@ def _spare(random: RandomStream) -> Unknown:
     return _exam(planted, [other])
 
 
-def _harmless(link: Rule) -> bool:
+def _harmless(link: Restriction) -> bool:
     """Whether a decoy's exam is planted on a day that the other exam cannot take."""
     return any(
         keeper.part != CRITICAL and keeper.planted not in other.values
-        for keeper, other in (link.members, link.members[::-1])
+        for keeper, other in permutations(link.members)
     )
 
 
 _RECIPE = Recipe(
+    letter="X",
+    opening=_opening,
+    state=_state,
     smallest_part=5,
     part=_part,
     spare=_spare,
@@ -135,3 +144,5 @@ _RECIPE = Recipe(
     planted_link_chance=0.15,
     other_link_chance=0.7,
 )
+
+DOMAIN = LadderDomain(partial(hide, _RECIPE))

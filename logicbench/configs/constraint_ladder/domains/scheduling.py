@@ -5,17 +5,18 @@ there are limits. The needs are the nodes of a tree and the limits are its edges
 other need can take the limit on its way towards it.
 """
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from functools import partial
 
-from logicbench.configs.constraint_ladder.conflicting.hiding import hide, written
-from logicbench.configs.constraint_ladder.conflicting.parts import (
+from logicbench.configs.constraint_ladder.hiding import (
     CRITICAL,
-    Part,
+    MinimalPart,
     Recipe,
-    Rule,
+    Restriction,
     Unknown,
+    hide,
 )
-from logicbench.configs.constraint_ladder.draft import Draft, series
+from logicbench.configs.constraint_ladder.puzzle import LadderDomain, StatedRule, series
 from logicbench.core.randomness import RandomStream, pick, shuffled
 
 STAFFED, EMPTY = STATUSES = ("staffed", "empty")
@@ -24,22 +25,20 @@ _REACH = 4
 """How far along the tree a need may share a limit. Counting over far-flung shifts would stall a solver."""
 
 
-def impossible_rota(size: int, random: RandomStream) -> Draft:
-    opening = (
-        f"A rota has {size} shifts, S1 to S{size}. Each shift must be either staffed or empty."
-    )
-    return written(hide(_RECIPE, size, random), "S", opening, _state)
+def _opening(domains: Mapping[str, Sequence[str]]) -> str:
+    size = len(domains)
+    return f"A rota has {size} shifts, S1 to S{size}. Each shift must be either staffed or empty."
 
 
-def _state(names: list[str], barred: str) -> tuple[str, dict[str, Any]]:
+def _state(names: list[str], barred: str) -> StatedRule:
     if barred == EMPTY:
         need = {"type": "min_count", "value": STAFFED, "min": 1, "vars": names}
-        return f"At least one of {series(names)} must be staffed.", need
+        return StatedRule(f"At least one of {series(names)} must be staffed.", need)
     limit = {"type": "capacity", "value": STAFFED, "max": 1, "vars": names}
-    return f"At most one of {series(names)} may be staffed.", limit
+    return StatedRule(f"At most one of {series(names)} may be staffed.", limit)
 
 
-def _part(size: int, random: RandomStream) -> Part:
+def _part(size: int, random: RandomStream) -> MinimalPart:
     # This many needs leave a shift over for each leaf of the tree, so that no rule has one member.
     tree = _tree((size + 2) * 3 // 8, random)
     unmet = int(random() * len(tree))
@@ -63,9 +62,9 @@ def _part(size: int, random: RandomStream) -> Part:
         need = fewest_first[turn % len(tree)]
         add_shift(need, _edge_near(need, tree, random), EMPTY)
 
-    rules = [Rule(tuple(shifts), EMPTY) for shifts in needs]
-    rules += [Rule(tuple(shifts), STAFFED) for shifts in limits.values()]
-    return Part([shift for shifts in needs for shift in shifts], rules, gap=rules[unmet])
+    rules = [Restriction(tuple(shifts), EMPTY) for shifts in needs]
+    rules += [Restriction(tuple(shifts), STAFFED) for shifts in limits.values()]
+    return MinimalPart([shift for shifts in needs for shift in shifts], rules, gap=rules[unmet])
 
 
 def _tree(size: int, random: RandomStream) -> list[list[int]]:
@@ -93,23 +92,26 @@ def _edge_near(start: int, tree: list[list[int]], random: RandomStream) -> tuple
     return behind, here
 
 
-def _holds(rule: Rule, statuses: list[str]) -> bool:
+def _holds(rule: Restriction, statuses: list[str]) -> bool:
     if rule.value == EMPTY:
         return STAFFED in statuses
     return statuses.count(STAFFED) <= 1
 
 
-def _kept(rule: Rule) -> bool:
+def _kept(rule: Restriction) -> bool:
     return _holds(rule, [shift.planted for shift in rule.members])
 
 
-def _harmless(link: Rule) -> bool:
+def _harmless(link: Restriction) -> bool:
     """Whether the decoys' planted values meet the link, even if the critical part does its worst."""
     worst = [link.value if shift.part == CRITICAL else shift.planted for shift in link.members]
     return _holds(link, worst)
 
 
 _RECIPE = Recipe(
+    letter="S",
+    opening=_opening,
+    state=_state,
     smallest_part=4,
     part=_part,
     spare=lambda random: Unknown(STATUSES, pick(random, STATUSES)),
@@ -119,3 +121,5 @@ _RECIPE = Recipe(
     other_link_chance=0.9,
     third_member_chance=0.45,
 )
+
+DOMAIN = LadderDomain(partial(hide, _RECIPE))

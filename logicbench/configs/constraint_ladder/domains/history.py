@@ -1,9 +1,20 @@
 """Histories of lights and purses, in which nobody recorded how the lights began."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from logicbench.configs.constraint_ladder.draft import Draft, numbered, series
+from logicbench.configs.constraint_ladder.puzzle import (
+    LadderDomain,
+    Puzzle,
+    assignment_request,
+    numbered,
+    series,
+)
+from logicbench.constraints.kinds import WeightedCapacity
+from logicbench.constraints.oracle import check
+from logicbench.constraints.problem import Problem
 from logicbench.core.randomness import RandomStream, pick, shuffled
 
 LIT, DARK = STATES = ("lit", "dark")
@@ -11,10 +22,12 @@ _PEOPLE = "Ada Boris Chen Dalia Emeka Farid Greta Hugo Ines Jonas Keiko Lucia".s
 _CAST = 3
 
 # A count of 12 lights tells about 4 bits, so these counts just pin the lights down, where search is hardest.
-LIGHTS_TO_A_COUNT = 12
-COUNTS_TO_A_LIGHT = 0.3
+_LIGHTS_TO_A_COUNT = 12
+_COUNTS_TO_A_LIGHT = 0.3
 _COINS = (1, 2, 3)
 _FLIP_CHANCE = 0.3  # before each earning
+
+_COUNT_LINE = re.compile(r"^(\w+)'s purse is counted and emptied: it held (\d+) ", re.M)
 
 
 class _Earning(NamedTuple):
@@ -22,7 +35,7 @@ class _Earning(NamedTuple):
     coins: int
 
 
-def history(size: int, random: RandomStream) -> Draft:
+def _draw(size: int, random: RandomStream) -> Puzzle:
     lights = numbered("L", size)
     witness = {light: pick(random, STATES) for light in lights}
     people = sorted(shuffled(random, _PEOPLE)[:_CAST])
@@ -65,17 +78,21 @@ def history(size: int, random: RandomStream) -> Draft:
         "Find a starting state for each light that makes every count come true. "
         "There is at least one solution, and any solution is accepted.",
     ]
-    return Draft(
-        "\n\n".join(paragraphs), dict.fromkeys(lights, STATES), constraints, witness=witness
+    return Puzzle(
+        "\n\n".join(paragraphs),
+        assignment_request("the state of every light at the start, lit or dark", "light", "state"),
+        dict.fromkeys(lights, STATES),
+        constraints,
+        witness=witness,
     )
 
 
 def _groups(lights: list[str], random: RandomStream) -> list[list[str]]:
     """The lights of each count. None is in a count twice, and all are used as evenly as can be."""
-    width = min(LIGHTS_TO_A_COUNT, len(lights) // 2)
+    width = min(_LIGHTS_TO_A_COUNT, len(lights) // 2)
     groups: list[list[str]] = []
     deck: list[str] = []
-    for _ in range(round(COUNTS_TO_A_LIGHT * len(lights))):
+    for _ in range(round(_COUNTS_TO_A_LIGHT * len(lights))):
         group = [deck.pop() for _ in range(min(width, len(deck)))]
         if len(group) < width:
             deck = shuffled(random, lights)
@@ -103,3 +120,24 @@ def _count_rules(earnings: list[_Earning], total: int) -> Iterator[dict[str, Any
 
 def _coins(number: int) -> str:
     return "1 coin" if number == 1 else f"{number} coins"
+
+
+def _miscounts(problem: Problem, description: str, start: Mapping[str, Any]) -> list[str]:
+    """The lights that have no state, and then each count of other lights that comes out wrong."""
+    faults = check(Problem(problem.domains, (), None), start).violations
+    # A count is an upper limit and then its mirror image, so every second rule says it all.
+    limits = [rule for rule in problem.constraints[::2] if isinstance(rule, WeightedCapacity)]
+    so_far: Counter[str] = Counter()
+    for limit, (person, held) in zip(limits, _COUNT_LINE.findall(description), strict=False):
+        so_far[person] += 1
+        if any(start.get(light) not in STATES for light in limit.scope):
+            continue
+        if excess := limit.total(start) - limit.bound:
+            faults.append(
+                f"count {so_far[person]} of {person}'s purse is {held}, "
+                f"but this start makes it {int(held) + excess}"
+            )
+    return faults
+
+
+DOMAIN = LadderDomain(_draw, word_faults=_miscounts)

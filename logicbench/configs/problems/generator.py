@@ -1,19 +1,22 @@
-"""The `generated-constraints` config: fresh problems in the seven domains, from a seed."""
+"""The `generated-constraints` config: fresh problems in the seven domains, from a seed.
+
+A problem is one of twins: two that are one move apart, of which only one has a solution. Moves keep
+all that can be counted, and the search is not told which of the two is wanted. So they look alike.
+"""
 
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Self
 
-from logicbench.configs.problems.catalogue.builders import finished
-from logicbench.configs.problems.generated.boundary import twins
-from logicbench.configs.problems.generated.domains import WALKS, random_knapsack
+from logicbench.configs.problems.builders import Draft, finished
+from logicbench.configs.problems.walks import WALKS, RandomWalk, random_knapsack
 from logicbench.constraints.labels import WITNESS
 from logicbench.constraints.problem import read_problem
 from logicbench.constraints.rows import to_row
 from logicbench.constraints.solver import Deadline
-from logicbench.constraints.truth import solve
-from logicbench.constraints.wording import BY_DOMAIN
+from logicbench.constraints.truth import is_feasible, solve
 from logicbench.core.checks import fraction, integer, some_of
 from logicbench.core.errors import InputError
 from logicbench.core.parameters import (
@@ -23,12 +26,26 @@ from logicbench.core.parameters import (
     seed_and_count,
     with_defaults,
 )
-from logicbench.core.randomness import shuffled, stream
+from logicbench.core.randomness import RandomStream, shuffled, stream
 
 PROBLEM_GENERATOR_VERSION = 1
 """Part of every id. It is released, so a seed must give the same rows for good."""
 
-DOMAINS = tuple(BY_DOMAIN)
+DOMAINS = (
+    "graph_coloring",
+    "scheduling",
+    "knapsack",
+    "team_assignment",
+    "seating",
+    "timetabling",
+    "latin_square",
+)
+"""A seed deals rows over these in this order, so neither may change."""
+
+_NO_DEADLINE = Deadline(None)  # a limit would make the rows depend on the machine
+_ATTEMPTS = 400
+_STOPS = (4, 12, 32)  # after how many moves a walk is tested, as solving costs more than moving
+_NUDGE = 0.125  # what a walk that stays on one side adds to the next one's tightness, or takes off
 
 
 def _one_size(text: str) -> int | str:
@@ -79,17 +96,16 @@ def generate_problem(parameters: ProblemParameters, index: int) -> dict[str, Any
     infeasible = parameters.infeasible_fraction
     random = stream("problem", PROBLEM_GENERATOR_VERSION, seed, index, size, domains, infeasible)
 
-    deadline = Deadline(None)  # a limit would make the rows depend on the machine
     if domain in WALKS:
         # These domains make up for the knapsacks, which all have a solution.
         share_with_twins = sum(name in WALKS for name in domains) / len(domains)
         feasible = random() * share_with_twins >= infeasible
-        draft = twins(WALKS[domain], size, random, deadline)[feasible]
+        draft = twins(WALKS[domain], size, random)[feasible]
     else:
         feasible, draft = True, random_knapsack(size, random)
 
     spec = finished("", "feasible" if feasible else "infeasible", draft)
-    truth = solve(read_problem(spec), deadline, canonical=True)
+    truth = solve(read_problem(spec), _NO_DEADLINE, canonical=True)
     digest = hashlib.sha256(spec["nl_description"].encode()).hexdigest()[:12]
     spec |= {
         "id": f"problem-v{PROBLEM_GENERATOR_VERSION}-{seed}-{index}-{digest}",
@@ -98,3 +114,40 @@ def generate_problem(parameters: ProblemParameters, index: int) -> dict[str, Any
         WITNESS: truth["witness"],
     }
     return to_row(spec) | {"file": None}
+
+
+def twins(walk: RandomWalk, size: int, random: RandomStream) -> dict[bool, Draft]:
+    """The two problems, by whether they are feasible."""
+    tightness = 0.5
+    for _ in range(_ATTEMPTS):
+        ahead = walk(size, tightness, random)
+        steps = [next(ahead)]
+        starts_feasible = _has_solution(steps[0])
+        low = 0
+        for high in _STOPS:
+            steps += islice(ahead, high - low)
+            if _has_solution(steps[high]) != starts_feasible:
+                before, after = _crossing(steps[low:], starts_feasible)
+                return {starts_feasible: before, not starts_feasible: after}
+            low = high
+        tightness += _NUDGE if starts_feasible else -_NUDGE
+        tightness = min(1, max(0, tightness))
+    raise InputError(
+        f"found no problem of size {size} that is close to being infeasible; raise size"
+    )
+
+
+def _crossing(steps: list[Draft], starts_feasible: bool) -> tuple[Draft, Draft]:
+    """Two neighbours that differ in being feasible, as the first and the last step do."""
+    low, high = 0, len(steps) - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        if _has_solution(steps[middle]) == starts_feasible:
+            low = middle
+        else:
+            high = middle
+    return steps[low], steps[high]
+
+
+def _has_solution(draft: Draft) -> bool:
+    return is_feasible(read_problem(draft), _NO_DEADLINE)

@@ -9,15 +9,16 @@ from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple, TypeVar
 
-from logicbench.configs.problems.catalogue import builders
-from logicbench.configs.problems.catalogue.builders import Draft
-from logicbench.configs.problems.catalogue.graphs import Edge, from_edges
-from logicbench.configs.problems.generated.boundary import Step, Walk
+from logicbench.configs.problems import builders
+from logicbench.configs.problems.builders import Draft, Edge, from_edges
 from logicbench.core.randomness import RandomStream, pick, shuffled
 
 T = TypeVar("T")
 
-Move = Callable[[T, T, list[T]], tuple[T, T] | None]
+RandomWalk = Callable[[int, float, RandomStream], Iterator[Draft]]
+"""From a size and a tightness between 0 and 1, endless problems, each one move from the last."""
+
+Trade = Callable[[T, T, list[T]], tuple[T, T] | None]
 """From two items and all the others, what replaces the two; None if the move is not allowed."""
 
 _TRIES = 40  # to find a move that is allowed
@@ -55,31 +56,31 @@ def random_knapsack(size: int, random: RandomStream) -> Draft:
     return builders.knapsack(int(sum(weights) * share_that_fits), weights, worths)
 
 
-def _coloring(size: int, tightness: float, random: RandomStream) -> Iterator[Step]:
+def _coloring(size: int, tightness: float, random: RandomStream) -> Iterator[Draft]:
     colours = 3
     for edges in _graphs(size, _degree(size, colours, tightness), random):
-        yield partial(builders.coloring, from_edges(size, edges), colours)
+        yield builders.coloring(from_edges(size, edges), colours)
 
 
-def _timetable(size: int, tightness: float, random: RandomStream) -> Iterator[Step]:
+def _timetable(size: int, tightness: float, random: RandomStream) -> Iterator[Draft]:
     """A quarter of the exams are each barred from one slot."""
     slots = 4
     exams = shuffled(random, builders.numbered(builders.SUBJECTS, size))
     barred = sorted((exam, pick(random, builders.SLOTS[:slots])) for exam in exams[: size // 4])
     for edges in _graphs(size, _degree(size, slots, tightness), random):
-        yield partial(builders.timetable, from_edges(size, edges), slots, barred)
+        yield builders.timetable(from_edges(size, edges), slots, barred)
 
 
 def _grouping(
     build: Callable[..., Draft], groups: int, size: int, tightness: float, random: RandomStream
-) -> Iterator[Step]:
+) -> Iterator[Draft]:
     """There is always room for everyone, so adding up the places tells nothing."""
     even_share = math.ceil(size / groups)
     places = [even_share + 1 if random() < 0.5 else even_share for _ in range(groups)]
     together = [(2 * pair, 2 * pair + 1) for pair in range(max(1, size // 10))]
     degree = _degree(size, groups, tightness) * _GROUPING_SLACK
     for edges in _graphs(size, degree, random, barred=together):
-        yield partial(build, from_edges(size, edges), places, together)
+        yield build(from_edges(size, edges), places, together)
 
 
 def _degree(size: int, colours: int, tightness: float) -> float:
@@ -121,7 +122,7 @@ def _triangles_by_edge(size: int, edges: list[Edge]) -> list[int]:
     return sorted([(neighbours[a] & neighbours[b]).bit_count() for a, b in edges])
 
 
-def _rota(size: int, tightness: float, random: RandomStream) -> Iterator[Step]:
+def _rota(size: int, tightness: float, random: RandomStream) -> Iterator[Draft]:
     """The limits add up to the needs, so no total gives the answer away.
 
     Two absences trade days at each move, so each worker and each day keeps its number of them.
@@ -141,7 +142,7 @@ def _rota(size: int, tightness: float, random: RandomStream) -> Iterator[Step]:
 
     share_away = 0.5 + 0.35 * tightness
     for away in _moves(free[: int(len(free) * share_away)], _trade_days, random):
-        yield partial(builders.rota, limits, needs, away)
+        yield builders.rota(limits, needs, away)
 
 
 def _trade_days(one: _Shift, other: _Shift, rest: list[_Shift]) -> tuple[_Shift, _Shift] | None:
@@ -149,7 +150,7 @@ def _trade_days(one: _Shift, other: _Shift, rest: list[_Shift]) -> tuple[_Shift,
     return traded if set(traded).isdisjoint([one, other, *rest]) else None
 
 
-def _latin_square(size: int, tightness: float, random: RandomStream) -> Iterator[Step]:
+def _latin_square(size: int, tightness: float, random: RandomStream) -> Iterator[Draft]:
     """Two clues trade numbers at each move. No row or column ever shows a number twice."""
     side = max(4, round(math.sqrt(size)))
     share_given = 0.3 + 0.2 * tightness
@@ -166,7 +167,7 @@ def _latin_square(size: int, tightness: float, random: RandomStream) -> Iterator
         grid = [["."] * side for _ in range(side)]
         for clue in moved:
             grid[clue.row][clue.column] = str(clue.number + 1)
-        yield partial(builders.latin_square, " ".join(map("".join, grid)))
+        yield builders.latin_square(" ".join(map("".join, grid)))
 
 
 def _trade_numbers(one: _Clue, other: _Clue, rest: list[_Clue]) -> tuple[_Clue, _Clue] | None:
@@ -183,7 +184,7 @@ def _fits(clue: _Clue, others: Sequence[_Clue]) -> bool:
     )
 
 
-def _moves(items: list[T], move: Move[T], random: RandomStream) -> Iterator[list[T]]:
+def _moves(items: list[T], move: Trade[T], random: RandomStream) -> Iterator[list[T]]:
     """`items`, then again and again with two of them replaced as `move` says."""
     while True:
         yield list(items)
@@ -198,7 +199,7 @@ def _moves(items: list[T], move: Move[T], random: RandomStream) -> Iterator[list
                 break
 
 
-WALKS: Mapping[str, Walk] = {
+WALKS: Mapping[str, RandomWalk] = {
     "graph_coloring": _coloring,
     "scheduling": _rota,
     "team_assignment": partial(_grouping, builders.teams, 3),

@@ -3,18 +3,18 @@
 import math
 from collections import deque
 
-from logicbench.configs.constraint_ladder.draft import Draft
+from logicbench.configs.constraint_ladder.puzzle import (
+    LadderDomain,
+    Puzzle,
+    assignment_request,
+)
 from logicbench.core.randomness import RandomStream, shuffled
 
-HOLE_SHARE = 0.42
+_HOLE_SHARE = 0.42
 
 
-def side_for(holes: int) -> int:
-    return round(math.sqrt(holes / HOLE_SHARE))
-
-
-def square_with_holes(size: int, random: RandomStream) -> Draft:
-    side = side_for(size)
+def _draw(size: int, random: RandomStream) -> Puzzle:
+    side = round(math.sqrt(size / _HOLE_SHARE))
     square = shuffled(random, _latin_rows(side, side, random))
     numbers = [str(number) for number in range(1, side + 1)]
     names = [[f"r{row}c{column}" for column in numbers] for row in numbers]
@@ -25,9 +25,7 @@ def square_with_holes(size: int, random: RandomStream) -> Draft:
     }
 
     holes = [names[row][column] for row, column in _holes(size, side, random)]
-    clues = {number: [number] for number in numbers}
-    domains = {name: clues[number] for name, number in witness.items()}
-    domains.update(dict.fromkeys(holes, numbers))
+    domains = {name: [number] for name, number in witness.items()} | dict.fromkeys(holes, numbers)
     shown = witness | {name: name for name in holes}
     paragraphs = [
         f"A square grid has {side} rows and {side} columns. Each cell must hold one of the numbers "
@@ -40,7 +38,8 @@ def square_with_holes(size: int, random: RandomStream) -> Draft:
     ]
     lines = [*names, *zip(*names, strict=True)]
     constraints = [{"type": "all_different", "vars": line} for line in lines]
-    return Draft("\n\n".join(paragraphs), domains, constraints, witness=witness)
+    request = assignment_request("the number in every empty cell", "cell", "number")
+    return Puzzle("\n\n".join(paragraphs), request, domains, constraints, witness=witness)
 
 
 def _holes(count: int, side: int, random: RandomStream) -> list[tuple[int, int]]:
@@ -98,3 +97,7 @@ def _make_room(
             if symbol not in wanted_by:
                 wanted_by[symbol] = column
                 columns.append(holder[symbol])
+
+
+# A greedy solver still fills many squares that have 160 holes.
+DOMAIN = LadderDomain(_draw, hard_from=320)
