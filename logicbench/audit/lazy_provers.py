@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from logicbench.audit.attempts import Attempt
+from logicbench.audit.findings import LazyAttempt
 from logicbench.core.columns import Row
 from logicbench.worlds.grading import proof_fault
 from logicbench.worlds.history import Facts
@@ -51,17 +51,17 @@ class LazyProvers:
     def ids(self, citation: Citation) -> list[str]:
         return self._record.ids_in_order(citation)
 
-    def attempts(self, limit: float | None) -> list[Attempt]:
+    def attempts(self, limit: float | None) -> list[LazyAttempt]:
         """How each prover fares. A question whose answer is unknown has no proof to try."""
         if self._gold.label == UNKNOWN:
             return []
         attempts = [
-            Attempt(TASK, name, limit, self._is_valid(citation))
+            LazyAttempt(TASK, name, limit, self._is_valid(citation))
             for name, citation in self.fixed().items()
         ]
         for name, lines in self.tails().items():
             good_ks = self._good_ks(lines)
-            attempts.append(Attempt(TASK, name, limit, bool(good_ks), good_ks))
+            attempts.append(LazyAttempt(TASK, name, limit, bool(good_ks), good_ks))
         return attempts
 
     def fixed(self) -> dict[str, Citation]:

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from logicbench.audit import Sample
-from logicbench.audit.evidence import Evidence
-from logicbench.audit.lazy_solvers import examine_conflict, examine_solving
-from logicbench.audit.problem_clues import examine_problem
-from logicbench.audit.world_clues import examine_world
+from logicbench.audit.constraint_ladder import examine_conflict, examine_solving
+from logicbench.audit.evidence import Evidence, Sample
+from logicbench.audit.problems import examine_problem
+from logicbench.audit.skeleton import examine_world
 from logicbench.audit.world_ladder import examine_ladder_world
 from logicbench.configs import kind_of, open_config
 from logicbench.configs.ladder import Ladder
@@ -43,7 +42,7 @@ EXAMINERS: dict[str, Callable[[Row], Evidence]] = {
 }
 
 
-def examine(row: Row) -> Evidence:
+def _examine(row: Row) -> Evidence:
     return EXAMINERS[kind_of(row).name](row)
 
 
@@ -68,7 +67,7 @@ def halved(records: Iterable[Located]) -> Sample:
     examined = []
     for where, row in records:
         with naming(where):
-            examined.append(examine(row))
+            examined.append(_examine(row))
     dealt = shuffled(stream("audit"), examined)
     return Sample(dealt[::2], dealt[1::2], audited=examined)
 
@@ -96,13 +95,12 @@ def _narrowings(source: Source) -> Iterator[dict[str, Any]]:
 def _examined(make_row: RowMaker, count: int, workers: int | None) -> list[Evidence]:
     examined = []
     with progress("rows", count) as advance:
-        for batch in ordered_map(
-            partial(_examine_at, make_row), batches(range(count), 50), workers
-        ):
+        indexes = batches(range(count), 50)
+        for batch in ordered_map(partial(_examine_at, make_row), indexes, workers):
             examined += batch
             advance(len(batch))
     return examined
 
 
 def _examine_at(make_row: RowMaker, indexes: list[int]) -> list[Evidence]:
-    return [examine(make_row(index)) for index in indexes]
+    return [_examine(make_row(index)) for index in indexes]

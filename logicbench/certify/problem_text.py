@@ -5,9 +5,10 @@ It sees only the text, and imports nothing of the wording that wrote it.
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
-Constraint: TypeAlias = dict[str, Any]
+WrittenConstraint = dict[str, Any]
+"""A constraint as a spec writes it."""
 
 _TASKS = (
     "Give each variable exactly one value.",
@@ -89,7 +90,7 @@ class Recovered:
     variables: list[str] = field(default_factory=list)
     values: list[str] = field(default_factory=list)
     narrowed: dict[str, list[str]] = field(default_factory=dict)
-    constraints: list[Constraint] = field(default_factory=list)
+    constraints: list[WrittenConstraint] = field(default_factory=list)
     sense: str | None = None
     gains: dict[tuple[str, str], float] = field(default_factory=dict)  # by variable and value
     has_task: bool = False
@@ -101,7 +102,7 @@ def read_description(text: str) -> Recovered:
     found = Recovered()
     for line in filter(None, text.split("\n")):
         if line.startswith("- "):
-            constraints = read_rule(line.removeprefix("- "), found.variables)
+            constraints = _read_rule(line.removeprefix("- "), found.variables)
             found.constraints += constraints or []
             was_read = constraints is not None
         else:
@@ -111,7 +112,7 @@ def read_description(text: str) -> Recovered:
     return found
 
 
-def read_rule(sentence: str, variables: list[str]) -> list[Constraint] | None:
+def _read_rule(sentence: str, variables: list[str]) -> list[WrittenConstraint] | None:
     """The constraints that one sentence states. `variables` are those that "all" refers to."""
     if match := _PAIRS.fullmatch(sentence):
         pairs = [pair.partition(" and ") for pair in match["pairs"].split("; ")]
@@ -174,11 +175,11 @@ def _read_objective(line: str, found: Recovered) -> bool:
     return False
 
 
-def _pair(a: str, b: str, *, differ: bool) -> Constraint:
+def _pair(a: str, b: str, *, differ: bool) -> WrittenConstraint:
     return {"type": "not_equal" if differ else "equal", "a": a, "b": b}
 
 
-def _limit(match: re.Match[str], variables: list[str]) -> Constraint:
+def _limit(match: re.Match[str], variables: list[str]) -> WrittenConstraint:
     kind, key = _LIMIT_TYPE_AND_KEY[match["limit"]]
     return {"type": kind, "value": match["value"], key: int(match["count"]), "vars": variables}
 

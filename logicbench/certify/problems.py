@@ -6,7 +6,12 @@ from itertools import zip_longest
 from typing import Any
 
 from logicbench.certify.certificate import OTHER_WORDING, Certificate
-from logicbench.certify.problem_text import AMBIGUOUS_NAME, Constraint, Recovered, read_description
+from logicbench.certify.problem_text import (
+    AMBIGUOUS_NAME,
+    Recovered,
+    WrittenConstraint,
+    read_description,
+)
 from logicbench.constraints.labels import is_stored_form, read_optimum
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, Spec, read_problem
@@ -30,7 +35,7 @@ def certify_problem(row: Row, certificate: Certificate) -> None:
     _check_labels(row, truth, certificate)
     _check_witness(row, problem, truth, certificate)
     check_columns(row, spec, certificate)
-    check_english(spec, certificate)
+    _check_english(spec, certificate)
 
 
 def _check_labels(row: Row, truth: Mapping[str, Any], certificate: Certificate) -> None:
@@ -75,7 +80,7 @@ def check_columns(row: Row, spec: Spec, certificate: Certificate) -> None:
             certificate.expect(column, optional(row, column), value)
 
 
-def check_english(spec: Spec, certificate: Certificate) -> None:
+def _check_english(spec: Spec, certificate: Certificate) -> None:
     """Checks that `nl_description` says all that the spec does, and no more."""
     text = str(spec.get("nl_description") or "")
     said = read_description(text)
@@ -128,16 +133,16 @@ def _has_objective(said: Recovered, objective: Mapping[str, Any] | None) -> bool
     return said.sense == objective["sense"] and said.gains == gains and said.goal_is_closed
 
 
-def _spelt_out(constraint: Spec, variables: list[str]) -> Constraint:
+def _spelt_out(constraint: Spec, variables: list[str]) -> WrittenConstraint:
     """The constraint with every name as a string, and with `vars` even where that means all."""
     result = {
         key: str(value) if key in _KEYS_OF_NAMES else value for key, value in constraint.items()
     }
     scope = [str(variable) for variable in constraint.get("vars") or []]
-    if constraint["type"] == "all_different":
-        result["vars"] = scope
-    elif constraint["type"] in _LIMITS:
+    if constraint["type"] in _LIMITS:
         result["vars"] = scope or variables
+    elif "vars" in constraint:
+        result["vars"] = scope
     elif constraint["type"] == "weighted_capacity":
         weights = constraint["weights"].items()
         result["weights"] = {name: _as_written(weight) for name, weight in weights}

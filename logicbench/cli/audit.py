@@ -5,14 +5,16 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from logicbench.audit import Finding, audit, choosers, labels, sampling
+from logicbench.audit import features, heuristics, sampling
+from logicbench.audit.evidence import audit
+from logicbench.audit.findings import Finding
 from logicbench.cli import options
 from logicbench.cli.options import add_config_or_file, config_or_file
 from logicbench.core.errors import InputError, printable, require
 from logicbench.core.records import read_records
 from logicbench.core.terminal import table
 
-_LABEL_TASKS = {task.name: task for task in labels.TASKS}
+_LABEL_TASKS = {task.name: task for task in features.TASKS}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +56,7 @@ def _paragraphs(findings: list[Finding]) -> Iterator[str]:
     for finding in findings:
         if finding.task in _LABEL_TASKS:
             of_labels.append(finding)
-        elif finding.task == choosers.TASK:
+        elif finding.task == heuristics.TASK:
             of_answers.append(finding)
         else:
             of_methods.append(finding)
@@ -62,7 +64,7 @@ def _paragraphs(findings: list[Finding]) -> Iterator[str]:
         yield from _on_labels(of_labels)
     if of_answers:
         yield _table(of_answers, "guesser")
-        yield _verdict(of_answers, f"guessers beat chance by {100 * choosers.MARGIN:g} points")
+        yield _verdict(of_answers, f"guessers beat chance by {100 * heuristics.MARGIN:g} points")
     if of_methods:
         yield _table(of_methods, "method")
         yield _verdict(of_methods, "lazy methods reach their limit")
@@ -75,7 +77,7 @@ def _on_labels(findings: list[Finding]) -> Iterator[str]:
         rows.append([*names, *_figures(finding), "LEAK" if finding.leaks else ""])
     yield table(rows, left=3)
 
-    low, high = labels.BAND
+    low, high = features.BAND
     leaks = sum(finding.leaks for finding in findings)
     verdict = (
         f"{leaks} of {len(findings)} guessers are outside {low:.0%} to {high:.0%}, beyond chance."

@@ -18,7 +18,7 @@ _FAULTS_SHOWN = 5  # of one row: a single wrong statement can spoil thousands of
 
 
 @dataclass
-class _Tally:
+class _Totals:
     checked: int = 0
     failed: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
@@ -39,21 +39,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     require("clingo")
-    tally = _Tally()
+    totals = _Totals()
     try:
         certificates, total = _certificates(arguments)
         with progress("certified", total) as advance:
             for certificate in counted(certificates, advance):
-                tally.add(certificate)
+                totals.add(certificate)
                 _print_faults(certificate)
     except MemoryError:
         raise LogicbenchError(
-            f"ran out of memory after {tally.checked:,} rows; try smaller rows, or fewer --workers"
+            f"ran out of memory after {totals.checked:,} rows; try smaller rows, or fewer --workers"
         ) from None
-    if not tally.checked:
+    if not totals.checked:
         raise InputError(f"{arguments.rows} holds no rows")
-    _print_summary(tally)
-    return 1 if tally.failed else 0
+    _print_summary(totals)
+    return 1 if totals.failed else 0
 
 
 def _certificates(arguments: argparse.Namespace) -> tuple[Iterator[Certificate], int | None]:
@@ -73,10 +73,10 @@ def _print_faults(certificate: Certificate) -> None:
         print(printable(f"FAIL {certificate.id}: {fault}"), flush=True)
 
 
-def _print_summary(tally: _Tally) -> None:
-    for reason, rows in tally.skipped.items():
-        print(f"The read-back check was skipped for {rows:,} of {tally.checked:,} rows: {reason}.")
-    summary = f"{tally.checked - tally.failed:,} of {tally.checked:,} rows certified"
-    if tally.failed:
-        summary += f", {tally.failed:,} failed"
+def _print_summary(totals: _Totals) -> None:
+    for reason, rows in totals.skipped.items():
+        print(f"The read-back check was skipped for {rows:,} of {totals.checked:,} rows: {reason}.")
+    summary = f"{totals.checked - totals.failed:,} of {totals.checked:,} rows certified"
+    if totals.failed:
+        summary += f", {totals.failed:,} failed"
     print(summary)

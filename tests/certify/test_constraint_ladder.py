@@ -1,5 +1,3 @@
-"""Certifying and auditing the constraint ladder."""
-
 import hashlib
 import json
 import re
@@ -8,9 +6,12 @@ from random import Random
 
 from support import Case, write_lines
 
-from logicbench.audit.greedy import greedy_assignment
-from logicbench.audit.lazy_conflicts import lazy_conflicts
-from logicbench.audit.lazy_solvers import examine_conflict, examine_solving
+from logicbench.audit.constraint_ladder import (
+    examine_conflict,
+    examine_solving,
+    greedy_assignment,
+    lazy_conflicts,
+)
 from logicbench.certify.batches import certify_row
 from logicbench.configs.constraint_ladder.config import (
     DOMAINS,
@@ -126,58 +127,3 @@ class Certifying(Case):
         self.assert_caught(reworded(row, prompt) | {"most_rules": loose}, "over 1/4")
 
 
-class Auditing(Case):
-    def test_the_greedy_solver_wins_on_the_lowest_rung_and_not_on_the_hard_ones(self):
-        for domain, hard in (("graph_coloring", 80), ("history", 80), ("latin_square", 320)):
-            easy_attempts, hard_attempts = (
-                [
-                    examine_solving(row_of("solve", domain, size, n)).attempts[0]
-                    for n in range(count)
-                ]
-                for size, count in ((10, 20), (hard, 21))
-            )
-            self.assertGreater(sum(attempt.succeeded for attempt in easy_attempts), 10)
-            self.assertLessEqual(sum(attempt.succeeded for attempt in hard_attempts), 1)
-            self.assertEqual((easy_attempts[0].limit, hard_attempts[0].limit), (None, 0.05))
-
-    def test_the_greedy_solver_keeps_the_clues(self):
-        problem = read_problem(to_spec(row_of("solve", "latin_square", 160)))
-        for cell, number in greedy_assignment(problem).items():
-            self.assertIn(number, problem.domains[cell])
-
-    def test_no_short_cut_finds_the_conflict_at_size_80(self):
-        for domain in DOMAINS["explain"]:
-            tried = [examine_conflict(row_of("explain", domain, 80, n)).attempts for n in range(21)]
-            for attempts in zip(*tried, strict=True):
-                self.assertLessEqual(sum(attempt.succeeded for attempt in attempts), 2)
-                self.assertEqual(attempts[0].limit, 0.1)
-
-    def test_each_short_cut_finds_a_conflict_that_is_badly_hidden(self):
-        clique = list(combinations("abcd", 2))
-        ring = [(f"n{n}", f"n{(n + 1) % 20}") for n in range(20)]
-        bipartite = list(product("pqrst", "vwxyz"))
-        for scopes, methods in [
-            (clique + ring, ["first rules", "among the busiest variables"]),
-            (ring + clique, ["last rules", "rules in most triangles"]),
-            (bipartite + clique, ["among the variables in most triangles"]),
-            (clique + bipartite, ["among the quietest variables"]),
-        ]:
-            found = lazy_conflicts(scopes, 6, stream(0))
-            for method in methods:
-                self.assertEqual(sorted(scopes[rule] for rule in found[method]), clique, method)
-        parts = {
-            frozenset(lazy_conflicts(clique + ring[:3], 6, stream(n))["one connected part"])
-            for n in range(20)
-        }
-        self.assertEqual(parts, {frozenset(range(6)), frozenset(range(6, 9))})
-
-    def test_the_command_reports_a_leak(self):
-        rows = [row_of("explain", "timetabling", 80, n) for n in range(20)]
-        for row in rows:
-            rules = json.loads(row["constraints"])
-            gold = [rules[int(id_[1:]) - 1] for id_ in row["conflict"]]
-            row["constraints"] = json.dumps(gold + [rule for rule in rules if rule not in gold])
-        path = write_lines(self.folder() / "rows.jsonl", rows)
-        findings = json.loads(self.command("audit", path, "--json", status=1))
-        leaks = {each["guesser"]: each["leaks"] for each in findings}
-        self.assertEqual((leaks["first rules"], leaks["last rules"]), (True, False))

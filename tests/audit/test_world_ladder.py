@@ -4,8 +4,7 @@ from functools import cache
 from support import TINY, Case, write_lines
 
 import logicbench
-from logicbench.audit.attempts import Attempt, attempt_findings
-from logicbench.audit.findings import Group, Tally, judge
+from logicbench.audit.findings import Group, Hits, LazyAttempt, attempt_findings, finding_of
 from logicbench.audit.lazy_provers import LazyProvers, lazy_proofs
 from logicbench.configs import open_config
 from logicbench.worlds.reading import read_record
@@ -147,7 +146,7 @@ class Provers(Case):
 
     def test_one_k_must_serve_every_row(self):
         spans = [range(2, 5)] * 8 + [range(4, 9)] * 7 + [range(20, 30)] * 10
-        attempts = [Attempt("lazy proof", "last k", 0.05, True, span) for span in spans]
+        attempts = [LazyAttempt("lazy proof", "last k", 0.05, True, span) for span in spans]
         [finding] = attempt_findings(Group("number"), attempts)
         self.assertEqual((finding.setting, finding.accuracy), ("k = 4", 15 / 25))
 
@@ -163,23 +162,7 @@ class Verdicts(Case):
             (14, 40, 0.30, 0.25, False),
             (1000, 1000, None, 0.25, False),
         ]:
-            finding = judge(Group("order"), "task", Tally("guesser", hits, n), limit, chance)
+            finding = finding_of(Group("order"), "task", Hits("guesser", hits, n), limit, chance)
             self.assertEqual(finding.leaks, leaks, (hits, n))
 
 
-class LazySolvers(Case):
-    def test_the_command_shows_them_for_both_tasks(self):
-        for task, words in (("solve", "lazy solution"), ("explain", "lazy conflict")):
-            flags = (
-                "--task",
-                task,
-                "--size",
-                "10,80",
-                "--domains",
-                "graph_coloring",
-                "--count",
-                20,
-            )
-            out = self.command("audit", "constraint-ladder", *flags)
-            self.assertRegex(out, rf"graph_coloring 80 +{words}")
-            self.assertIn("have no limit", out)

@@ -1,17 +1,17 @@
-"""Learns from hunches which of them to trust, and guesses open answers."""
+"""Guesses an open answer, a name or a count, by learning which heuristics to trust."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
-from logicbench.audit.findings import FEWEST_ROWS, Finding, Group, Tally, judge
-from logicbench.audit.hunches import Amount, Choice, Hunches
-from logicbench.audit.learners import likelihoods
+from logicbench.audit.features import boosted_trees
+from logicbench.audit.findings import FEWEST_ROWS, Finding, Group, Hits, finding_of
 
 TASK = "open answer"
-LEARNER = "boosted trees"
+_LEARNER = "boosted trees"
 MARGIN = 0.05
 """A guesser that beats chance by this much is a leak."""
 
@@ -21,27 +21,56 @@ _PRIOR_ROWS = 20  # a rank that was seldom seen is pulled towards chance, as if 
 Rank = tuple[int, int]
 """How many candidates have a lower value, and how many a higher one."""
 
+Measures = Mapping[str, Sequence[float]]
+"""For each thing that can be measured, its value for each candidate."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A question whose answer is one of some candidates."""
+
+    size: int  # the number of candidates
+    right: int | None  # the position of the answer; None if the candidates miss it
+    by_guesser: Mapping[str, Measures]
+
+    @property
+    def chance(self) -> float:
+        return 1 / self.size
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A question whose answer is an integer."""
+
+    answer: int
+    chance: float
+    by_guesser: Mapping[str, Mapping[str, int]]  # each guesser's estimates, by name
+
+
+Heuristics = Choice | Amount
+"""What each guesser may see of a question."""
+
 
 def answer_findings(
-    group: Group, fitting: Sequence[Hunches], scoring: Sequence[Hunches], *, promised: bool
+    group: Group, fitting: Sequence[Heuristics], scoring: Sequence[Heuristics], *, promised: bool
 ) -> Iterator[Finding]:
     """Only where the rows are `promised` to resist guessing can a finding be a leak."""
-    for shape, tallies in ((Choice, _choose), (Amount, _estimate)):
-        seen = [hunches for hunches in fitting if isinstance(hunches, shape)]
-        unseen = [hunches for hunches in scoring if isinstance(hunches, shape)]
+    for shape, guess in ((Choice, _choose), (Amount, _estimate)):
+        seen = [heuristics for heuristics in fitting if isinstance(heuristics, shape)]
+        unseen = [heuristics for heuristics in scoring if isinstance(heuristics, shape)]
         if min(len(seen), len(unseen)) >= FEWEST_ROWS:
-            chance = fmean(hunches.chance for hunches in unseen)
+            chance = fmean(heuristics.chance for heuristics in unseen)
             limit = chance + MARGIN if promised else None
-            for tally in tallies(seen, unseen):  # type: ignore[arg-type]
-                yield judge(group, TASK, tally, limit, chance)
+            for hits in guess(seen, unseen):  # type: ignore[arg-type]
+                yield finding_of(group, TASK, hits, limit, chance)
 
 
-def _choose(seen: list[Choice], unseen: list[Choice]) -> Iterator[Tally]:
+def _choose(seen: list[Choice], unseen: list[Choice]) -> Iterator[Hits]:
     """Each guesser uses the one of its measures that did best on the rows that it has seen."""
     for guesser, measures in seen[0].by_guesser.items():
         rules = [_RankRule(guesser, measure, seen) for measure in measures]
         best = max(rules, key=lambda rule: rule.hits(seen))
-        yield Tally(guesser, best.hits(unseen), len(unseen), best.measure)
+        yield Hits(guesser, best.hits(unseen), len(unseen), best.measure)
     yield _learn_from_all(seen, unseen)
 
 
@@ -72,14 +101,11 @@ class _RankRule:
 
 
 def _ranks(values: Sequence[float]) -> list[Rank]:
-    rising = sorted(values)
-    return [
-        (
-            min(bisect_left(rising, value), _RANKS),
-            min(len(rising) - bisect_right(rising, value), _RANKS),
-        )
-        for value in values
-    ]
+    rising, ranks = sorted(values), []
+    for value in values:
+        lower, higher = bisect_left(rising, value), len(rising) - bisect_right(rising, value)
+        ranks.append((min(lower, _RANKS), min(higher, _RANKS)))
+    return ranks
 
 
 def _hit(choice: Choice, scores: Sequence[float]) -> float:
@@ -90,11 +116,22 @@ def _hit(choice: Choice, scores: Sequence[float]) -> float:
     return 1 / scores.count(top)
 
 
-def _learn_from_all(seen: list[Choice], unseen: list[Choice]) -> Tally:
+def _learn_from_all(seen: list[Choice], unseen: list[Choice]) -> Hits:
     is_right = [position == choice.right for choice in seen for position in range(choice.size)]
-    scores = iter(likelihoods(_figures(seen), is_right, _figures(unseen)))
+    scores = iter(_likelihoods(_figures(seen), is_right, _figures(unseen)))
     hits = sum(_hit(choice, list(islice(scores, choice.size))) for choice in unseen)
-    return Tally(LEARNER, hits, len(unseen))
+    return Hits(_LEARNER, hits, len(unseen))
+
+
+def _likelihoods(
+    seen: Sequence[Sequence[float]], labels: Sequence[bool], unseen: Sequence[Sequence[float]]
+) -> list[float]:
+    """For each unseen list of figures, how likely boosted trees find it that its label is true."""
+    if len(set(labels)) == 1:
+        return [float(labels[0]) for _ in unseen]
+    # A leak of a few points is a faint signal, which fewer and slower steps overfit less.
+    model = boosted_trees(learning_rate=0.07, max_iter=60).fit(seen, labels)
+    return [float(if_true) for _, if_true in model.predict_proba(unseen)]
 
 
 def _figures(choices: list[Choice]) -> list[tuple[float, ...]]:
@@ -110,7 +147,7 @@ def _figures(choices: list[Choice]) -> list[tuple[float, ...]]:
     return figures
 
 
-def _estimate(seen: list[Amount], unseen: list[Amount]) -> Iterator[Tally]:
+def _estimate(seen: list[Amount], unseen: list[Amount]) -> Iterator[Hits]:
     """Each guesser uses the estimate, and the constant to add to it, that were most often right."""
     for guesser, estimates in seen[0].by_guesser.items():
         errors = Counter(
@@ -120,7 +157,8 @@ def _estimate(seen: list[Amount], unseen: list[Amount]) -> Iterator[Tally]:
         )
         [((name, offset), _)] = errors.most_common(1)
         hits = sum(amount.by_guesser[guesser][name] + offset == amount.answer for amount in unseen)
-        yield Tally(guesser, hits, len(unseen), f"{name} {offset:+}" if offset else name)
+        setting = f"{name} {offset:+}" if offset else name
+        yield Hits(guesser, hits, len(unseen), setting)
     yield _learn_from_all(list(map(_as_choice, seen)), list(map(_as_choice, unseen)))
 
 
@@ -137,4 +175,4 @@ def _as_choice(amount: Amount) -> Choice:
     for name, estimate in estimates.items():
         measures[name] = [candidate == estimate for candidate in candidates]
     right = candidates.index(amount.answer) if amount.answer in votes else None
-    return Choice(len(candidates), right, {LEARNER: measures})
+    return Choice(len(candidates), right, {_LEARNER: measures})

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from statistics import fmean, pstdev
 
-from logicbench.audit.clues import Clues, Figures, Key, Words
 from logicbench.audit.evidence import Evidence
+from logicbench.audit.features import Category, Features, Figures, WordCounts
 from logicbench.audit.findings import Group
 from logicbench.configs.problems.grading import gold_feasible
 from logicbench.constraints.kinds import Counting, NotEqual
@@ -18,16 +17,16 @@ from logicbench.core.columns import Row, need_columns
 def examine_problem(row: Row) -> Evidence:
     need_columns(row, ("domain", "feasible", "nl_description"))
     problem = read_problem(to_spec(row))
-    clues = Clues(
+    features = Features(
         "feasible" if gold_feasible(row) else "infeasible",
         {
-            "majority": Key(None),
-            "constraint count": Key(len(problem.constraints)),
-            "bag of words": Words(Counter(re.findall(r"\w+", row["nl_description"]))),
+            "majority": Category(None),
+            "constraint count": Category(len(problem.constraints)),
+            "bag of words": WordCounts(Counter(re.findall(r"\w+", row["nl_description"]))),
             "boosted trees": Figures(_figures(problem)),
         },
     )
-    return Evidence(Group(str(row["domain"])), clues)
+    return Evidence(Group(str(row["domain"])), features)
 
 
 def _figures(problem: Problem) -> dict[str, float]:
@@ -52,13 +51,8 @@ def _figures(problem: Problem) -> dict[str, float]:
         Counter(domain for domain in problem.domains.values() if len(domain) == 1).values()
     )
     return {
-        f"{name} {how}": figure
+        f"{name} {statistic.__name__}": float(statistic(values))
         for name, values in lists.items()
         if values
-        for how, figure in _spread(values)
+        for statistic in (len, sum, min, max, fmean, pstdev)
     }
-
-
-def _spread(values: Sequence[float]) -> list[tuple[str, float]]:
-    measures = (len, sum, min, max, fmean, pstdev)
-    return [(measure.__name__, float(measure(values))) for measure in measures]

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from logicbench.audit.clues import Clue, Clues, Figures, Key, Words
 from logicbench.audit.evidence import Evidence
+from logicbench.audit.features import Category, Feature, Features, Figures, WordCounts
 from logicbench.audit.findings import Group
 from logicbench.audit.lazy_provers import LazyProvers
 from logicbench.audit.skimming import OUTRIGHT
@@ -52,22 +52,22 @@ def examine_world(row: Row) -> Evidence:
         stated, later = _last_on_both(about, query), about
     flips = sum(statement.op in _FLIPS for statement in later)
 
-    by_guesser: dict[str, Clue] = {
-        "majority": Key(None),
-        "question words": Words(_words(row["question"])),
-        "bag of words": Words(_words(row["prompt"]) + _words_near(row["prompt"], asked_names)),
-        "last statement": Key((query.op, _outline(about[-1], query) if about else None)),
-        "last stated value": Key((query.op, stated)),
-        "parity of writes": Key((query.op, stated, len(later) % 2, flips % 2)),
+    by_guesser: dict[str, Feature] = {
+        "majority": Category(None),
+        "question words": WordCounts(_words(row["question"])),
+        "bag of words": WordCounts(_words(row["prompt"]) + _words_near(row["prompt"], asked_names)),
+        "last statement": Category((query.op, _outline(about[-1], query) if about else None)),
+        "last stated value": Category((query.op, stated)),
+        "parity of writes": Category((query.op, stated, len(later) % 2, flips % 2)),
         "boosted trees": Figures(_appearances(said, query)),
     }
     # Elsewhere no condition bears on the answer, so this replay would be the reasoning itself.
     if cell and row["family"] == "conditional":
         outcomes = [_blind_replay(said, query, cell, fires=fires) for fires in (False, True)]
-        by_guesser["blind replay"] = Key((query.op, *outcomes))
+        by_guesser["blind replay"] = Category((query.op, *outcomes))
     return Evidence(
         Group(str(row["family"])),
-        Clues(gold_label(row), by_guesser),
+        Features(gold_label(row), by_guesser),
         # These rows are released and cannot change, so a lazy proof is a known limit and no leak.
         attempts=LazyProvers(record).attempts(limit=None),
     )
@@ -158,7 +158,8 @@ def _appearances(said: list[Said], query: Query) -> dict[str, float]:
                 figures[f"difference {role}"] += -1 if is_subject else 1
                 figures.setdefault(f"{number} {role} first", from_the_end)
                 figures[f"{number} {role} last"] = from_the_end
-            figures["together"] += not is_subject and query.args[0] in args
+            is_beside_subject = not is_subject and query.args[0] in args
+            figures["together"] += is_beside_subject
     for end in ("first", "last"):
         figures[f"gap between {end}"] = figures[f"0 any {end}"] - figures[f"1 any {end}"]
     return dict(figures)
