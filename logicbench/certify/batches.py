@@ -25,7 +25,7 @@ _BATCH_SIZE = _ROWS_IN_A_BATCH * _LEAST_ROW_SIZE
 _SIZE_FOR_A_PROCESS = 30_000_000
 
 
-class _Batch(NamedTuple):
+class _Certified(NamedTuple):
     certificates: list[Certificate]
     size: int
 
@@ -69,7 +69,10 @@ def certify_source(
 
 
 def _spread(
-    certify: Callable[[T], _Batch], tasks: Iterable[T], workers: int | None, scheduler: str | None
+    certify: Callable[[T], _Certified],
+    tasks: Iterable[T],
+    workers: int | None,
+    scheduler: str | None,
 ) -> Iterator[Certificate]:
     done = map_in_fresh_processes(
         certify, tasks, workers, scheduler, every=_SIZE_FOR_A_PROCESS, weigh=lambda done: done.size
@@ -90,15 +93,15 @@ def _batches_by_size(records: Iterable[Located]) -> Iterator[list[Located]]:
         yield batch
 
 
-def _certify_batch(records: Iterable[Located]) -> _Batch:
+def _certify_batch(records: Iterable[Located]) -> _Certified:
     certificates, size = [], 0
     for where, row in records:
         certificates.append(certify_row(row, where))
         size += _size_of(row)
-    return _Batch(certificates, size)
+    return _Certified(certificates, size)
 
 
-def _certify_positions(source: Source, positions: list[int]) -> _Batch:
+def _certify_positions(source: Source, positions: list[int]) -> _Certified:
     return _certify_batch((f"{source.name} row {at}", source.row(at)) for at in positions)
 
 

@@ -86,7 +86,9 @@ def _check_row(row: Row, said: ReadPrompt, certificate: Certificate, *, feasible
     pairs = zip_longest(spec["constraints"], said.constraints)
     for index, (constraint, in_english) in enumerate(pairs):
         if constraint != in_english:
-            faults.append(f"constraints[{index}] is {constraint}, but the English says {in_english}")
+            faults.append(
+                f"constraints[{index}] is {constraint}, but the English says {in_english}"
+            )
             break
 
     digest = hashlib.sha256(str(row["prompt"]).encode(errors="replace")).hexdigest()[:12]

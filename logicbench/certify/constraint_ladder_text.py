@@ -161,7 +161,9 @@ def _square(description: str) -> ReadPrompt:
     _require(holes == empty, f"{holes} cells are empty, not {empty}")
     lines = [[f"r{row}c{column}" for column in span] for row in span]
     lines += [[f"r{row}c{column}" for row in span] for column in span]
-    return ReadPrompt(description, holes, domains, [{"type": "all_different", "vars": line} for line in lines])
+    return ReadPrompt(
+        description, holes, domains, [{"type": "all_different", "vars": line} for line in lines]
+    )
 
 
 # history
@@ -297,5 +299,3 @@ _EXPLAIN = {
     "timetabling": (_exams, _exam_rule),
     "scheduling": (_shifts, _shift_rule),
 }
-
-

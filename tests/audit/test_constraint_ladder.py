@@ -1,8 +1,5 @@
-import hashlib
 import json
-import re
 from itertools import combinations, product
-from random import Random
 
 from support import Case, write_lines
 
@@ -12,16 +9,15 @@ from logicbench.audit.constraint_ladder import (
     greedy_assignment,
     lazy_conflicts,
 )
-from logicbench.certify.batches import certify_row
 from logicbench.configs.constraint_ladder.config import (
     DOMAINS,
-    PARAMETERS,
     ConstraintCell,
     make_row,
 )
 from logicbench.constraints.problem import read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.randomness import stream
+
 
 def row_of(task, domain, size=20, index=0):
     return make_row(ConstraintCell(task, domain, size), 7, "test", index)

@@ -164,5 +164,3 @@ class Verdicts(Case):
         ]:
             finding = finding_of(Group("order"), "task", Hits("guesser", hits, n), limit, chance)
             self.assertEqual(finding.leaks, leaks, (hits, n))
-
-

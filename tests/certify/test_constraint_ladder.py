@@ -1,17 +1,10 @@
 import hashlib
 import json
 import re
-from itertools import combinations, product
 from random import Random
 
-from support import Case, write_lines
+from support import Case
 
-from logicbench.audit.constraint_ladder import (
-    examine_conflict,
-    examine_solving,
-    greedy_assignment,
-    lazy_conflicts,
-)
 from logicbench.certify.batches import certify_row
 from logicbench.configs.constraint_ladder.config import (
     DOMAINS,
@@ -19,9 +12,6 @@ from logicbench.configs.constraint_ladder.config import (
     ConstraintCell,
     make_row,
 )
-from logicbench.constraints.problem import read_problem
-from logicbench.constraints.rows import to_spec
-from logicbench.core.randomness import stream
 
 TRACKS = [(task, domain) for task in DOMAINS for domain in DOMAINS[task]]
 
@@ -125,5 +115,3 @@ class Certifying(Case):
         loose = row["n_constraints"] // 4 + 1
         prompt = row["prompt"].replace(f"at most {row['most_rules']} ", f"at most {loose} ")
         self.assert_caught(reworded(row, prompt) | {"most_rules": loose}, "over 1/4")
-
-

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from logicbench.configs.constraint_ladder.domains import DOMAINS
+from logicbench.configs.constraint_ladder.domains import DEFAULT_DOMAINS, DOMAINS
 from logicbench.configs.constraint_ladder.grading import EXPLAIN_KIND, SOLVE_KIND
 from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, Puzzle, rule_id
 from logicbench.configs.ladder import SHARED, Address, Ladder, rungs
@@ -31,12 +31,6 @@ COLUMNS = {
     "split": "string",
     "generator_version": "int64",
 }
-
-_DEFAULT_DOMAINS = {
-    SOLVE: ("graph_coloring", "latin_square", "history"),
-    EXPLAIN: ("graph_coloring", "timetabling", "scheduling"),
-}
-"""What "all" means. These sets are released, so any further domain is asked for by name."""
 
 _NEVER_REPEATS_FROM = 20
 """From this size on, the numbering of the unknowns alone keeps any two draws apart."""
@@ -82,7 +76,7 @@ class ConstraintLadderParameters:
         task = one_of("task", values["task"], DOMAINS)
         domains = values["domains"]
         if domains is None or (isinstance(domains, str) and domains == "all"):
-            domains = _DEFAULT_DOMAINS[task]
+            domains = DEFAULT_DOMAINS[task]
         return cls(
             task=task,
             size=rungs("size", values["size"], SMALLEST, LARGEST),

@@ -1,4 +1,4 @@
-"""The domains of each task. A new one is a file here, and a line at the end of its task's list."""
+"""The domains. Each is a file here that defines a `LadderDomain`, and a line in `DOMAINS`."""
 
 from logicbench.configs.constraint_ladder.domains import (
     graph_coloring,
@@ -9,6 +9,7 @@ from logicbench.configs.constraint_ladder.domains import (
 )
 from logicbench.configs.constraint_ladder.puzzle import EXPLAIN, SOLVE
 
+# Rows are dealt to the chosen domains in this order, so a further one goes last.
 DOMAINS = {
     SOLVE: {
         "graph_coloring": graph_coloring.COLOURABLE,
@@ -21,3 +22,9 @@ DOMAINS = {
         "scheduling": scheduling.DOMAIN,
     },
 }
+
+DEFAULT_DOMAINS = {
+    SOLVE: ("graph_coloring", "latin_square", "history"),
+    EXPLAIN: ("graph_coloring", "timetabling", "scheduling"),
+}
+"""What None and "all" stand for. Their rows are released, so any other is asked for by name."""
