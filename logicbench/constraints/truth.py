@@ -19,7 +19,7 @@ from logicbench.constraints.solver import Clingo, Deadline, SolverResult, assign
 # Finding the first solution can be far harder than finding one, so each step to it has a limit.
 _CONFLICTS = 10_000
 
-_MOST_STATES = 3_000_000  # some hundreds of megabytes
+_MOST_STATES = 3_000_000  # in a knapsack's table: some hundreds of megabytes
 
 Packing = tuple[int, int]
 """A weight and a gain. There are millions, so they are bare tuples."""
@@ -101,7 +101,7 @@ def _first_solution(
 
 
 def _best_packing(problem: Problem, deadline: Deadline) -> dict[str, str] | None:
-    """The first optimal solution in the order of the variables and their domains, if any."""
+    """A knapsack's first optimal solution in the order of the variables and their domains, if any."""
     options, room = _options(problem)
     frontiers: list[Frontier] = [[(0, 0)]]  # the nth is for the last n variables
     states = 0

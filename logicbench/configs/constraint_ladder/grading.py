@@ -148,9 +148,8 @@ class ExplainKind(Kind):
             "more": max(0, len(cited) - MOST_LINES),
         }
         if cited:
-            explanation["answered"] = (
-                f"a conflict of {listed([id_[:_LONGEST_ID] for id_ in cited])}"
-            )
+            ids = [id_[:_LONGEST_ID] for id_ in cited]
+            explanation["answered"] = f"a conflict of {listed(ids)}"
         return explanation
 
     def describe(self, row: Row) -> list[str]:

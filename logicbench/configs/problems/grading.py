@@ -68,9 +68,8 @@ _LONGEST_NAME = 80
 # Partial rewards.
 _MOST_IF_WRONG = 0.5  # so that solving the problem always pays double
 _VALID = 0.1  # for keeping the rules, where there is an objective: an empty knapsack keeps them
-_STEEPNESS = (
-    4  # a knapsack filled at random gets three quarters of the optimum, which earns a third
-)
+# A knapsack filled at random gets some three quarters of the optimum. This power of that is a third.
+_STEEPNESS = 4
 _DRAWS = 32  # random assignments, to see how much takes no thought
 
 
@@ -118,6 +117,7 @@ class ProblemKind(Kind):
         return read_assignment(reply, Shape(problem))
 
     def verify(self, row: Row, problem: Problem, assignment: Mapping[str, Any]) -> Verification:
+        """The oracle's verdict. A subclass may word its violations in the terms of the row."""
         return check(problem, assignment)
 
     def grade(self, row: Row, reply: object) -> Score:
