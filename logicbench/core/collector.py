@@ -7,7 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """It would walk a growing world again and again and free nothing, which makes large worlds slower than linear."""
+    """It would walk a growing world again and again, and free nothing.
+
+    That about doubles the time that it takes to score a large row.
+    """
     was_running = gc.isenabled()
     gc.disable()
     try:

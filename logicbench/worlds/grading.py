@@ -1,4 +1,4 @@
-"""Whether the statements that a reply cites prove its answer; if not, why, and how close they come."""
+"""Whether some cited statements prove an answer; if not, why, and how close they come."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence

@@ -23,7 +23,7 @@ from logicbench.worlds.queries import (
     claimed_value,
     owners,
 )
-from logicbench.worlds.slices import slice_of
+from logicbench.worlds.slices import values_behind
 
 Node: TypeAlias = tuple[str, str]
 """An entity and a phase. A chain that ends in the phase true or false proves that label."""
@@ -146,7 +146,7 @@ def chain_to(node: Node, reached: Reached) -> Chain:
     return tuple(reversed(backwards))
 
 
-def verdict_on(entity: str, reached: Reached) -> tuple[str, Chain]:
+def _verdict_on(entity: str, reached: Reached) -> tuple[str, Chain]:
     """The label that is proved of `entity`, and the chain that proves it."""
     for label in (TRUE, FALSE):
         if (entity, label) in reached:
@@ -220,16 +220,16 @@ def only(facts: Facts, statements: Iterable[Statement]) -> Facts:
 def _chain(walk: Walk, facts: Facts, search: ChainSearch, first: str, second: str) -> Proof:
     chains = Chains(walk, facts)
     if walk.backwards:
-        label, chain = verdict_on(first, search(chains, second))
+        label, chain = _verdict_on(first, search(chains, second))
         return Proof(label, chain[::-1])
-    return Proof(*verdict_on(second, search(chains, first)))
+    return Proof(*_verdict_on(second, search(chains, first)))
 
 
 def _choose(reached: Reached, candidates: list[str]) -> Proof:
     proved = [candidate for candidate in candidates if (candidate, TRUE) in reached]
     if len(proved) != 1:
         return Proof(UNKNOWN)
-    _, chain = verdict_on(proved[0], reached)
+    _, chain = _verdict_on(proved[0], reached)
     return Proof(proved[0], chain)
 
 
@@ -237,5 +237,6 @@ def _slices(values: list[Value]) -> tuple[Statement, ...]:
     """One slice after the other, each in the order of time, with no statement twice."""
     steps: list[Statement] = []
     for value in values:
-        steps += sorted(slice_of(value))
+        # Not `slice_of`: its set would lose the near order that makes a long slice quick to sort.
+        steps += sorted([statement for _, statement, _ in values_behind(value)])
     return tuple(dict.fromkeys(steps))

@@ -52,10 +52,10 @@ def read_record(row: Row, newest_version: int = 1) -> Record:
     try:
         _check_version(row, newest_version)
         query = _query(asked)
-        ids = [entry["id"] for entry in entries]
-        if len(set(ids)) < len(ids):
+        record = Record([entry["id"] for entry in entries], replay(_statements(entries)), query)
+        if len(record.by_id) < len(entries):
             raise InputError("two statements have the same id")
-        return Record(ids, replay(_statements(entries)), query)
+        return record
     except InputError as error:
         raise InputError(f"{describe(row)}: {error}") from None
     except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -93,7 +93,7 @@ def _query(asked: Mapping[str, Any]) -> Query:
 
 
 def _statements(entries: Sequence[Mapping[str, Any]]) -> list[Statement]:
-    """Observations get the times up to 0, and events those from 1, so no two statements are equal."""
+    """Observations get the times up to 0, and events those from 1, so no two are equal."""
     n_observations = sum(entry["id"].startswith("O") for entry in entries)
     statements = [
         (time, entry["op"], tuple(entry["args"]))

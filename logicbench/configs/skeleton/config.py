@@ -60,7 +60,7 @@ class Worlds(Source):
 
 
 class MediumWorlds(Worlds):
-    """The Hub package has static configs of this name and the next, so a registered repo must know them too."""
+    """The Hub package has static configs of this name and the next, so they must be known here."""
 
     name = "logic-skeleton-medium"
     length = "medium"

@@ -5,11 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from logicbench.configs.skeleton.mix import build_program
-from logicbench.configs.skeleton.parameters import (
-    FAMILIES,
-    OPEN_FAMILIES,
-    SkeletonParameters,
-)
+from logicbench.configs.skeleton.parameters import FAMILIES, OPEN_FAMILIES, SkeletonParameters
 from logicbench.configs.skeleton.prompt import WORDING, assemble, draw_names
 from logicbench.configs.skeleton.questions import FairQuestion, QuestionSearch
 from logicbench.configs.skeleton.simulator import DrawnDomain, Schedule, Simulator

@@ -23,6 +23,9 @@ from logicbench.worlds.vocabulary import (
     VOCABULARY,
 )
 
+_USUAL_SHARES = {PERSON: 0.34, THING: 0.24, PLACE: 0.24, GROUP: 0.18}
+_FEWEST = 2  # of any sort: a statement relates two
+
 EVENTS_PER_STEP = 0.4
 
 # The asked domains' share of the events: the least, and the most that a short history gives them.
@@ -253,12 +256,8 @@ def _divided(transitions: tuple[Rule, ...], scale: float) -> tuple[Rule, ...]:
     )
 
 
-_USUAL_SHARES = {PERSON: 0.34, THING: 0.24, PLACE: 0.24, GROUP: 0.18}
-_FEWEST = 2  # of any sort: a statement relates two
-
-
 def _entities(wanted: Mapping[str, int], entity_count: int) -> dict[str, Pool]:
-    """Shares the entities out among the sorts. The `wanted` ones come first when entities are few."""
+    """Shares the entities out among the sorts. If they are few, the `wanted` sorts come first."""
     pools, first = {}, 0
     for sort, size in sorted(_sort_sizes(wanted, entity_count).items()):
         pools[sort] = Pool(sort, sort, first, size)

@@ -185,7 +185,7 @@ _PLACEHOLDERS = {"where": "place", "count": "number", "joined": "place", "under"
 
 
 def assemble(outline: Outline, sentences: Mapping[str, str], question: str) -> str:
-    """The whole model input. `sentences` has the sentence of each id, in the order of the history."""
+    """The whole model input. `sentences` has each id's sentence, in the order of the history."""
     observations: list[str] = []
     events: list[str] = []
     for id_, sentence in sentences.items():
