@@ -8,14 +8,13 @@ from itertools import combinations
 from logicbench.audit.evidence import Evidence
 from logicbench.audit.findings import Group, LazyAttempt
 from logicbench.configs.constraint_ladder.domains import DOMAINS
-from logicbench.configs.constraint_ladder.grading import integer_column
 from logicbench.configs.constraint_ladder.puzzle import EXPLAIN, HARD_FROM, SOLVE
+from logicbench.constraints.constraint_types import WeightedCapacity
 from logicbench.constraints.cores import judge_conflict
-from logicbench.constraints.kinds import WeightedCapacity
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
-from logicbench.core.columns import Row, need_columns
+from logicbench.core.columns import Row, integer_column, need_columns
 from logicbench.core.randomness import RandomStream, pick, shuffled, stream
 
 _GREEDY_LIMIT = 0.05

@@ -3,41 +3,20 @@
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 
 from logicbench.audit.findings import LazyAttempt
-from logicbench.core.columns import Row
 from logicbench.worlds.grading import proof_fault
 from logicbench.worlds.history import Facts
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.proofs import only, prove
 from logicbench.worlds.queries import QUERIES, UNKNOWN, as_claim
-from logicbench.worlds.reading import Record, read_record
+from logicbench.worlds.reading import Record
 from logicbench.worlds.vocabulary import OPERATORS
 
 TASK = "lazy proof"
 
 Citation = list[Statement]
-
-
-def lazy_proofs(row: Row) -> dict[str, list[str]]:
-    """The ids that each lazy prover cites, with one entry for each of a range of values of k."""
-    provers = LazyProvers(read_record(row))
-    citations = provers.fixed()
-    for name, lines in provers.tails().items():
-        for k in _some_ks(len(lines)):
-            citations[name.replace(" k ", f" {k} ")] = lines[-k:]
-    return {name: provers.ids(citation) for name, citation in citations.items()}
-
-
-def _some_ks(most: int) -> Iterator[int]:
-    """Every k up to 16, and then half as many again each time, until all lines are cited."""
-    k = 1
-    while k < most:
-        yield k
-        k += 1 if k < 16 else k // 2
-    yield k
 
 
 class LazyProvers:

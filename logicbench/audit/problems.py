@@ -8,7 +8,7 @@ from logicbench.audit.evidence import Evidence
 from logicbench.audit.features import Category, Features, Figures, WordCounts
 from logicbench.audit.findings import Group
 from logicbench.configs.problems.grading import gold_feasible
-from logicbench.constraints.kinds import Counting, NotEqual
+from logicbench.constraints.constraint_types import Counting, NotEqual
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.columns import Row, need_columns

@@ -11,11 +11,10 @@ from logicbench.audit.features import Category, Feature, Features, Figures, Word
 from logicbench.audit.findings import Group
 from logicbench.audit.lazy_provers import LazyProvers
 from logicbench.audit.skimming import OUTRIGHT
-from logicbench.configs.skeleton.grading import gold_label
+from logicbench.configs.skeleton.grading import SKELETON_KIND, gold_label
 from logicbench.core.columns import Row, json_column, need_columns
 from logicbench.worlds.history import replay
 from logicbench.worlds.queries import QUERIES, Query, claimed_value
-from logicbench.worlds.reading import read_record
 
 _WORD = re.compile(r"(?<![\w\[])\w+")  # leaves out the ids, which every history has
 
@@ -40,7 +39,7 @@ class Said(NamedTuple):
 
 def examine_world(row: Row) -> Evidence:
     need_columns(row, ("prompt", "question", "answer", "family", "statements", "query", "names"))
-    record = read_record(row)
+    record = SKELETON_KIND.record(row)
     query, names = record.query, json_column(row, "names")
     said = [Said(op, args) for _, op, args in record.history.statements]
     about = [statement for statement in said if query.args[0] in statement.args]

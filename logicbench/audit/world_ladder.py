@@ -13,14 +13,21 @@ from logicbench.audit.findings import Group
 from logicbench.audit.heuristics import Amount, Choice, Heuristics, Measures
 from logicbench.audit.lazy_provers import LazyProvers
 from logicbench.audit.skimming import Skimmer
-from logicbench.configs.world_ladder import VERSION
-from logicbench.core.checks import integer, shown
-from logicbench.core.columns import Row, describe, json_column, need_columns, optional
+from logicbench.configs.world_ladder.grading import WORLD_LADDER_KIND
+from logicbench.core.checks import shown
+from logicbench.core.columns import (
+    Row,
+    describe,
+    integer_column,
+    json_column,
+    need_columns,
+    optional,
+)
 from logicbench.core.errors import InputError
 from logicbench.worlds.ir import Withdraw
 from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import QUERIES, as_claim
-from logicbench.worlds.reading import Record, read_record
+from logicbench.worlds.reading import Record
 from logicbench.worlds.vocabulary import OPERATORS
 
 _PROMISED_FROM_DEPTH = 8
@@ -36,7 +43,7 @@ Ends = frozenset[object]
 
 def examine_ladder_world(row: Row) -> Evidence:
     need_columns(row, ("answer", "family", "depth", "statements", "query", "names"))
-    record, names = read_record(row, VERSION), json_column(row, "names")
+    record, names = WORLD_LADDER_KIND.record(row), json_column(row, "names")
     if not isinstance(names, Mapping):
         raise InputError(f"{describe(row)}: names must be a JSON object; got {shown(names)}")
     answer = record.gold.label
@@ -45,8 +52,8 @@ def examine_ladder_world(row: Row) -> Evidence:
             f"{describe(row)}: its statements do not give its answer, {shown(row['answer'])}; "
             "run logicbench certify"
         )
-    depth = _whole_number(row, "depth")
-    context = None if optional(row, "context") is None else _whole_number(row, "context")
+    depth = integer_column(row, "depth")
+    context = None if optional(row, "context") is None else integer_column(row, "context")
     promised = depth >= _PROMISED_FROM_DEPTH
     return Evidence(
         Group(str(row["family"]), depth, context),
@@ -54,13 +61,6 @@ def examine_ladder_world(row: Row) -> Evidence:
         attempts=LazyProvers(record).attempts(_PROOF_LIMIT if promised else None),
         resists_heuristics=promised,
     )
-
-
-def _whole_number(row: Row, column: str) -> int:
-    value = row[column]
-    if isinstance(value, float) and value.is_integer():  # pandas, in a column that has nulls
-        value = int(value)
-    return integer(f"{describe(row)}: {column}", value, 1)
 
 
 def _heuristics(

@@ -12,13 +12,13 @@ from logicbench.certify.constraint_ladder_text import (
 )
 from logicbench.certify.problem_text import WrittenConstraint
 from logicbench.certify.problems import check_columns
-from logicbench.configs.constraint_ladder.grading import gold_conflict, integer_column
+from logicbench.configs.constraint_ladder.grading import gold_conflict
 from logicbench.constraints.oracle import verify
 from logicbench.constraints.problem import read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.constraints.solver import Clingo, Deadline
 from logicbench.core.checks import listed, shown
-from logicbench.core.columns import Row, json_column, need_columns, optional
+from logicbench.core.columns import Row, integer_column, json_column, need_columns, optional
 
 _NEEDED = ("id", "prompt", "nl_description", "domain", "size", "feasible", "seed", "index", "split")
 _QUARTER_FROM = 40  # the size from which a reply may cite a quarter of the rules, and not half

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from logicbench.configs.constraint_ladder.config import ConstraintLadder, ExplainLadder
+from logicbench.configs.constraint_ladder.config import ConstraintLadderSource, ExplainLadderSource
 from logicbench.configs.constraint_ladder.grading import (
     EXPLAIN_KIND,
     SOLVE_KIND,
@@ -14,7 +14,7 @@ from logicbench.configs.problems.grading import PROBLEM_KIND
 from logicbench.configs.skeleton.config import LongWorlds, MediumWorlds, Worlds
 from logicbench.configs.skeleton.grading import SKELETON_KIND
 from logicbench.configs.source import Source
-from logicbench.configs.world_ladder.config import WorldLadder
+from logicbench.configs.world_ladder.config import WorldLadderSource
 from logicbench.configs.world_ladder.grading import WORLD_LADDER_KIND
 from logicbench.core.checks import listed, one_of, shown, suggestion
 from logicbench.core.columns import Row, describe, optional
@@ -27,9 +27,9 @@ _CONFIGS = (
     MediumWorlds,
     LongWorlds,
     GeneratedProblems,
-    WorldLadder,
-    ConstraintLadder,
-    ExplainLadder,
+    WorldLadderSource,
+    ConstraintLadderSource,
+    ExplainLadderSource,
 )
 
 CONFIGS: Mapping[str, type[Source]] = {config.name: config for config in _CONFIGS}

@@ -7,7 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from logicbench.constraints.kinds import AllDifferent, Counting, Equal, NotEqual, count_of
+from logicbench.constraints.constraint_types import (
+    AllDifferent,
+    Counting,
+    Equal,
+    NotEqual,
+    count_of,
+)
 from logicbench.constraints.problem import Objective, Problem, Spec, read_users_problem
 from logicbench.constraints.solver import Deadline, assign, quoted, whole_numbers
 

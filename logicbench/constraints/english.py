@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from logicbench.constraints.constraint_types import Binary, Constraint
 from logicbench.constraints.fields import plain
-from logicbench.constraints.kinds import Binary, Constraint
 from logicbench.constraints.problem import Objective, Problem
 from logicbench.constraints.wording import BY_DOMAIN, GENERAL, DomainWords
 

@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from logicbench.constraints.constraint_types import (
+    CONSTRAINT_TYPES,
+    Assignment,
+    Constraint,
+    Counting,
+)
 from logicbench.constraints.fields import (
     Domains,
     Fields,
@@ -16,7 +22,6 @@ from logicbench.constraints.fields import (
     near_miss,
     number,
 )
-from logicbench.constraints.kinds import CONSTRAINT_TYPES, Assignment, Constraint, Counting
 from logicbench.core.checks import one_of, shown, suggestion
 from logicbench.core.errors import InputError, printable
 

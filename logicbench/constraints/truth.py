@@ -10,8 +10,8 @@ from fractions import Fraction
 from itertools import chain
 from typing import TypedDict
 
+from logicbench.constraints.constraint_types import Unary, WeightedCapacity
 from logicbench.constraints.encoding import greedy_cliques, implied_rules, pinned_atoms, rules_for
-from logicbench.constraints.kinds import Unary, WeightedCapacity
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, Spec, read_users_problem
 from logicbench.constraints.solver import Clingo, Deadline, SolverResult, assign

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from logicbench.core.checks import listed, shown
+from logicbench.core.checks import integer, listed, shown
 from logicbench.core.errors import InputError
 from logicbench.core.files import parse_json
 
@@ -50,3 +50,11 @@ def json_column(row: Row, name: str) -> Any:
         return parse_json(value, repeats_matter=False) if isinstance(value, str) else value
     except InputError as error:
         raise InputError(f"{describe(row)}: {name} is {error}") from None
+
+
+def integer_column(row: Row, name: str) -> int:
+    need_columns(row, (name,))
+    value = row[name]
+    if isinstance(value, float) and value.is_integer():  # pandas, in a column that also has nulls
+        value = int(value)
+    return integer(f"{describe(row)}: {name}", value, 1)

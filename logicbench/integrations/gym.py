@@ -7,9 +7,9 @@ from reasoning_gym.coaching import BaseCurriculum, RangeAttributeDefinition
 from reasoning_gym.dataset import ProceduralDataset
 from reasoning_gym.factory import DATASETS, register_dataset
 
-from logicbench.configs.constraint_ladder.config import ConstraintLadder
+from logicbench.configs.constraint_ladder.config import ConstraintLadderSource
 from logicbench.configs.ladder import Ladder
-from logicbench.configs.world_ladder.config import WorldLadder
+from logicbench.configs.world_ladder.config import WorldLadderSource
 from logicbench.core.checks import integer
 from logicbench.core.columns import Row
 from logicbench.core.parameters import TRAIN
@@ -41,7 +41,7 @@ class _GymConfig:
 
 @dataclass(kw_only=True)
 class WorldConfig(_GymConfig):
-    ladder = WorldLadder
+    ladder = WorldLadderSource
 
     min_depth: int = 1
     max_depth: int = 16
@@ -55,7 +55,7 @@ class WorldConfig(_GymConfig):
 
 @dataclass(kw_only=True)
 class ConstraintConfig(_GymConfig):
-    ladder = ConstraintLadder
+    ladder = ConstraintLadderSource
 
     min_size: int = 10
     max_size: int = 40

@@ -1,4 +1,4 @@
-"""Reads the answer that a model committed to. Start at `pipeline.py`, or at docs/replies.md."""
+"""Reads the answer that a model committed to. Start at `pipeline.py`, or at docs/scoring.md."""
 
 from logicbench.replies.assignments import read_assignment
 from logicbench.replies.commitments import NO_ANSWER

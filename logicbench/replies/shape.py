@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from logicbench.constraints.kinds import WeightedCapacity
+from logicbench.constraints.constraint_types import WeightedCapacity
 from logicbench.constraints.problem import Problem
 
 UNSAT = "unsat"

@@ -22,14 +22,14 @@ _FIT_POINTS = 80
 _LOST = {TRUNCATED: "cut off", FAILED: "failed requests", MISSING: "missing"}
 
 
-class Layout(NamedTuple):
+class ChartSize(NamedTuple):
     width: int
     plot_height: int
     stacked_legend: bool  # each horizon goes under its name
 
 
-WIDE = Layout(width=760, plot_height=280, stacked_legend=False)
-NARROW = Layout(width=360, plot_height=210, stacked_legend=True)
+WIDE = ChartSize(width=760, plot_height=280, stacked_legend=False)
+NARROW = ChartSize(width=360, plot_height=210, stacked_legend=True)
 
 
 class Dot(NamedTuple):
@@ -64,7 +64,7 @@ class Series(NamedTuple):
 @dataclass(frozen=True)
 class Chart:
     folders: Sequence[Folder]  # of one kind
-    layout: Layout
+    layout: ChartSize
 
     left = _LEFT
 

@@ -13,7 +13,7 @@ from logicbench.scoring.rates import Rate
 _MOST_FOR_ALL_PAIRS = 4  # more folders than this are each compared with the first
 
 
-class Pair(NamedTuple):
+class FolderPair(NamedTuple):
     a: Folder
     b: Folder
     overall: dict[str, Any]  # as `compare` gives it
@@ -33,7 +33,7 @@ class Mismatch(NamedTuple):
         return len(self.a.row_set & self.b.row_set)
 
 
-def paired(folders: Sequence[Folder]) -> list[Pair]:
+def paired(folders: Sequence[Folder]) -> list[FolderPair]:
     pairs = []
     for alike in on_the_same_rows(folders):
         if len(alike) <= _MOST_FOR_ALL_PAIRS:
@@ -60,7 +60,7 @@ def on_the_same_rows(folders: Sequence[Folder]) -> list[list[Folder]]:
     return list(alike.values())
 
 
-def _pair(a: Folder, b: Folder) -> Pair:
+def _pair(a: Folder, b: Folder) -> FolderPair:
     by_group = {}
     if a.kind.groups:
         group = a.kind.groups[0]
@@ -72,4 +72,4 @@ def _pair(a: Folder, b: Folder) -> Pair:
 
         for value in a.summary[f"by_{group}"]:
             by_group[value] = compare_outcomes(a.kind, part(a, value), part(b, value))
-    return Pair(a, b, compare_outcomes(a.kind, a.outcomes, b.outcomes), by_group)
+    return FolderPair(a, b, compare_outcomes(a.kind, a.outcomes, b.outcomes), by_group)

@@ -26,7 +26,7 @@ _STATUSES = ("correct", "wrong", "unreadable", TRUNCATED, REFUSED, FAILED)
 _THINKING = {None: "", True: " (thinking)", False: " (no thinking)"}
 
 
-class _Graded(NamedTuple):
+class _GradedRow(NamedTuple):
     """One row. Its lines of results wait in a file, as they hold the replies."""
 
     outcomes: list[Outcome]
@@ -47,7 +47,7 @@ class _Failures:
 class Tally:
     def __init__(self, task: Task, scratch: IO[bytes]) -> None:
         self._task, self._kind, self._scratch = task, task.source.kind, scratch
-        self._graded: dict[int, _Graded] = {}  # by position
+        self._graded: dict[int, _GradedRow] = {}  # by position
         self._sizes: dict[str, list[int]] = defaultdict(list)
         self._tokens_by_rung = Counter[str]()
         self._rendering = Counter[str]()
@@ -63,7 +63,7 @@ class Tally:
             line = result_line(row, attempt.output.reply, score, outcomes[-1], sample)
             self._scratch.write(json_line(line | self._extras(attempt, score.solved)).encode())
             endings[self._count_sample(attempt, outcomes[-1])] += 1
-        self._graded[position] = _Graded(outcomes, offset, self._scratch.tell() - offset)
+        self._graded[position] = _GradedRow(outcomes, offset, self._scratch.tell() - offset)
         return endings
 
     def write_results(self, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""The typed language of a world's program. docs/world-ir.md has its grammar and contract.
+"""The typed language of a world's program. docs/development.md has its contract.
 
 `logicbench generate` prints these records, so their names and fields are part of its output.
 """

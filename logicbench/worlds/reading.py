@@ -45,7 +45,7 @@ class Record:
 
 
 @collector_paused()
-def read_record(row: Row, newest_version: int = 1) -> Record:
+def read_record(row: Row, newest_version: int) -> Record:
     """`newest_version` is the last `generator_version` that is known of this row's config."""
     need_columns(row, ("statements", "query"))
     entries, asked = json_column(row, "statements"), json_column(row, "query")

@@ -5,9 +5,9 @@ from support import TINY, Case, write_lines
 
 import logicbench
 from logicbench.audit.findings import Group, Hits, LazyAttempt, attempt_findings, finding_of
-from logicbench.audit.lazy_provers import LazyProvers, lazy_proofs
+from logicbench.audit.lazy_provers import LazyProvers
 from logicbench.configs import open_config
-from logicbench.worlds.reading import read_record
+from worlds.samples import read_record
 
 
 @cache
@@ -127,7 +127,8 @@ class Provers(Case):
             def is_solved(ids, row=row):
                 return logicbench.score(row, {"answer": row["answer"], "proof": ids}).solved
 
-            provers, cited = LazyProvers(read_record(row)), lazy_proofs(row)
+            provers = LazyProvers(read_record(row))
+            cited = {name: provers.ids(lines) for name, lines in provers.fixed().items()}
             for attempt in provers.attempts(None):
                 verdicts.add(attempt.succeeded)
                 if attempt.method in cited:

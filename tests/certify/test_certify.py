@@ -15,8 +15,8 @@ from logicbench.certify import batches as certify
 from logicbench.certify.batches import CERTIFIERS, certify_row
 from logicbench.configs import KINDS
 from logicbench.configs.problems.builders import finished
-from logicbench.configs.world_ladder.config import WorldLadder
-from logicbench.constraints.kinds import CONSTRAINT_TYPES
+from logicbench.configs.world_ladder.config import WorldLadderSource
+from logicbench.constraints.constraint_types import CONSTRAINT_TYPES
 from logicbench.constraints.labels import labelled
 from logicbench.constraints.rows import to_row
 from logicbench.constraints.wording import BY_DOMAIN
@@ -176,7 +176,7 @@ class Trouble(Case):
         self.assertIn("not enough memory to check it\n1 of 2 rows certified, 1 failed", out)
 
     def test_running_out_of_memory_while_making_a_row_is_a_message(self):
-        with mock.patch.object(WorldLadder, "row_in", side_effect=MemoryError):
+        with mock.patch.object(WorldLadderSource, "row_in", side_effect=MemoryError):
             self.assertIn("ran out of memory", self.command("certify", "world-ladder", status=2))
 
     def test_large_rows_go_in_small_batches(self):

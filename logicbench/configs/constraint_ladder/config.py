@@ -89,7 +89,7 @@ class ConstraintLadderParameters:
         ]
 
 
-class ConstraintLadder(Ladder):
+class ConstraintLadderSource(Ladder):
     name = CONFIG
     kind: Kind = SOLVE_KIND
     columns = COLUMNS
@@ -105,7 +105,7 @@ class ConstraintLadder(Ladder):
         return make_row(cell, self.seed, self.split, index)
 
 
-class ExplainLadder(ConstraintLadder):
+class ExplainLadderSource(ConstraintLadderSource):
     """The Hub package has a static config of this name, so a registered repo must know it too."""
 
     name = "constraint-ladder-explain"

@@ -13,8 +13,15 @@ from logicbench.constraints.cores import MOST_CONFLICTS, judge_conflict
 from logicbench.constraints.oracle import Verification, check
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
-from logicbench.core.checks import integer, listed, shown
-from logicbench.core.columns import Row, describe, json_column, need_columns, optional
+from logicbench.core.checks import listed, shown
+from logicbench.core.columns import (
+    Row,
+    describe,
+    integer_column,
+    json_column,
+    need_columns,
+    optional,
+)
 from logicbench.core.errors import InputError
 from logicbench.replies import Reading, Shape, read_assignment, read_conflict
 from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, Line, RewardTerms
@@ -167,14 +174,6 @@ class ExplainKind(Kind):
             return _RIGHT + _MOST_FOR_BREVITY * min(1, len(gold) / len(cited))
         # Squared, because a guess at a small problem overlaps the gold conflict by a third.
         return _MOST_FOR_OVERLAP * (len(cited & gold) / len(cited | gold)) ** 2
-
-
-def integer_column(row: Row, name: str) -> int:
-    need_columns(row, (name,))
-    value = row[name]
-    if isinstance(value, float) and value.is_integer():  # pandas, in a column that also has nulls
-        value = int(value)
-    return integer(f"{describe(row)}: {name}", value, 1)
 
 
 def gold_conflict(row: Row) -> list[str]:

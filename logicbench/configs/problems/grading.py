@@ -7,8 +7,8 @@ from functools import lru_cache
 from statistics import fmean
 from typing import Any, ClassVar
 
+from logicbench.constraints.constraint_types import Constraint
 from logicbench.constraints.cores import core_of, describe_core
-from logicbench.constraints.kinds import Constraint
 from logicbench.constraints.labels import is_stored_form, read_optimum, same_value
 from logicbench.constraints.oracle import Verification, check
 from logicbench.constraints.problem import Objective, Problem, read_problem

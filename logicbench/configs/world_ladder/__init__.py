@@ -3,7 +3,3 @@
 Each world has several lanes that are built alike: values that pass from person to person, or
 chains of facts. The question picks one lane last of all, so nothing in the history favours it.
 """
-
-from logicbench.configs.world_ladder.generator import VERSION
-
-__all__ = ["VERSION"]

@@ -134,7 +134,7 @@ def _context(value: object) -> int:
     return int(tokens)
 
 
-class WorldLadder(Ladder):
+class WorldLadderSource(Ladder):
     name = CONFIG
     kind = WORLD_LADDER_KIND
     columns = COLUMNS

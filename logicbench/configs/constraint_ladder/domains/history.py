@@ -12,7 +12,7 @@ from logicbench.configs.constraint_ladder.puzzle import (
     numbered,
     series,
 )
-from logicbench.constraints.kinds import WeightedCapacity
+from logicbench.constraints.constraint_types import WeightedCapacity
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem
 from logicbench.core.randomness import RandomStream, pick, shuffled
