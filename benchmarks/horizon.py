@@ -1,165 +1,183 @@
-"""How often the horizon's interval covers the truth: `python -m benchmarks.horizon [TRIALS]`."""
+"""How often the horizon's interval holds the truth, and what it costs: `python -m benchmarks.horizon [TRIALS]`.
+
+Simulated models answer the rows that a run's own plans choose. It exits 1 if a target is missed.
+"""
 
 import math
 import random
 import statistics
 import sys
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from typing import Any, NamedTuple
 
-from logicbench.scoring.horizon import horizon, horizon_ratio
+from logicbench.runs.search import plan_for
+from logicbench.runs.spending import Ledger
+from logicbench.runs.tasks import Task, open_task
+from logicbench.scoring.horizon import Point, horizon, horizon_ratio
+from logicbench.scoring.logistic import Observation, best_through, fit, log_likelihood
 
-Model = Callable[[float, int], float]
-"""The chance of solving a row, from its rung over the model's scale, and the row's family."""
+LEAST_COVERAGE = 0.92
+MOST_OF_A_CLIMB = 1 / 6
 
-
-class Ladder(NamedTuple):
-    rungs: Sequence[int]
-    families: int
-    rows_per_cell: int = 4
-
-
-class Scenario(NamedTuple):
-    model: Model
-    samples: int = 1
-    stops_early: bool = False
+Curve = Callable[[float, int], float]
+"""The chance of solving a row, from its rung over the model's scale, and its family's number."""
 
 
-class Coverage(NamedTuple):
-    covered: float  # the share of trials
-    error: float  # the median of estimate / truth
-    width: float  # the median of high / low
+def logistic(x: float, family: int) -> float:
+    return 1 / (1 + math.pow(x, 1.5))
 
 
-def logistic(depth: float, family: int) -> float:
-    return 1 / (1 + math.pow(depth, 1.5))
+def constant_error(x: float, family: int) -> float:
+    return math.pow(0.5, x)
 
 
-def constant_error(depth: float, family: int) -> float:
-    return math.pow(0.5, depth)
-
-
-def shallow(depth: float, family: int) -> float:
-    return 1 / (1 + math.pow(depth, 0.7))
-
-
-def step(depth: float, family: int) -> float:
-    return float(depth < 1)
-
-
-def slips(depth: float, family: int) -> float:
+def slips(x: float, family: int) -> float:
     """One row in ten is lost at any rung."""
-    return 0.9 * constant_error(depth, family)
+    return 0.9 * constant_error(x, family)
 
 
-def uneven_families(depth: float, family: int) -> float:
-    return constant_error(depth / (1, 1 / 4, 8, 1 / 2, 2)[family], family)
+def uneven_families(x: float, family: int) -> float:
+    return constant_error(x / (1, 1 / 4, 8, 1 / 2, 2)[family], family)
 
 
-DEPTHS = [2**n for n in range(11)]
-LADDERS = {
-    "11 depths, 20 rows each": Ladder(DEPTHS, families=5),
-    "6 sizes, 12 rows each": Ladder([10 * 2**n for n in range(6)], families=3),
-    "11 depths, 4 rows each": Ladder(DEPTHS, families=1),
-    "6 sizes, 4 rows each": Ladder([10 * 2**n for n in range(6)], families=1),
-    "11 depths, 100 rows each": Ladder(DEPTHS, families=5, rows_per_cell=20),
+def shallow(x: float, family: int) -> float:
+    return 1 / (1 + math.pow(x, 0.7))
+
+
+def step(x: float, family: int) -> float:
+    return float(x < 1)
+
+
+class Shape(NamedTuple):
+    curve: Curve
+    samples: int = 1
+
+
+class Design(NamedTuple):
+    config: str
+    settings: Mapping[str, Any]
+    horizons: tuple[float, float]  # the truth is drawn from this range
+    has_target: bool = False
+
+
+SHAPES = {
+    "logistic": Shape(logistic),
+    "constant error": Shape(constant_error),
+    "4 samples": Shape(constant_error, samples=4),
+    "slips": Shape(slips),
+    "uneven families": Shape(uneven_families),
+    "shallow": Shape(shallow),
+    "step": Shape(step),
 }
-SCENARIOS = {
-    "logistic": Scenario(logistic),
-    "constant error": Scenario(constant_error),
-    "shallow logistic": Scenario(shallow),
-    "step": Scenario(step),
-    "slips": Scenario(slips),
-    "uneven families": Scenario(uneven_families),
-    "constant error, stopped early": Scenario(constant_error, stops_early=True),
-    "shallow, stopped early": Scenario(shallow, stops_early=True),
-    "constant error, 4 samples": Scenario(constant_error, samples=4),
+DESIGNS = {
+    "20%": Design("world-ladder", {"precision": 0.2}, (2, 512), has_target=True),
+    "50%": Design("world-ladder", {"precision": 0.5}, (2, 512), has_target=True),
+    "constraints, 20%": Design("constraint-ladder", {"precision": 0.2}, (20, 160), has_target=True),
+    "climb": Design("world-ladder", {}, (2, 512)),
+    "constraints, climb": Design("constraint-ladder", {}, (20, 160)),
+    "one family": Design("world-ladder", {"families": "number"}, (2, 512)),
+    "1,100 rows": Design("world-ladder", {"count": 1100}, (2, 512)),
+    "close rungs": Design(
+        "world-ladder", {"depth": range(16, 65, 2), "count": 250}, (28, 36), has_target=True
+    ),
 }
 
 
-def coverage(ladder: Ladder, scenario: Scenario, trials: int = 500) -> Coverage:
-    rng = random.Random(0)
-    half_way = _half_way(ladder, scenario.model)
-    results = []
-    for _ in range(trials):
-        truth = _some_horizon(ladder, rng)
-        luck = _luck(ladder, scenario, rng)
-        results.append((truth, horizon(_points(ladder, scenario, truth / half_way, luck))))
-    covered = statistics.fmean(_covers(summary, truth) for truth, summary in results)
-    return _described(covered, results, "horizon")
+class Trial(NamedTuple):
+    truth: float
+    points: dict[str, Point]
+    tokens: int
 
 
-def ratio_coverage(
-    ladder: Ladder, scenario: Scenario, shared: float, trials: int = 500
-) -> Coverage:
-    """`shared` is the chance that a row's luck is the same for both models."""
-    rng = random.Random(0)
-    half_way = _half_way(ladder, scenario.model)
-    results = []
-    for _ in range(trials):
-        truth_a = _some_horizon(ladder, rng)
-        truth_b = rng.choice([truth_a, _some_horizon(ladder, rng)])
-        luck_a, other = _luck(ladder, scenario, rng), _luck(ladder, scenario, rng)
-        luck_b = [a if rng.random() < shared else b for a, b in zip(luck_a, other, strict=True)]
-        points_a = _points(ladder, scenario, truth_a / half_way, luck_a)
-        points_b = _points(ladder, scenario, truth_b / half_way, luck_b)
-        triples = [(rung, a, b) for (rung, a), (_, b) in zip(points_a, points_b, strict=True)]
-        results.append((truth_b / truth_a, horizon_ratio(triples)))
-    covered = statistics.fmean(
-        (result["ratio_low"] or 0) <= truth <= (result["ratio_high"] or math.inf)
-        for truth, result in results
-        if result["ratio"] is not None
-    )
-    return _described(covered, results, "ratio")
+def tokens_at(rung: float) -> float:
+    return 500 + 120 * rung
 
 
-def _some_horizon(ladder: Ladder, rng: random.Random) -> float:
-    """Anywhere from the second rung to the last but one."""
-    return math.exp(rng.uniform(math.log(ladder.rungs[1]), math.log(ladder.rungs[-2])))
+@cache
+def _task(design: str) -> Task:
+    return open_task(DESIGNS[design].config, None, DESIGNS[design].settings)
 
 
-def _half_way(ladder: Ladder, model: Model) -> float:
+def simulate(task: Task, shape: Shape, truth: float, luck: Callable[[str], float]) -> Trial:
+    """`luck` gives a draw for each name. Half of a row's further samples repeat its first draw."""
+    kind, plan = task.source.kind, plan_for(task, Ledger(), lambda _: None)
+    families = list(vars(task.source)["parameters"].cells())
+    numbers = list(dict.fromkeys(cell._asdict()[kind.groups[0]] for cell in families))
+    scale = truth / _half_way(shape.curve, len(numbers))
+    points, indexes, tokens = {}, Counter[tuple[str, int]](), 0
+
+    def place(position: int) -> tuple[str, str, int]:
+        cell = plan.cell_at(position)
+        family, rung = cell[kind.groups[0]], cell[str(kind.rung)]
+        indexes[family, rung] += 1
+        return f"{family} {rung} {indexes[family, rung]}", family, rung
+
+    for positions in plan.rounds():
+        for position in positions:
+            name, family, rung = place(position)
+            draws = [luck(name)]
+            for sample in range(1, shape.samples):
+                is_repeated = luck(f"{name} repeats {sample}") < 0.5
+                draws.append(draws[0] if is_repeated else luck(f"{name} sample {sample}"))
+            solved = sum(draw < shape.curve(rung / scale, numbers.index(family)) for draw in draws)
+            plan.record(position, Counter(solved=solved, unsolved=shape.samples - solved))
+            points[name] = (rung, solved / shape.samples)
+            tokens += round(tokens_at(rung))
+    for position, _ in plan.skipped():
+        name, _, rung = place(position)
+        points[name] = (rung, 0.0)
+    return Trial(truth, points, tokens)
+
+
+@cache
+def _half_way(curve: Curve, families: int) -> float:
     """Where the mean of the families' chances is 50%."""
     low, high = 0.01, 100.0
     for _ in range(50):
         middle = math.sqrt(low * high)
-        if statistics.fmean(model(middle, family) for family in range(ladder.families)) > 0.5:
+        if statistics.fmean(curve(middle, family) for family in range(families)) > 0.5:
             low = middle
         else:
             high = middle
     return low
 
 
-def _luck(ladder: Ladder, scenario: Scenario, rng: random.Random) -> list[list[float]]:
-    """A draw for each sample of each row. Half of the samples repeat their row's first draw."""
-    rows = []
-    for _ in range(len(ladder.rungs) * ladder.families * ladder.rows_per_cell):
-        first = rng.random()
-        rest = [rng.choice([first, rng.random()]) for _ in range(scenario.samples - 1)]
-        rows.append([first, *rest])
-    return rows
+def _some_horizon(ends: tuple[float, float], rng: random.Random) -> float:
+    return math.exp(rng.uniform(*map(math.log, ends)))
 
 
-def _points(
-    ladder: Ladder, scenario: Scenario, scale: float, luck: Sequence[Sequence[float]]
-) -> list[tuple[int, float]]:
-    points = []
-    rows = iter(luck)
-    for family in range(ladder.families):
-        barren = 0  # rungs in a row with nothing solved
-        for rung in ladder.rungs:
-            stopped = scenario.stops_early and barren >= 2
-            chance = 0 if stopped else scenario.model(rung / scale, family)
-            shares = [
-                sum(draw < chance for draw in next(rows)) / scenario.samples
-                for _ in range(ladder.rows_per_cell)
-            ]
-            barren = 0 if any(shares) else barren + 1
-            points += [(rung, share) for share in shares]
-    return points
+def _trials(task: Task, shape: Shape, ends: tuple[float, float], count: int) -> list[Trial]:
+    rng = random.Random(0)
+    return [
+        simulate(task, shape, _some_horizon(ends, rng), lambda _: rng.random())
+        for _ in range(count)
+    ]
 
 
-def _covers(summary: dict[str, Any], truth: float) -> bool:
+class Coverage(NamedTuple):
+    covered: float  # the share of trials
+    width: float  # the median of high / low
+
+    def __str__(self) -> str:
+        return f"{self.covered:.1%}, {self.width:.2g}"
+
+
+def _width(results: Iterable[Mapping[str, Any]], key: str) -> float:
+    ends = ((result[f"{key}_low"], result[f"{key}_high"]) for result in results)
+    return float(statistics.median(high / low if low and high else math.inf for low, high in ends))
+
+
+def coverage(design: str, shape: str, count: int) -> Coverage:
+    trials = _trials(_task(design), SHAPES[shape], DESIGNS[design].horizons, count)
+    results = [horizon(trial.points.values()) for trial in trials]
+    covered = map(_covers, results, [trial.truth for trial in trials])
+    return Coverage(statistics.fmean(covered), _width(results, "horizon"))
+
+
+def _covers(summary: Mapping[str, Any], truth: float) -> bool:
     """A missing end is open. A result with neither a figure nor a bound counts as a miss."""
     if summary["horizon"] is None and not (summary["horizon_above"] or summary["horizon_below"]):
         return False
@@ -168,35 +186,97 @@ def _covers(summary: dict[str, Any], truth: float) -> bool:
     return bool(low <= truth <= high)
 
 
-def _described(covered: float, results: list[tuple[float, dict[str, Any]]], key: str) -> Coverage:
-    figures = [(truth, result) for truth, result in results if result[key] is not None]
-    errors = [result[key] / truth for truth, result in figures]
-    widths = [
-        result[f"{key}_high"] / result[f"{key}_low"]
-        if result[f"{key}_high"] and result[f"{key}_low"]
-        else math.inf
-        for _, result in figures
-    ]
-    return Coverage(covered, statistics.median(errors), statistics.median(widths))
+def plain_logistic_coverage(design: str, shape: str, count: int) -> float:
+    """The same for one logistic curve through all rungs, with its profile-likelihood interval."""
+    covered = []
+    for trial in _trials(_task(design), SHAPES[shape], DESIGNS[design].horizons, count):
+        shares = defaultdict(list)
+        for rung, share in trial.points.values():
+            shares[math.log2(rung)].append(share)
+        data = [Observation(x, statistics.fmean(each), len(each)) for x, each in shares.items()]
+        best = log_likelihood(data, fit(data, ridge=1e-8))
+        covered.append(best - best_through(data, math.log2(trial.truth)) <= 1.96**2 / 2)
+    return statistics.fmean(covered)
 
 
-def main(trials: int) -> None:
-    def show(name: str, results: Sequence[Coverage]) -> None:
-        cells = [f"{r.covered:.1%}, {r.error:.2f}, {r.width:.1f}" for r in results]
-        print("|", " | ".join([name, *cells]), "|", flush=True)
+def ratio_coverage(design: str, shared: float, count: int) -> Coverage:
+    """`shared` is the chance that a row's luck is the same for both models."""
+    rng, results, covered = random.Random(0), [], []
+    task, shape, ends = _task(design), SHAPES["constant error"], DESIGNS[design].horizons
+    for _ in range(count):
+        common: dict[str, float] = defaultdict(rng.random)
+        a = simulate(task, shape, _some_horizon(ends, rng), common.__getitem__)
 
-    print("Covered, median estimate / truth, median high / low\n")
-    print("| Model |", " | ".join(LADDERS), "|")
-    for name, scenario in SCENARIOS.items():
-        show(name, [coverage(ladder, scenario, trials) for ladder in LADDERS.values()])
-    for name in ("logistic", "constant error"):
+        def luck(name: str, common: dict[str, float] = common) -> float:
+            return common[name] if rng.random() < shared else rng.random()
+
+        b = simulate(task, shape, rng.choice([a.truth, _some_horizon(ends, rng)]), luck)
+        if (result := horizon_ratio(a.points, b.points))["ratio"]:
+            results.append(result)
+            low, high = result["ratio_low"] or 0, result["ratio_high"] or math.inf
+            covered.append(low <= b.truth / a.truth <= high)
+    return Coverage(statistics.fmean(covered), _width(results, "ratio"))
+
+
+def cost(settings: Mapping[str, Any], count: int) -> tuple[float, float]:
+    """The median width, and the mean cost in rows of the horizon's own depth, at a constant error."""
+    task = open_task("world-ladder", None, settings)
+    trials = _trials(task, SHAPES["constant error"], (8, 128), count)
+    width = _width((horizon(trial.points.values()) for trial in trials), "horizon")
+    return width, statistics.fmean(trial.tokens / tokens_at(trial.truth) for trial in trials)
+
+
+def _print_costs(count: int) -> bool:
+    width, searched = cost({"precision": 0.25}, count)
+    rows = 880
+    while (climb := cost({"count": rows}, count // 2))[0] > 1.25**2:
+        rows += 55
+    limit = (1.96 / (math.log(2) * math.log(1.25))) ** 2  # every row at the horizon, slope known
+    print(
+        f"\nAt 25%, a run reaches {width:.2f} for the cost of {searched:.0f} rows of the horizon's depth."
+    )
+    print(
+        f"A climb of {rows:,} rows reaches {climb[0]:.2f}, and costs {climb[1] / searched:.1f} times as much."
+    )
+    print(f"The run costs {searched / limit:.2f} times the limit, which is {limit:.0f} rows.")
+    return searched / climb[1] <= MOST_OF_A_CLIMB
+
+
+def _print_row(cells: Sequence[object]) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def main(count: int) -> int:
+    print("The share covered, and the median of upper end / lower end\n")
+    _print_row(["", *DESIGNS])
+    missed = []
+    with ProcessPoolExecutor() as pool:
+        for shape in SHAPES:
+            jobs = {design: pool.submit(coverage, design, shape, count) for design in DESIGNS}
+            _print_row([shape, *(job.result() for job in jobs.values())])
+            for design, job in jobs.items():
+                if DESIGNS[design].has_target and job.result().covered < LEAST_COVERAGE:
+                    missed.append(f"{shape} at {design}")
         for shared in (0, 0.9):
-            results = [
-                ratio_coverage(ladder, SCENARIOS[name], shared, trials)
-                for ladder in LADDERS.values()
-            ]
-            show(f"ratio, {name}, {shared:.0%} shared luck", results)
+            jobs = {
+                design: pool.submit(ratio_coverage, design, shared, count) for design in DESIGNS
+            }
+            _print_row(
+                [f"ratio, {shared:.0%} shared luck", *(job.result() for job in jobs.values())]
+            )
+    for shape in ("constant error", "slips"):
+        plain = [
+            plain_logistic_coverage(design, shape, count) for design in ("climb", "1,100 rows")
+        ]
+        print(
+            f"One logistic curve covers {plain[0]:.1%} and {plain[1]:.1%} of climbs with {shape}."
+        )
+    if not _print_costs(count):
+        missed.append("the cost")
+    for target in missed:
+        print(f"MISSED: {target}")
+    return 1 if missed else 0
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 500)
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 500))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from logicbench.integrations.verl import compute_score
     from logicbench.models.endpoint import Endpoint
     from logicbench.report import write_report
-    from logicbench.results.folder import compare
+    from logicbench.results.comparing import compare
     from logicbench.results.grading import prompt, score, solution
     from logicbench.runs.api import run
     from logicbench.scoring.scores import Score
@@ -56,7 +56,7 @@ _HOMES = {
     "Endpoint": "models.endpoint",
     "Score": "scoring.scores",
     "chat_prompt": "integrations.examples",
-    "compare": "results.folder",
+    "compare": "results.comparing",
     "compute_score": "integrations.verl",
     "describe_core": "constraints.cores",
     "generate_worlds": "configs",

@@ -3,20 +3,17 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from logicbench.cli import options
 from logicbench.cli.options import add_row_flags, open_rows
-from logicbench.configs import kind_named
 from logicbench.core.errors import InputError, printable
-from logicbench.core.terminal import table
-from logicbench.results.folder import Results
+from logicbench.results.comparing import Scored, compare_pair
 from logicbench.results.predictions import graded, read_predictions
-from logicbench.scoring.comparison import compare_outcomes
-from logicbench.scoring.horizon import describe_horizon, describe_ratio
-from logicbench.scoring.outcomes import Outcome, puzzle_of
-from logicbench.scoring.tables import rate
+from logicbench.scoring.comparison import Comparison
+from logicbench.scoring.outcomes import puzzle_of
+from logicbench.scoring.tables import comparison_tables
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,46 +31,33 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(
             "both folders are already scored, so --rows and the generation flags do not apply"
         )
-    a, b = _outcomes(arguments.A, arguments), _outcomes(arguments.B, arguments)
-    kind = kind_named(a[0].kind)
-    result = compare_outcomes(kind, a, b)
+    a, b = _scored(arguments.A, arguments), _scored(arguments.B, arguments)
+    result = compare_pair(a, b)
     if arguments.json:
         print(json.dumps(result))
         return
-
-    lines = [["", "n", "A", "B", "only A", "only B", "B - A, in points", "p"]]
-    lines += [_line(each.label, result[each.key]) for each in kind.compared if each.key in result]
-    print(f"{table(lines)}\n")
-    if horizons := result.get("horizon"):
-        print(f"Horizon of A: {describe_horizon(horizons['a'])}")
-        print(f"Horizon of B: {describe_horizon(horizons['b'])}")
-        print(f"B's horizon over A's: {describe_ratio(horizons)}\n")
-    print("Brackets hold 95% intervals. p is from McNemar's exact two-sided test.")
-    if any(len({puzzle_of([each]) for each in side}) < len(side) for side in (a, b)):
-        print(
-            'A question with several samples or contexts counts once: "only A" if A has the larger share right.'
-        )
-    print(printable(f"A: {arguments.A}  {result['signature_a']}"))
-    print(printable(f"B: {arguments.B}  {result['signature_b']}"))
+    print(comparison_tables(a.kind, result, a.summary, b.summary), end="\n\n")
+    print("\n".join(_legend(result, a, b)))
+    print(printable(f"A: {arguments.A}  {a.signature}"))
+    print(printable(f"B: {arguments.B}  {b.signature}"))
 
 
-def _line(label: str, paired: dict[str, Any]) -> list[str]:
-    lead, low, high = (100 * paired[f"difference{end}"] for end in ("", "_low", "_high"))
-    return [
-        label,
-        f"{paired['n']:,}",
-        rate(paired, "a"),
-        rate(paired, "b"),
-        f"{paired['only_a']:,}",
-        f"{paired['only_b']:,}",
-        f"{lead:+.1f} ({low:+.1f} to {high:+.1f})",
-        f"{paired['p_value']:.3g}",
-    ]
+def _legend(result: Comparison, a: Scored, b: Scored) -> Iterator[str]:
+    if a.kind.compared[0].key not in result:
+        yield "Brackets hold 95% intervals. A run chose its own rungs, so only horizons are compared."
+        return
+    yield "Brackets hold 95% intervals. p is from McNemar's exact two-sided test, on n rows."
+    if a.summary["n_skipped"] or b.summary["n_skipped"]:
+        yield "A skipped row counts as not solved. Other rates are tested on the rows that both asked."
+    if any(
+        len({puzzle_of([each]) for each in side.outcomes}) < len(side.outcomes) for side in (a, b)
+    ):
+        yield 'A question with several samples or contexts counts once: "only A" if A has the larger share right.'
 
 
-def _outcomes(path: Path, arguments: argparse.Namespace) -> list[Outcome]:
+def _scored(path: Path, arguments: argparse.Namespace) -> Scored:
     if path.is_dir():
-        return Results.open(path).outcomes()
+        return Scored.open(path)
     predictions = read_predictions(path)
     outcomes = [sample.outcome for sample in graded(open_rows(arguments, predictions), predictions)]
     rows = len({outcome.id for outcome in outcomes})
@@ -81,4 +65,4 @@ def _outcomes(path: Path, arguments: argparse.Namespace) -> list[Outcome]:
         print(
             f"{path}: {missing:,} of {rows:,} ids are missing, and count as wrong", file=sys.stderr
         )
-    return outcomes
+    return Scored(path.stem, outcomes, {})

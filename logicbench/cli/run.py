@@ -1,6 +1,7 @@
 """Ask a model about a config's rows, a file of rows or a task file, and score its replies.
 
-On a ladder it climbs from the lowest rung until the model fails. Running again asks only for what
+On a ladder it finds the horizon: to a --precision or within a --budget, or else by climbing from
+the lowest rung until the model fails. Running again asks only for what
 is missing. It exits 1 if some requests failed.
 
 The key comes from SOLVER_API_KEY, and a server on localhost needs none. SOLVER_API_STYLE,
@@ -23,6 +24,7 @@ from logicbench.runs.tasks import open_task
 
 _TASK_KEYS = (
     *("system", "max_tokens", "temperature", "samples", "all_rungs"),
+    *("precision", "budget", "price", "reasoning_effort"),
     *("mode", "repair_rounds", "render_chunk_size"),
 )
 
@@ -37,10 +39,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--concurrency", type=int, metavar="N", help="requests at a time (default: 4)")
     add("--dry-run", action="store_true", help="print the size of the requests, and send none")
 
+    add = parser.add_argument_group(
+        "when to stop; with either, the run chooses its rungs"
+    ).add_argument
+    add("--precision", metavar="SHARE", help="such as 20%%: the interval's reach on each side")
+    add("--budget", metavar="AMOUNT", help="tokens, such as 2m, or dollars, such as 5usd")
+    add("--price", metavar="IN,OUT", help="dollars for a million tokens, such as 0.15,0.60")
+
     add = parser.add_argument_group("how to ask; these override a task file").add_argument
     add("--system", metavar="TEXT", help="a system message")
     add("--max-tokens", type=int, metavar="N", help="the limit for a reply (default: the server's)")
     add("--temperature", type=float, metavar="T", help="default: the server's")
+    add("--reasoning-effort", metavar="WORD", help="such as low or high (default: the server's)")
     add("--samples", type=int, metavar="N", help="requests for each row (default: 1)")
     add("--all-rungs", action="store_true", default=None, help="never stop a climb early")
     add("--mode", metavar="MODE", help="direct, or asp to ask for a clingo program")

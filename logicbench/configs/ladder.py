@@ -5,7 +5,8 @@ import hashlib
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, Self
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from logicbench.configs.source import ENDLESS, Source
 from logicbench.core.checks import integer, one_of, shown
@@ -36,9 +37,16 @@ class Address(NamedTuple):
     seed: int
     number: int  # the row's `index` within its cell
 
+    def __str__(self) -> str:
+        return f"{self.config}-{self.split}-{self.cell}-{self.seed}-{self.number}"
+
     def row_id(self, prompt: str) -> str:
-        digest = hashlib.sha256(prompt.encode()).hexdigest()[:12]
-        return f"{self.config}-{self.split}-{self.cell}-{self.seed}-{self.number}-{digest}"
+        return f"{self}-{hashlib.sha256(prompt.encode()).hexdigest()[:12]}"
+
+
+def address_in(id_: str) -> str:
+    """A ladder's id without the hash of its prompt."""
+    return id_.rpartition("-")[0]
 
 
 def one_or_more(
@@ -92,6 +100,8 @@ class Ladder(Source):
 
     splits = SPLITS
 
+    limits: ClassVar[tuple[int, int]]
+    """The lowest and the highest rung that it has."""
     parameters: Any
     cells: Sequence[LadderCell]
 
@@ -134,6 +144,13 @@ class Ladder(Source):
         other = copy.copy(self)
         other.split = split
         return other
+
+    def cells_at(self, rung: int) -> Sequence[LadderCell]:
+        """The cells that these parameters would have at any rung."""
+        return list(replace(self.parameters, **{self.rung_name: (rung,)}).cells())
+
+    def address(self, cell: LadderCell, index: int) -> Address:
+        return Address(self.kind.marks["benchmark"], self.split, cell.label, self.seed, index)
 
     def place_of(self, position: int) -> tuple[LadderCell, int]:
         """The cell of the row at `position`, and its index there."""

@@ -26,6 +26,7 @@ PROOF_ACCURACY = Rate(
     "proof accuracy",
     "The answer is right, and the cited statements prove it. "
     "Over the rows whose answer is not unknown.",
+    counts_skipped=True,
 )
 
 # How much of its proof's closeness a reply earns, unless it is solved. A solved reply's closeness

@@ -17,11 +17,28 @@ SHORTEST_SECRET = 8
 """A shorter key is a placeholder such as "EMPTY", which a reply may hold."""
 
 
+_TOKEN = re.compile(
+    r"""
+      [A-Z][a-z]{0,2}     # an invented name comes in short pieces
+    | [a-z]{1,7}          # a common word comes whole
+    | \d | \s(?=\d)       # many tokenizers give a token to each digit, and to a space before one
+    | \n | [^\sA-Za-z\d]+
+    """,
+    re.VERBOSE,
+)
+
+
+def estimate_tokens(text: str) -> int:
+    """From no tokenizer. Counting characters will not do: a Latin square has 1.2 to a token, and prose 3."""
+    return sum(1 for _ in _TOKEN.finditer(text))
+
+
 @dataclass(frozen=True)
 class Sampling:
     temperature: float | None = None
     max_tokens: int | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict)
+    reasoning_effort: str | None = None
 
     @property
     def choices(self) -> int:
@@ -34,10 +51,11 @@ class Request(NamedTuple):
     name: str  # which of its row's requests this is; saved responses are found by it
     messages: Messages
     one_choice: bool = True  # leaves out a task's `"n": 4`, where only one reply can be used
+    sample: int = 0
 
     @property
-    def characters(self) -> int:
-        return sum(len(message["content"]) for message in self.messages)
+    def tokens(self) -> int:
+        return sum(estimate_tokens(message["content"]) for message in self.messages)
 
 
 @dataclass(frozen=True)

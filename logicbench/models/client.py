@@ -167,6 +167,10 @@ class Client:
             fields["stream"] = True
         if delivery is _Delivery.COUNTED_STREAM:
             fields["stream_options"] = {"include_usage": True}
+        if sampling.reasoning_effort and settings.api_style == RESPONSES:
+            fields["reasoning"] = {"effort": sampling.reasoning_effort}
+        elif sampling.reasoning_effort:
+            fields["reasoning_effort"] = sampling.reasoning_effort
         fields |= sampling.extra_body
         if request.one_choice:
             fields.pop("n", None)

@@ -28,6 +28,7 @@ class Output:
     # Providers count a whole response, so of several choices the first holds all the tokens.
     input_tokens: int = 0
     output_tokens: int = 0
+    reasoning_tokens: int = 0  # a part of `output_tokens`
 
 
 # Every provider's finish reasons, in lower case. Any other is an ordinary end.
@@ -177,7 +178,7 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
         return [failure(error)]
     choices, candidates = _all_fields(body.get("choices")), _all_fields(body.get("candidates"))
     feedback = _fields(body.get("promptFeedback") or body.get("prompt_feedback"))
-    sent, received = _tokens(body)
+    sent, received, thought = _tokens(body)
     if choices and any(name in choices[0] for name in _CHOICE_FIELDS):  # OpenAI's chat style
         outputs = [_choice(choice) for choice in choices]
     elif _is_responses_style(body):
@@ -195,7 +196,8 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
         outputs = [_ollama(body)]
     else:
         return None
-    return [replace(outputs[0], input_tokens=sent, output_tokens=received), *outputs[1:]]
+    first = replace(outputs[0], input_tokens=sent, output_tokens=received, reasoning_tokens=thought)
+    return [first, *outputs[1:]]
 
 
 def _choice(choice: Fields) -> Output:
@@ -336,16 +338,21 @@ def failure(error: object) -> Output:
     )
 
 
-def _tokens(body: Fields) -> tuple[int, int]:
-    """The tokens sent and received. Ollama counts them in the body itself."""
+def _tokens(body: Fields) -> tuple[int, int, int]:
+    """The tokens sent, those received, and how many of these were reasoning."""
     usage = _fields(body.get("usage") or body.get("usageMetadata") or body.get("usage_metadata"))
+    details = _fields(usage.get("completion_tokens_details") or usage.get("output_tokens_details"))
+    counted = {**(usage or body), **details}  # Ollama counts in the body itself
 
     def count(*names: str) -> int:
-        counts = ((usage or body).get(name) for name in names)
-        return next((n for n in counts if isinstance(n, int)), 0)
+        return next((n for name in names if isinstance(n := counted.get(name), int)), 0)
 
-    thinking = count("thoughtsTokenCount", "thoughts_token_count")  # Gemini counts these apart
-    return count(*_INPUT_TOKENS), count(*_OUTPUT_TOKENS) + thinking
+    sent, received = count(*_INPUT_TOKENS), count(*_OUTPUT_TOKENS)
+    # Gemini and xAI leave thinking out of the output. Their compatible APIs have it in the total.
+    apart = count("thoughtsTokenCount", "thoughts_token_count")
+    if sent and not apart:
+        apart = max(0, count("total_tokens") - sent - received)
+    return sent, received + apart, count("reasoning_tokens") or apart
 
 
 def _word(value: object) -> str:

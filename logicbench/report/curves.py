@@ -9,8 +9,8 @@ from typing import NamedTuple
 from logicbench.replies.responses import FAILED, TRUNCATED
 from logicbench.report.folders import Folder
 from logicbench.scoring.horizon import describe_horizon, fitted_chance
+from logicbench.scoring.outcomes import grouped
 from logicbench.scoring.scores import MISSING, SKIPPED
-from logicbench.scoring.summary import grouped
 
 _MOST_SERIES = 6  # the colours and markers that curve.svg has
 _LEFT, _RIGHT = 58, 22

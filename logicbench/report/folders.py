@@ -93,7 +93,7 @@ class Folder:
         rows = [row for row in self.rows if group is None or row[0].groups[group] == value]
         if rate not in self.kind.rates:  # a rate of a row's samples together
             return len(rows)
-        return sum(row_value(row, rate.key) is not None for row in rows)
+        return sum(row_value(row, rate) is not None for row in rows)
 
 
 def table_rates(folders: Sequence[Folder]) -> list[Rate]:

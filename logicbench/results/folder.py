@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,6 @@ from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, read_versioned, write_whole
 from logicbench.core.records import read_records
 from logicbench.results.grading import answer_hash
-from logicbench.scoring.comparison import compare_outcomes
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.scores import SKIPPED, Score
 
@@ -87,19 +86,17 @@ class Results:
             except (KeyError, TypeError, ValueError):
                 raise InputError(f"{where}: this is not a result that logicbench wrote") from None
             with naming(where):
-                kind_named(outcome.kind)
+                kind = kind_named(outcome.kind)
+            # A kind may have gained a group since.
+            outcome = replace(
+                outcome, groups=dict.fromkeys(kind.groups, "all") | dict(outcome.groups)
+            )
             found += 1
             yield line, outcome
         if found != expected:
             raise InputError(
                 f"{self.folder / RESULTS} has {found} results, but its summary counts {expected}; score again"
             )
-
-
-def compare(a: AnyPath, b: AnyPath) -> dict[str, Any]:
-    """A paired test of two runs or results folders, as `logicbench compare --json` prints it."""
-    first, second = Results.open(a).outcomes(), Results.open(b).outcomes()
-    return compare_outcomes(kind_named(first[0].kind), first, second)
 
 
 _GROUPS_IN_VERSION_1 = {

@@ -16,11 +16,11 @@ from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREAD
 from logicbench.scoring.scores import MISSING, SKIPPED, UNREADABLE, Score
 
 _REASONS = {
-    TRUNCATED: "the token limit cut the reply off",
+    TRUNCATED: "the reply was truncated at the token limit",
     REFUSED: "the model refused",
     FAILED: "the request failed",
-    MISSING: "the reply is unreadable: it is missing",
-    SKIPPED: "the row was never asked",
+    MISSING: "the reply is missing",
+    SKIPPED: "the row was skipped",
 }
 
 
@@ -104,11 +104,13 @@ def answer_hash(answer: object) -> str | None:
 
 
 def _values(kind: Kind, row: Row, score: Score) -> dict[str, float]:
-    values: dict[str, float | None] = {SOLVED.key: score.solved, ACCURACY.key: score.correct}
-    if score.status != SKIPPED:  # a row that was never asked says nothing of how the model replies
-        values[UNREADABLE_RATE.key] = score.answer is None
-        values[FORMAT_COMPLIANCE.key] = score.well_formed
-    values |= kind.values(row, score)
+    values: dict[str, float | None] = {
+        SOLVED.key: score.solved,
+        ACCURACY.key: score.correct,
+        UNREADABLE_RATE.key: score.answer is None,
+        FORMAT_COMPLIANCE.key: score.well_formed,
+        **kind.values(row, score),
+    }
     found = ((rate.key, values.get(rate.key)) for rate in kind.rates)
     return {key: float(value) for key, value in found if value is not None}
 

@@ -21,10 +21,10 @@ from logicbench.report.page import write_report
 from logicbench.results.folder import AnyPath, write_summary
 from logicbench.runs.asking import Asker
 from logicbench.runs.folder import REPORT, RunFolder, claimed
-from logicbench.runs.plans import Climb, EveryRow
 from logicbench.runs.renderer import ModelRenderer, RenderedFrom, Renderer
 from logicbench.runs.result import RunResult
 from logicbench.runs.runner import Runner
+from logicbench.runs.search import plan_for
 from logicbench.runs.tally import Tally
 from logicbench.runs.tasks import ASP, DIRECT, TEMPLATE, Task, open_task
 from logicbench.runs.threads import CallingThread
@@ -52,7 +52,7 @@ def run(
     `async`. With `batch_size`, it takes a list of up to that many chats, and returns a list of replies.
 
     `config` is a config's name or a task file, or else `rows` is a dataset. Other keywords are a task's
-    keys, such as `depth`, `samples` or `system`. `label` names the model in reports.
+    keys, such as `depth`, `precision`, `budget` or `samples`. `label` names the model in reports.
 
     A run resumes in the folder `out`. Without one, a function gets a new folder under `runs/` each time.
     """
@@ -112,7 +112,7 @@ def conduct(
     if RENDERER in models:
         name = identities[RENDERER]["model"]
         renderer = ModelRenderer(name, askers[RENDERER], task.render_chunk_size, folder.rendered)
-    plan = Climb(source, task.all_rungs, notify) if source.kind.rung else EveryRow(source)
+    plan = plan_for(task, askers[SOLVER].ledger, notify)
 
     with tempfile.TemporaryFile(dir=folder.path) as scratch:
         tally = Tally(task, scratch)
@@ -121,7 +121,7 @@ def conduct(
     summary = tally.summary(identities, askers) | plan.summary() | {"label": label}
     stored = write_summary(folder.path, label or folder.path.resolve().name, summary)
     write_report([folder.path], folder.path / REPORT)
-    unfinished = tally.unfinished(has_answered=askers[SOLVER].usage["responses"] > 0)
+    unfinished = tally.unfinished(has_answered=askers[SOLVER].ledger.total.responses > 0)
     if unfinished:
         notify(unfinished)
     return RunResult(json.loads(json.dumps(stored)), folder.path, unfinished, source.kind)
@@ -142,8 +142,8 @@ def _check_model(model: object, task: Task, label: object, batch_size: object) -
             raise InputError("batch_size is for a function; for an Endpoint, set concurrency")
     if callable(model) and task.sampling[SOLVER] != Sampling():
         raise InputError(
-            "max_tokens, temperature and extra_body are sent to an Endpoint; a function is given "
-            "only the messages, so set them inside it"
+            "max_tokens, temperature, reasoning_effort and extra_body are sent to an Endpoint; "
+            "a function is given only the messages, so set them inside it"
         )
     for package in ("jinja2", "tqdm"):
         require(package)

@@ -3,19 +3,22 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from logicbench.models.base import Model, Request, Response, Sampling, Unanswered
+from logicbench.models.base import Model, Request, Response, Sampling, Unanswered, estimate_tokens
 from logicbench.models.endpoint import SOLVER
 from logicbench.replies.responses import Output
 from logicbench.replies.text import visible_or_nothing
 from logicbench.runs.journal import Journal
+from logicbench.runs.spending import Ledger, Usage
 
 Ask = Callable[[Request], Awaitable[list[Output]]]
 """Asks one role about one row, and gives the choices."""
 
-# Tokenizers get 2 to 4 characters into a token of our prompts.
-_MOST_CHARACTERS_IN_A_TOKEN = 6
+# Our estimate of a prompt is up to 1.6 times the count of a tokenizer that joins digits.
+_MOST_OVERESTIMATE = 2
+_CHARACTERS_IN_A_TOKEN = 3  # version 1 of a folder has only the length of a prompt
 # Empty thinking tags, which a model may write when thinking is off, are shorter than this.
 _LEAST_REASONING = 100
 
@@ -43,8 +46,7 @@ class Asker:
         notify: Callable[[str], None],
     ) -> None:
         self.model = model
-        self.usage = {"responses": 0, "input": 0, "output": 0}
-        """All that the role was paid for in this folder."""
+        self.ledger = Ledger()
         self._role, self._sampling, self._journal, self._notify = role, sampling, journal, notify
         self._address = model.address if model else None
         self._thinking_is_off = _is_thinking_off(model.identity() if model else {}, sampling)
@@ -54,7 +56,7 @@ class Asker:
         for entry in journal:
             self._count(entry, Response(entry, sampling.max_tokens))
         if model:
-            model.has_answered = self.usage["responses"] > 0
+            model.has_answered = self.ledger.total.responses > 0
         if moved := self._moved():
             notify(f"Warning: {moved}.")
 
@@ -72,10 +74,10 @@ class Asker:
             if self._role != SOLVER:
                 reason += f" (from the {self._role})"
             raise Unanswered(reason, too_long=bool(response.saved.get("too_long")))
-        return response.outputs
+        return _with_tokens(response.outputs)
 
     def warnings(self) -> Iterator[str]:
-        responses = self.usage["responses"]
+        responses = self.ledger.total.responses
         for sign, count in sorted(self._signs.items()):
             yield f"in {count:,} of the {self._role}'s {responses:,} responses, {sign}"
         if moved := self._moved():
@@ -86,7 +88,7 @@ class Asker:
         # No `await` may come between a response and saving it, or a kill could lose it.
         entry: dict[str, Any] = {"id": id_, "request": request.name}
         if response.is_paid:
-            entry |= {"address": model.address, "prompt_characters": request.characters}
+            entry |= {"address": model.address, "prompt_estimate": request.tokens}
         self._journal.add({**entry, **response.saved})
         for sign in self._count(entry, response):
             if sign not in self._mentioned:  # early, while stopping would still save money
@@ -98,17 +100,25 @@ class Asker:
     def _count(self, entry: Mapping[str, Any], response: Response) -> list[str]:
         """Adds a response to the usage, and gives what is suspect about it."""
         if not response.is_paid:
+            self.ledger.add(entry["id"], Usage())
             return []
         outputs = response.outputs
+        characters = entry.get("prompt_characters", 0)
+        estimate = entry.get("prompt_estimate", characters // _CHARACTERS_IN_A_TOKEN)
         sent = sum(output.input_tokens for output in outputs)
-        self.usage["responses"] += 1
-        self.usage["input"] += sent
-        self.usage["output"] += sum(output.output_tokens for output in outputs)
+        usage = Usage(
+            responses=1,
+            input=sent or estimate,
+            output=sum(output.output_tokens for output in _with_tokens(outputs)),
+            reasoning=sum(output.reasoning_tokens for output in outputs),
+            estimated=int(not sent),
+        )
+        self.ledger.add(entry["id"], usage)
         if address := entry.get("address"):
             self._addresses.add(address)
 
         signs = []
-        if 0 < sent * _MOST_CHARACTERS_IN_A_TOKEN < entry.get("prompt_characters", 0):
+        if 0 < sent * _MOST_OVERESTIMATE < estimate:
             signs.append(_SHORTENED)
         if any(map(_is_only_reasoning, outputs)):
             signs.append(_ONLY_REASONING)
@@ -127,6 +137,17 @@ class Asker:
         )
 
 
+def _with_tokens(outputs: list[Output]) -> list[Output]:
+    """With our own estimate of each reply, if the model reported no usage."""
+    if any(output.output_tokens for output in outputs):
+        return outputs
+    texts = (f"{output.reasoning or ''} {output.reply or ''}" for output in outputs)
+    return [
+        replace(output, output_tokens=estimate_tokens(text))
+        for output, text in zip(outputs, texts, strict=True)
+    ]
+
+
 def _is_only_reasoning(output: Output) -> bool:
     is_empty = not str(output.reply or "").strip()
     return is_empty and output.cause is None and bool((output.reasoning or "").strip())
@@ -140,7 +161,7 @@ def _is_thinking_off(identity: Mapping[str, Any], sampling: Sampling) -> bool:
     return (
         extra.get("enable_thinking") is False
         or template.get("enable_thinking") is False
-        or extra.get("reasoning_effort") == "none"
+        or "none" in (sampling.reasoning_effort, extra.get("reasoning_effort"))
     )
 
 

@@ -51,7 +51,7 @@ def without_hidden_state(skeleton: dict[str, Any]) -> dict[str, Any]:
 
 
 class Change(NamedTuple):
-    part: str  # "task", or a role
+    part: str  # "task", a role, or its request
     key: str
     before: object
     after: object
@@ -91,7 +91,7 @@ def _resumed(path: Path, task: Task, manifest: Manifest) -> RunFolder:
 
     if conflicts:
         # A slip may be put right, as long as that discards nothing that was paid for.
-        only_solver = all(change.part == SOLVER for change in conflicts)
+        only_solver = all(change.part.startswith(SOLVER) for change in conflicts)
         if folder.is_paid(SOLVER) or (not only_solver and folder.is_paid(RENDERER)):
             raise InputError(
                 f"{path} holds another run ({'; '.join(map(str, conflicts))}); "
@@ -127,11 +127,17 @@ def changes_between(old: Manifest, new: Manifest) -> Iterator[Change]:
     new = json.loads(json.dumps(new))  # with lists in place of tuples, as `old` was read
     old_task = _FIRST_RELEASE | old.get("task", {})
     for key, value in new["task"].items():
-        if key in old_task and old_task[key] != value:
+        if key.endswith("_request"):
+            yield from _differences(key, old_task.get(key), value)
+        elif key in old_task and old_task[key] != value:
             yield Change("task", key, old_task[key], value)
     for role in ROLES:
         if role in new:
-            before, after = old.get(role) or {}, new[role] or {}
-            for key in before | after:
-                if before.get(key) != after.get(key):
-                    yield Change(role, key, before.get(key), after.get(key))
+            yield from _differences(role, old.get(role), new[role])
+
+
+def _differences(part: str, old: Manifest | None, new: Manifest | None) -> Iterator[Change]:
+    before, after = old or {}, new or {}
+    for key in before | after:
+        if before.get(key) != after.get(key):
+            yield Change(part, key, before.get(key), after.get(key))

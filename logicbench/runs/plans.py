@@ -20,6 +20,8 @@ class Plan(ABC):
 
     total: int | None = None
     """How many rows the results will have, if that is known."""
+    may_send = True
+    """Once this is false, rows get only the responses that are saved."""
 
     @abstractmethod
     def rounds(self) -> Iterator[Sequence[int]]:
@@ -27,6 +29,10 @@ class Plan(ABC):
 
     @abstractmethod
     def skeleton(self, position: int) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def cell_at(self, position: int) -> Row:
+        """Where a row stands on its ladder. That is known without making it."""
 
     def record(self, position: int, endings: Endings) -> None:  # noqa: B027
         """Note how the samples of a row went."""
@@ -49,6 +55,9 @@ class EveryRow(Plan):
 
     def skeleton(self, position: int) -> dict[str, Any]:
         return self._source.skeleton(position)
+
+    def cell_at(self, position: int) -> Row:
+        return self._source.cell_at(position)
 
 
 class Place(NamedTuple):
@@ -119,7 +128,7 @@ class Climb(EveryRow):
         return {"stops": {track: self._stops[track]._asdict() for track in stopped}}
 
     def _place(self, position: int) -> Place:
-        return place_of(self._source.kind, self._source.cell_at(position))
+        return place_of(self._source.kind, self.cell_at(position))
 
     def _note(self, place: Place) -> str:
         endings = self._endings[place]
@@ -137,12 +146,15 @@ class Climb(EveryRow):
             return None
         if latest["too_long"] == latest.total():
             return "the server refused its prompts as too long"
-        lower = [rung for rung in rungs if rung < place.rung]
+        # Close rungs can be empty by chance, so the empty ones must span a doubling.
+        lower = [rung for rung in rungs if 2 * rung <= place.rung]
         if not lower:
             return None
-        both = latest + self._endings[Place(place.track, max(lower))]
-        if both["solved"]:
+        span = [rung for rung in rungs if max(lower) <= rung <= place.rung]
+        together = sum((self._endings[Place(place.track, rung)] for rung in span), Counter[str]())
+        where = "at two rungs in a row" if len(span) == 2 else f"at {len(span)} rungs in a row"
+        if together["solved"]:
             return None
-        if both["failed"]:  # the next run asks for those, and may then climb on
-            return "requests failed and nothing else was solved at two rungs in a row"
-        return "nothing was solved at two rungs in a row"
+        if together["failed"]:  # the next run asks for those, and may then climb on
+            return f"requests failed and nothing else was solved {where}"
+        return f"nothing was solved {where}"

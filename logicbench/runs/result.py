@@ -11,8 +11,18 @@ from typing import Any
 from logicbench.core.errors import printable
 from logicbench.report.page import curve_image
 from logicbench.runs.folder import REPORT
+from logicbench.runs.spending import describe_dollars
 from logicbench.scoring.kind import Kind
-from logicbench.scoring.tables import summary_tables
+from logicbench.scoring.tables import describe_counts, summary_tables
+
+_ENDINGS = {
+    "precision": "the interval is as narrow as was asked",
+    "budget": "the next rows would have passed it",
+    "top": "more than half are solved at the highest rung",
+    "bottom": "fewer than half are solved at the lowest rung",
+    "context": "prompts at higher rungs do not fit",
+    "no progress": "further rows did not narrow the interval",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,9 +48,11 @@ class RunResult:
 
 def _notes(kind: Kind, summary: Mapping[str, Any]) -> Iterator[str]:
     if "n_samples" in summary:
-        yield f"Of {summary['n_samples']:,} samples: {_counted(summary['counts'])}."
+        yield f"Of {summary['n_samples']:,} samples: {describe_counts(summary['counts'])}."
     else:
-        yield f"Of {summary['n']:,} rows: {_counted(summary['counts'])}."
+        yield f"Of {summary['n']:,} rows: {describe_counts(summary['counts'])}."
+    if ended_by := summary.get("ended_by"):
+        yield f"Ended by {ended_by}: {_ENDINGS[ended_by]}."
     yield from _stops(kind, summary.get("stops", {}))
     if rendering := summary["rendering"]:
         yield (
@@ -48,15 +60,26 @@ def _notes(kind: Kind, summary: Mapping[str, Any]) -> Iterator[str]:
             f"{rendering['replaced']:,} replaced by our own English."
         )
     if programs := summary["programs"]:
-        yield f"Programs: {_counted(programs)}."
+        yield f"Programs: {describe_counts(programs)}."
     for role, used in summary["tokens"].items():
         if used["responses"]:
-            yield (
-                f"The {role} used {used['input']:,} input and {used['output']:,} output tokens "
-                f"in {used['responses']:,} responses."
-            )
+            yield _usage(role, used)
+    if summary["cost_usd"] is not None:
+        yield f"At the given price, the solver has cost {describe_dollars(summary['cost_usd'])}."
+    if per_step := summary.get("output_tokens_per_solved_step"):
+        yield f"A solved row took {per_step:,.1f} output tokens for each step of its {kind.rung}."
     for warning in summary["warnings"]:
         yield f"Warning: {warning}."
+
+
+def _usage(role: str, used: Mapping[str, int]) -> str:
+    words = f"The {role} used {used['input']:,} input and {used['output']:,} output tokens"
+    if "reasoning" in used:
+        words += f" ({used['reasoning']:,} of them reasoning)"
+    words += f" in {used['responses']:,} responses"
+    if "estimated" in used:
+        words += f"; {used['estimated']:,} reported no usage, and count by our estimate"
+    return f"{words}."
 
 
 def _stops(kind: Kind, stops: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
@@ -67,7 +90,3 @@ def _stops(kind: Kind, stops: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
         yield f"Stopped after {kind.rung} {rung:,}, as {reason}: {'; '.join(names)}."
     if stops:
         yield "Skipped rows count as not solved. --all-rungs asks them too."
-
-
-def _counted(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {status}" for status, count in counts.items())

@@ -74,6 +74,8 @@ class Runner:
 
     async def _follow_plan(self) -> None:
         for positions in self._plan.rounds():
+            if not self._plan.may_send:
+                self._askers[SOLVER].model = None
             waiting = batches(positions, self._batch_size)
             await together(self._ask_all(waiting) for _ in range(self._traffic.concurrency))
             if self._traffic.stopped_by:

@@ -1,16 +1,17 @@
 """Grades each row's attempts as they come, and writes a run's results and summary."""
 
 import hashlib
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 from typing import IO, Any, NamedTuple
 
 from logicbench.core.columns import Row, optional
 from logicbench.core.files import json_line, write_whole
-from logicbench.models.endpoint import ROLES, SOLVER
+from logicbench.models.endpoint import CHAT, ROLES, SOLVER
 from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED
 from logicbench.results.folder import RESULTS, result_line
 from logicbench.results.grading import outcome
@@ -18,8 +19,8 @@ from logicbench.runs.asking import Asker
 from logicbench.runs.attempts import Attempt
 from logicbench.runs.plans import Endings
 from logicbench.runs.tasks import ASP, TEMPLATE, Task
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.scores import SKIPPED
+from logicbench.scoring.outcomes import CHOSEN_RUNGS, Outcome
+from logicbench.scoring.scores import SKIPPED, Score
 from logicbench.scoring.summary import Summary, summarize
 
 _STATUSES = ("correct", "wrong", "unreadable", TRUNCATED, REFUSED, FAILED)
@@ -46,6 +47,7 @@ class _Failures:
 
 class Tally:
     def __init__(self, task: Task, scratch: IO[bytes]) -> None:
+        self._solved_steps = self._tokens_for_solved_steps = 0
         self._task, self._kind, self._scratch = task, task.source.kind, scratch
         self._graded: dict[int, _GradedRow] = {}  # by position
         self._sizes: dict[str, list[int]] = defaultdict(list)
@@ -59,7 +61,7 @@ class Tally:
         outcomes, endings, offset = [], Counter[str](), self._scratch.tell()
         for sample, attempt in enumerate(attempts):
             score = attempt.grade(row)
-            outcomes.append(outcome(row, score))
+            outcomes.append(self._outcome(row, score))
             line = result_line(row, attempt.output.reply, score, outcomes[-1], sample)
             self._scratch.write(json_line(line | self._extras(attempt, score.solved)).encode())
             endings[self._count_sample(attempt, outcomes[-1])] += 1
@@ -82,7 +84,9 @@ class Tally:
     def summary(self, identities: Mapping[str, Any], askers: Mapping[str, Asker]) -> Summary:
         outcomes = [each for _, graded in sorted(self._graded.items()) for each in graded.outcomes]
         summary = summarize(self._kind, outcomes)
-        summary["signature"] += "".join(f"|{field}" for field in self._signature_fields())
+        summary["signature"] += "".join(
+            f"|{field}" for field in self._signature_fields(identities[SOLVER])
+        )
         for role in ROLES:
             who = identities[role] or {"model": TEMPLATE}
             summary[role] = who["model"] + _THINKING[who.get("enable_thinking")]
@@ -95,7 +99,9 @@ class Tally:
         for key, sizes in self._sizes.items():
             summary[key] = {"mean": fmean(sizes), "min": min(sizes), "max": max(sizes)}
 
-        summary["tokens"] = {role: askers[role].usage for role in ROLES}
+        summary["tokens"] = {role: askers[role].ledger.total.as_stored() for role in ROLES}
+        price = self._task.price
+        summary["cost_usd"] = price.of(askers[SOLVER].ledger.total) if price else None
         summary["warnings"] = list(self._horizon_warnings(counts[TRUNCATED]))
         summary["warnings"] += [warning for role in ROLES for warning in askers[role].warnings()]
         summary["rendering"] = dict(self._rendering) or None
@@ -103,12 +109,21 @@ class Tally:
         if self._kind.rung:
             for rung, part in summary[f"by_{self._kind.rung}"].items():
                 part["output_tokens"] = self._tokens_by_rung[rung]
+            steps, tokens = self._solved_steps, self._tokens_for_solved_steps
+            summary["output_tokens_per_solved_step"] = tokens / steps if steps else None
         return summary
 
     def _lines(self) -> Iterator[bytes]:
         for _, graded in sorted(self._graded.items()):
             self._scratch.seek(graded.offset)
             yield self._scratch.read(graded.size)
+
+    def _outcome(self, row: Row, score: Score) -> Outcome:
+        graded = outcome(row, score)
+        if not self._task.chooses_rungs:
+            return graded
+        values = {} if graded.status == FAILED else graded.values  # it says nothing of the model
+        return replace(graded, values=values, settings=f"{graded.settings}|{CHOSEN_RUNGS}")
 
     def _count_row(self, row: Row) -> None:
         for key, column in self._kind.sizes.items():
@@ -122,7 +137,11 @@ class Tally:
         """Gives its ending."""
         self._programs.update(attempt.programs)
         if self._kind.rung:
-            self._tokens_by_rung[graded.groups[self._kind.rung]] += attempt.output_tokens
+            rung = graded.groups[self._kind.rung]
+            self._tokens_by_rung[rung] += attempt.output_tokens
+            if graded.solved:
+                self._solved_steps += int(rung)
+                self._tokens_for_solved_steps += attempt.output_tokens
         if attempt.too_long:
             self._too_long.add(attempt.output.detail)
             return "too_long"
@@ -134,34 +153,51 @@ class Tally:
     def _extras(self, attempt: Attempt, is_solved: bool) -> dict[str, Any]:
         """What a run's line of results has beyond that of `score`."""
         extras: dict[str, Any] = {"output_tokens": attempt.output_tokens}
+        if attempt.output.reasoning_tokens:
+            extras["reasoning_tokens"] = attempt.output.reasoning_tokens
         if attempt.output.reasoning and not is_solved:  # for the report
             extras["reasoning"] = attempt.output.reasoning
         if self._task.mode == ASP:
             extras["programs"] = attempt.programs
         return extras
 
-    def _horizon_warnings(self, cut_off: int) -> Iterator[str]:
+    def _horizon_warnings(self, truncated: int) -> Iterator[str]:
         """What may have set the horizon in the model's place."""
         if not self._kind.rung:
             return
-        if cut_off:
-            yield f"the token limit cut off {cut_off:,} of the replies, so the horizon may be too low"
+        if truncated:
+            yield f"the token limit truncated {truncated:,} of the replies, so the horizon may be too low"
         if self._too_long.count:
             yield (
                 f"the server refused {self._too_long.count:,} of the prompts as too long, so its "
                 f"context length may have set the horizon; it said: {self._too_long.first}"
             )
-        if failed := self._other_failures.count:
+        if (failed := self._other_failures.count) and not self._task.chooses_rungs:
             yield f"{failed:,} of the requests failed, so the horizon may be too low"
 
-    def _signature_fields(self) -> Iterator[str]:
+    def _signature_fields(self, solver: Mapping[str, Any]) -> Iterator[str]:
+        """All that shapes a request to the solver."""
         task, sampling = self._task, self._task.sampling[SOLVER]
         yield f"mode:{task.mode}"
         if task.mode == ASP:
             yield f"repair_rounds:{task.repair_rounds}"
         if task.system:
-            yield f"system:{hashlib.sha256(task.system.encode(errors='replace')).hexdigest()[:8]}"
+            yield f"system:{_digest(task.system)}"
         if sampling.max_tokens is not None:
             yield f"max_tokens:{sampling.max_tokens}"
         if sampling.temperature is not None:
             yield f"temperature:{sampling.temperature:g}"
+        if sampling.reasoning_effort:
+            yield f"reasoning_effort:{sampling.reasoning_effort}"
+        if sampling.extra_body:
+            yield f"extra_body:{_digest(json.dumps(sampling.extra_body, sort_keys=True))}"
+        if solver.get("enable_thinking") is not None:
+            yield f"thinking:{str(solver['enable_thinking']).lower()}"
+        if solver.get("api_style", CHAT) != CHAT:
+            yield f"api_style:{solver['api_style']}"
+        if task.mode == ASP:
+            yield f"program_limits:{task.program_seconds}s,{task.program_megabytes}MB"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]

@@ -1,7 +1,9 @@
 """A task: which rows to make, and how to ask about them."""
 
+import contextlib
 import json
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
@@ -17,8 +19,10 @@ from logicbench.models.base import Sampling
 from logicbench.models.endpoint import ROLES, SOLVER
 from logicbench.models.faults import DEEPEST_JSON, is_too_deep
 from logicbench.runs.given_rows import GivenRows
+from logicbench.runs.spending import Budget, Price
 
 TASK_VERSION = 1
+MOST_ROWS_IN_A_RUN = 1_000_000
 TEMPLATE = "template"
 DIRECT, ASP = "direct", "asp"
 
@@ -40,7 +44,14 @@ class Task:
     system: str | None
     samples: int
     all_rungs: bool
+    precision: float | None
+    budget: Budget | None
+    price: Price | None
     sampling: Mapping[str, Sampling]  # by role
+
+    @property
+    def chooses_rungs(self) -> bool:
+        return self.precision is not None or self.budget is not None
 
     def identity(self) -> dict[str, Any]:
         """The task with every default filled in, so that two spellings of it are equal."""
@@ -49,12 +60,13 @@ class Task:
             "kind": self.source.kind.name,
             **self.source.identity(),
             **{name: getattr(self, name) for name in _SETTINGS},
+            "budget": self.budget and self.budget.as_stored(),
             **{_REQUESTS[role]: asdict(sampling) for role, sampling in self.sampling.items()},
         }
 
     def free_keys(self) -> list[str]:
         """The keys of `identity` that ask for more or less and change no request, so a run can grow."""
-        keys = ["count", "samples", "all_rungs"]
+        keys = ["count", "samples", "all_rungs", "precision", "budget", "price"]
         if isinstance(self.source, GivenRows):
             keys += self.source.identity()
         elif isinstance(self.source, Ladder):
@@ -131,10 +143,28 @@ def _source(settings: Settings) -> Source:
     parameter_names = dict.fromkeys([*config.accepted, "split"])
     _check_keys(settings, config.name, ["name", *parameter_names])
     parameters = {key: settings[key] for key in parameter_names if key in settings}
+    if _is_search(settings) and issubclass(config, Ladder):
+        return _ladder_to_search(config, parameters)
     source = open_config(config.name, parameters)
-    if source.count is None:
-        raise InputError("a run needs a count of 1 or more")
+    integer("the count of a run", source.count, 1, MOST_ROWS_IN_A_RUN)
     return source
+
+
+def _is_search(settings: Settings) -> bool:
+    return settings.get("precision") is not None or settings.get("budget") is not None
+
+
+def _ladder_to_search(config: type[Ladder], parameters: Settings) -> Ladder:
+    name = str(config.kind.rung)
+    if "count" in parameters:
+        raise InputError("with a precision or a budget, the run chooses its rows; leave out count")
+    with warnings.catch_warnings(action="ignore"):  # the search stays where every cell fits
+        ladder = config({name: config.limits, **parameters})
+    if len(vars(ladder.parameters)[name]) < 2:
+        raise InputError(
+            f"with a precision or a budget, {name} sets the range to search, so give its two ends"
+        )
+    return ladder
 
 
 def _task(source: Source, settings: Settings) -> Task:
@@ -149,6 +179,8 @@ def _task(source: Source, settings: Settings) -> Task:
         raise InputError(f"system must be text; got {shown(system)}")
     if not isinstance(all_rungs, bool):
         raise InputError(f"all_rungs must be true or false; got {shown(all_rungs)}")
+    precision, budget = settings.get("precision"), settings.get("budget")
+    price = None if settings.get("price") is None else Price.read(settings["price"])
     task = Task(
         source=source,
         renderer=choice("renderer", source.kind.renderers),
@@ -160,11 +192,35 @@ def _task(source: Source, settings: Settings) -> Task:
         system=system or None,
         samples=number("samples", 1, low=1, high=1024),
         all_rungs=all_rungs,
+        precision=None if precision is None else _precision(precision),
+        budget=None if budget is None else Budget.read(budget, price),
+        price=price,
         sampling={role: _sampling({**settings, **_request(settings, role)}) for role in ROLES},
     )
     if task.repair_rounds and task.mode != ASP:
         raise InputError('repair_rounds needs "mode": "asp", or --mode asp')
+    if task.chooses_rungs and not isinstance(source, Ladder):
+        ladders = [name for name, config in CONFIGS.items() if issubclass(config, Ladder)]
+        raise InputError(
+            f"a precision or a budget needs a ladder, whose rungs the run can choose; "
+            f"got {source.name}; accepted: {listed(ladders)}"
+        )
+    if task.chooses_rungs and task.all_rungs:
+        raise InputError(
+            "with a precision or a budget, the run chooses its rungs; leave out all_rungs"
+        )
     return task
+
+
+def _precision(given: object) -> float:
+    text = str(given).strip()
+    with contextlib.suppress(ValueError):
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        if 0 < share <= 1:
+            return share
+    raise InputError(
+        f'precision must be above 0 and at most 1, or a percentage: 0.2 or "20%"; got {shown(given)}'
+    )
 
 
 def _request(settings: Settings, role: str) -> dict[str, Any]:
@@ -185,7 +241,13 @@ def _sampling(settings: Settings) -> Sampling:
     is_number = type(temperature) in (int, float)
     if temperature is not None and not (is_number and 0 <= temperature <= 2):
         raise InputError(f"temperature must be a number from 0 to 2; got {shown(temperature)}")
+    effort = settings.get("reasoning_effort")
+    if effort is not None and not (isinstance(effort, str) and effort.isalpha()):
+        raise InputError(
+            f"reasoning_effort must be the provider's word, such as low or high; got {shown(effort)}"
+        )
     return Sampling(
+        reasoning_effort=effort and effort.lower(),
         temperature=temperature,
         max_tokens=None if limit is None else integer("max_tokens", limit, 1),
         extra_body=_extra_body(settings.get("extra_body")),

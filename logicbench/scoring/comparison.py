@@ -1,18 +1,34 @@
-"""Whether two sets of replies to the same rows differ by more than chance."""
+"""Whether two models differ by more than chance, or one model in two contexts or styles."""
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from logicbench.core.errors import InputError
 from logicbench.scoring.horizon import horizon_ratio
 from logicbench.scoring.kind import Kind
-from logicbench.scoring.outcomes import Outcome, Samples, by_row, puzzle_of, row_value
-from logicbench.scoring.rates import SOLVED
+from logicbench.scoring.outcomes import (
+    Outcome,
+    Samples,
+    by_row,
+    chose_its_rungs,
+    grouped,
+    ladder_points,
+    no_fair_reply,
+    puzzle_of,
+    row_value,
+    signature,
+)
+from logicbench.scoring.rates import SOLVED, Rate
 from logicbench.scoring.scores import SKIPPED
 from logicbench.scoring.statistics import mcnemar, paired_difference, proportion
-from logicbench.scoring.summary import ladder_points, signature
+
+Comparison = dict[str, Any]
+RowPairs = Sequence[tuple[Samples, Samples]]
+
+# Fields of a signature in which two sides may differ and still be asked alike.
+_NO_SETTINGS = ("logicbench", "metric", "horizon", "rungs", "samples", "n", "rows")
 
 _TIE = 1e-9  # shares such as thirds do not cancel exactly
 
@@ -31,33 +47,89 @@ def differing_rows(a: Sequence[Outcome], b: Sequence[Outcome]) -> list[str]:
     return sorted({id_ for id_, _ in ours ^ theirs})
 
 
-def compare_outcomes(kind: Kind, a: Sequence[Outcome], b: Sequence[Outcome]) -> dict[str, Any]:
+def compare_outcomes(kind: Kind, a: Sequence[Outcome], b: Sequence[Outcome]) -> Comparison:
     """For each rate that the kind compares: both rates, B minus A, and an exact paired test.
 
-    On a ladder, also the ratio of the horizons.
+    On a ladder, also the ratio of the horizons. That is all if a run chose its own rungs.
     """
-    if odd := differing_rows(a, b):
+    rows_a, rows_b = by_row(a), by_row(b)
+    if a[0].kind == b[0].kind and (chose_its_rungs(a) or chose_its_rungs(b)):
+        result = {}
+    elif odd := differing_rows(a, b):
         raise InputError(
             f"a paired test needs the same rows on both sides, but {len(odd)} differ, such as {odd[0]!r}"
         )
-    rows_of_b = {row[0].id: row for row in by_row(b)}
-    pairs = [(row, rows_of_b[row[0].id]) for row in by_row(a)]
-    result: dict[str, Any] = {}
-    for rate in kind.compared:
-        if values := _values(pairs, rate.key):
-            result[rate.key] = _paired(values)
+    else:
+        by_id = {row[0].id: row for row in rows_b}
+        result = _tests(kind, [(row, by_id[row[0].id]) for row in rows_a])
+    signatures = {"signature_a": signature(kind, a), "signature_b": signature(kind, b)}
+    return result | _sides(kind, rows_a, rows_b) | signatures
+
+
+def compare_within(kind: Kind, rows: Sequence[Samples], group: str) -> dict[str, Comparison]:
+    """Each value of `group`, such as a context, as B against one other, on the questions that both have."""
+
+    def question(row: Samples) -> tuple[str, ...]:
+        others = (row[0].groups[other] for other in kind.paired_groups if other != group)
+        return puzzle_of(row), *others
+
+    members = grouped(rows, group)
+    baseline = kind.paired_groups[group]
+    if baseline is None or baseline not in members:
+        baseline = next(iter(members))
+    in_baseline = {question(row): row for row in members.pop(baseline)}
+    results = {}
+    for name, others in members.items():
+        pairs = [(in_baseline[key], row) for row in others if (key := question(row)) in in_baseline]
+        if pairs:
+            sides = _sides(kind, [a for a, _ in pairs], [b for _, b in pairs])
+            results[name] = {"against": baseline} | _tests(kind, pairs) | sides
+    return results
+
+
+def different_settings(signature_a: str, signature_b: str) -> dict[str, list[str | None]]:
+    """Each setting in which two signatures differ, with both values. None is for one that is not set."""
+    a, b = (
+        {name: value for name, _, value in (field.partition(":") for field in line.split("|"))}
+        for line in (signature_a, signature_b)
+    )
+    # Only a run knows how the model was asked, and only its signature has a mode.
+    names = a | b if ("mode" in a) == ("mode" in b) else [name for name in a if name in b]
+    return {
+        name: [a.get(name), b.get(name)]
+        for name in names
+        if name not in _NO_SETTINGS and a.get(name) != b.get(name)
+    }
+
+
+def _sides(kind: Kind, rows_a: Sequence[Samples], rows_b: Sequence[Samples]) -> Comparison:
+    result: Comparison = {}
     if kind.rung:
-        points_a, points_b = (ladder_points(kind, rows) for rows in zip(*pairs, strict=True))
-        triples = [(rung, share, points_b[puzzle][1]) for puzzle, (rung, share) in points_a.items()]
-        result["horizon"] = horizon_ratio(triples)
-    return result | {"signature_a": signature(a), "signature_b": signature(b)}
+        result["horizon"] = horizon_ratio(ladder_points(kind, rows_a), ladder_points(kind, rows_b))
+    return result | {"no_fair_reply": {"a": _unfair(rows_a), "b": _unfair(rows_b)}}
 
 
-def _values(rows: Sequence[tuple[Samples, Samples]], key: str) -> list[_Pair]:
-    if key != SOLVED.key:
+def _unfair(rows: Iterable[Samples]) -> dict[str, int]:
+    return no_fair_reply(sample for row in rows for sample in row)
+
+
+def _tests(kind: Kind, pairs: RowPairs) -> Comparison:
+    """Where some rows had no fair reply, each test also has one under `fair`, which leaves those out."""
+    fair = [pair for pair in pairs if not _unfair(pair)]
+    result = {}
+    for rate in kind.compared:
+        if values := _values(pairs, rate):
+            result[rate.key] = _paired(values)
+            if 0 < len(fair_values := _values(fair, rate)) < len(values):
+                result[rate.key]["fair"] = _paired(fair_values)
+    return result
+
+
+def _values(rows: RowPairs, rate: Rate) -> list[_Pair]:
+    if rate != SOLVED:
         # A run skips by what was solved, so in another rate the gap would only show who stopped first.
         rows = [(a, b) for a, b in rows if SKIPPED not in (a[0].status, b[0].status)]
-    values = ((puzzle_of(a), row_value(a, key), row_value(b, key)) for a, b in rows)
+    values = ((puzzle_of(a), row_value(a, rate), row_value(b, rate)) for a, b in rows)
     return [_Pair(puzzle, a, b) for puzzle, a, b in values if a is not None and b is not None]
 
 

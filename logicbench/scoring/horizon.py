@@ -16,6 +16,12 @@ from logicbench.scoring.logistic import (
     logistic,
 )
 
+HORIZON_VERSION = 2
+"""Part of every ladder's signature. Raise it whenever some rows would give other figures."""
+
+Point = tuple[int, float]
+"""A question's rung, and the share of its samples that were solved."""
+
 _KEYS = (
     "horizon",
     "horizon_low",
@@ -24,6 +30,7 @@ _KEYS = (
     "horizon_above",  # the highest rung, if the horizon lies above it
     "horizon_below",  # the lowest rung, if the horizon lies below it
     "horizon_slope",  # the log-odds that the fitted curve loses each time the rung doubles
+    "horizon_rise",  # two rungs, if most rows fail at the lower and are solved at the higher
     "lowest_rung",
     "highest_rung",
 )
@@ -43,6 +50,8 @@ _USUAL_ROWS = 8
 _MOST_ZOOM = 3.0
 # A curve that the rows cannot tell from a flat one must fall this far to have a horizon.
 _CLEAR_FALL = 0.4
+# Some rungs are clearly on one side of a half if a chance of 1/4 or 3/4 is this much likelier there.
+_CLEAR_ODDS = 100
 
 
 class _Fit(NamedTuple):
@@ -54,7 +63,7 @@ class _Fit(NamedTuple):
     focus: dict[float, float]  # the weight of one row at each position
 
 
-def horizon(points: Iterable[tuple[int, float]]) -> dict[str, Any]:
+def horizon(points: Iterable[Point]) -> dict[str, Any]:
     """The horizon with its 95% interval, from one (rung, share solved) for each row.
 
     Nothing is extrapolated: a figure that would lie beyond the rungs is None.
@@ -81,24 +90,25 @@ def describe_horizon(summary: Mapping[str, Any]) -> str:
     if summary["horizon_below"] is not None:
         doubt = "" if high is None else f" (perhaps as high as {_rounded(high, summary)})"
         return f"below {lowest:,}{doubt}"
+    if rise := summary.get("horizon_rise"):
+        return f"none (the curve rises from {rise[0]:,} to {rise[1]:,})"
     if lowest is None:
         return "none (no rows)"
     return "none (one rung)" if lowest == highest else "none (no clear fall)"
 
 
-def horizon_ratio(triples: Iterable[tuple[int, float, float]]) -> dict[str, Any]:
-    """B's horizon over A's with its 95% interval, from one (rung, share A, share B) for each row.
+def horizon_ratio(points_a: Mapping[str, Point], points_b: Mapping[str, Point]) -> dict[str, Any]:
+    """B's horizon over A's with its 95% interval, from each side's points by question.
 
     `a` and `b` are the two horizons. There is no ratio unless both have a figure.
     """
-    rows = sorted(triples)
-    a, fit_a = _estimate((rung, share) for rung, share, _ in rows)
-    b, fit_b = _estimate((rung, share) for rung, _, share in rows)
+    a, fit_a = _estimate(points_a.values())
+    b, fit_b = _estimate(points_b.values())
     result = {"a": a, "b": b, "ratio": None, "ratio_low": None, "ratio_high": None}
     if fit_a is None or fit_b is None:
         return result
     ratio = b["horizon"] / a["horizon"]
-    correlation = _correlation(rows, fit_a, fit_b)
+    correlation = _correlation(_pulls(points_a, fit_a), _pulls(points_b, fit_b))
 
     def margin(end_a: str, end_b: str) -> float | None:
         """Zou and Donner's rule, for the margin of a difference from those of its two terms."""
@@ -121,12 +131,16 @@ def describe_ratio(result: Mapping[str, Any]) -> str:
     if result["ratio"] is None:
         return "none (it needs two horizons within the rungs)"
     low, high = result["ratio_low"], result["ratio_high"]
-    start = "no lower bound" if low is None else _three_figures(low)
-    end = "no upper bound" if high is None else _three_figures(high)
-    return f"{_three_figures(result['ratio'])} ({start} to {end})"
+    if low and high:
+        interval = f"{_three_figures(low)} to {_three_figures(high)}"
+    elif low or high:
+        interval = f"at {'least' if low else 'most'} {_three_figures(low or high)}"
+    else:
+        interval = "too few rows for an interval"
+    return f"{_three_figures(result['ratio'])} ({interval})"
 
 
-def _estimate(points: Iterable[tuple[int, float]]) -> tuple[dict[str, Any], _Fit | None]:
+def _estimate(points: Iterable[Point]) -> tuple[dict[str, Any], _Fit | None]:
     """The summary's keys, and the fit if it gives a horizon."""
     shares: dict[int, list[float]] = defaultdict(list)
     for rung, share in points:
@@ -149,6 +163,15 @@ def _estimate(points: Iterable[tuple[int, float]]) -> tuple[dict[str, Any], _Fit
     if all(point.share == 0 for point in data):
         return summary | {"horizon_below": lowest}, None
 
+    figures, found = _figures(data, lowest, highest)
+    if figures and (rise := _rise(data)):
+        return summary | {"horizon_rise": rise}, None
+    return summary | figures, found
+
+
+def _figures(
+    data: Sequence[Observation], lowest: int, highest: int
+) -> tuple[dict[str, Any], _Fit | None]:
     def rung_at(x: float | None) -> float | None:
         if x is None or not data[0].x <= x <= data[-1].x:
             return None
@@ -160,7 +183,7 @@ def _estimate(points: Iterable[tuple[int, float]]) -> tuple[dict[str, Any], _Fit
     first, last = curve.chance(data[0].x), curve.chance(data[-1].x)
     bounded = low is not None or high is not None
     if first >= 0.5 >= last and first > last and (bounded or first - last >= _CLEAR_FALL):
-        return summary | {
+        return {
             "horizon": rung_at(_middle(curve, data)),
             "horizon_low": low,
             "horizon_high": high,
@@ -170,14 +193,33 @@ def _estimate(points: Iterable[tuple[int, float]]) -> tuple[dict[str, Any], _Fit
 
     # A bound needs the fit and the last rung's own rows to agree, and a flat 50% to be ruled out.
     if min(first, last) > 0.5 and data[-1].share >= 0.5 and _beats_a_coin(data):
-        return summary | {"horizon_above": highest, "horizon_low": low}, None
+        return {"horizon_above": highest, "horizon_low": low}, None
     if max(first, last) < 0.5 and data[0].share <= 0.5 and _beats_a_coin(data):
-        return summary | {"horizon_below": lowest, "horizon_high": high}, None
-    return summary, None
+        return {"horizon_below": lowest, "horizon_high": high}, None
+    return {}, None
+
+
+def _rise(data: Sequence[Observation]) -> list[int] | None:
+    """A rung by which rows clearly fail, and a higher one by which they are clearly solved.
+
+    Each is found by Page's CUSUM test, which pools the evidence of neighbouring rungs.
+    """
+    rungs: list[int] = []
+    evidence = 0.0
+    for x, share, rows in data:
+        agreeing = share if rungs else 1 - share
+        gain = rows * (agreeing * math.log(3 / 2) + (1 - agreeing) * math.log(1 / 2))
+        evidence = max(0.0, evidence + gain)
+        if evidence > math.log(_CLEAR_ODDS):
+            rungs.append(round(2**x))
+            evidence = 0.0
+            if len(rungs) == 2:
+                return rungs
+    return None
 
 
 def _fit(data: Sequence[Observation]) -> _Fit:
-    """Fits all rungs alike, then again with most weight on those near the 50% point.
+    """Local logistic regression: fits all rungs alike, then with most weight near the 50% point.
 
     Real curves are lopsided: slips cost rows on easy rungs, and nothing is solved on hard ones.
     With equal weights, those far rungs drag the horizon down.
@@ -256,22 +298,23 @@ def _beats_a_coin(data: Sequence[Observation]) -> bool:
     return best - log_likelihood(data, Curve(0.0, 0.0)) > _ALLOWANCE
 
 
-def _correlation(rows: Sequence[tuple[int, float, float]], a: _Fit, b: _Fit) -> float:
-    """How far the two horizons err together: a row moves each by its weighted residual."""
-    together = 0.0
+def _pulls(points: Mapping[str, Point], found: _Fit) -> dict[str, float]:
+    """How far each question moves the horizon, which is its weighted residual."""
+    shares = defaultdict(list)
+    for rung, share in points.values():
+        shares[rung].append(share)
+    means = {rung: math.fsum(values) / len(values) for rung, values in shares.items()}
+    return {
+        question: found.focus[math.log2(rung)] * (share - means[rung])
+        for question, (rung, share) in points.items()
+    }
+
+
+def _correlation(a: Mapping[str, float], b: Mapping[str, float]) -> float:
+    """How far two horizons err together, through the questions that they share."""
+    together = math.fsum(a[question] * b[question] for question in a.keys() & b.keys())
     # Half a row of disagreement, so that equal replies to a few rows do not prove equal horizons.
-    alone_a = alone_b = 0.5
-    by_rung: dict[int, list[tuple[float, float]]] = defaultdict(list)
-    for rung, share_a, share_b in rows:
-        by_rung[rung].append((share_a, share_b))
-    for rung, pairs in by_rung.items():
-        x = math.log2(rung)
-        mean_a, mean_b = (math.fsum(shares) / len(pairs) for shares in zip(*pairs, strict=True))
-        for share_a, share_b in pairs:
-            pull_a, pull_b = a.focus[x] * (share_a - mean_a), b.focus[x] * (share_b - mean_b)
-            together += pull_a * pull_b
-            alone_a += pull_a**2
-            alone_b += pull_b**2
+    alone_a, alone_b = (0.5 + math.fsum(pull**2 for pull in side.values()) for side in (a, b))
     return together / math.sqrt(alone_a * alone_b)
 
 

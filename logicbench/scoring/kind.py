@@ -57,6 +57,9 @@ class Kind(ABC):
     puzzle_columns: ClassVar[tuple[str, ...]] = ()
     """Rows that agree in these ask the same question, so a horizon counts them as one."""
 
+    paired_groups: ClassVar[Mapping[str, str | None]] = {}
+    """The groups in which those rows differ. Each has the value that the others are compared with, if
+    the rows have it; else that is the first."""
     rates: ClassVar[tuple[Rate, ...]] = (ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
     """In the order that tables show them. The first is the headline."""
 
@@ -67,7 +70,7 @@ class Kind(ABC):
     """The columns that a signature quotes."""
 
     accepts_whole_cut_off: ClassVar[bool] = False
-    """Whether a cut-off reply counts if it is well formed. Not where a draft could pass for the answer."""
+    """Whether a truncated reply counts if it is well formed. Not where a draft could pass for the answer."""
 
     renderers: ClassVar[tuple[str, ...]] = ("template",)
     """Who may write its English in a run. The first is a task file's default."""

@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED
+
 UNREADABLE = "unreadable"
+MISSING, SKIPPED = "missing", "skipped"
+"""Beside a response's own causes: a file has no reply for the row, or a run never asked it."""
+
+NO_FAIR_REPLY = (TRUNCATED, REFUSED, FAILED, MISSING, SKIPPED)
+"""The statuses that say more about the set-up than about the model."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,3 @@ class Score:
         if self.answer is None:
             return str(self.failure_kind)
         return "correct" if self.correct else "wrong"
-
-
-MISSING, SKIPPED = "missing", "skipped"
-"""Beside a response's own causes: a file has no reply for the row, or a run never asked it."""

@@ -67,7 +67,7 @@ class OneCommand(Ladders):
         self.assertEqual(summary["by_depth"]["64"]["output_tokens"], 60)
         self.assertIn("number, depth 16: 4 of 4 solved", printed)
         self.assertIn("Stopped after depth 64, as nothing was solved", printed)
-        self.assertRegex(printed, r"output tokens\n(.*\n)+Horizon.*: \d+")
+        self.assertRegex(printed, r"solved\nHorizon.*: \d+(.*\n)+.*output tokens\n")
         self.assertIn("<svg", (self.out / "report.html").read_text())
 
 
@@ -86,6 +86,13 @@ class Stopping(Ladders):
         self.assertEqual(self.summary()["by_depth"]["16"]["solved"], 1)
         self.run_with(*SMALL)
         self.assertEqual((len(self.asked()), self.summary()["counts"]["skipped"]), (20, 0))
+
+    def test_close_rungs_must_be_empty_over_a_doubling(self):
+        rows = ladder("world-ladder", depth=(4, 5, 6, 7, 8, 12, 16, 20), families="number", count=8)
+        self.model(rows, lambda row: gold(row) if row["depth"] in (4, 7) else "Hmm.")
+        self.run_with("--rows", write_lines(self.here / "rows.jsonl", rows))
+        stop = {"rung": 16, "reason": "nothing was solved at 3 rungs in a row"}
+        self.assertEqual(self.summary()["stops"], {"number": stop})
 
     def test_a_rung_that_is_too_long_ends_the_climb_until_the_server_has_room(self):
         too_long = error(400, "This model's maximum context length is 2048 tokens.")
@@ -113,7 +120,7 @@ class Stopping(Ladders):
 
     def test_a_cut_off_reply_is_not_solved_though_it_looks_whole(self):
         self.model(small_rows(), lambda row: Said(gold(row), truncated=True))
-        self.assertIn("the token limit cut off 8 of the replies", self.run_with(*SMALL))
+        self.assertIn("the token limit truncated 8 of the replies", self.run_with(*SMALL))
         self.assertEqual(Counter(self.results("status")), {"truncated": 8, "skipped": 12})
 
 
@@ -148,10 +155,10 @@ class Constraints(Ladders):
     def test_both_tasks_climb_by_size(self):
         for task in ("solve", "explain"):
             self.start_afresh()
-            rows = ladder("constraint-ladder", task=task, size=(10, 12, 14, 16), count=12)
+            rows = ladder("constraint-ladder", task=task, size=(10, 20, 40, 50), count=12)
             self.model(rows, lambda row: gold(row) if row["size"] == 10 else "Hmm.")
             self.run_with(
-                "constraint-ladder", "--task", task, "--size", "10,12,14,16", "--count", 12
+                "constraint-ladder", "--task", task, "--size", "10,20,40,50", "--count", 12
             )
             self.assertEqual(
                 Counter(self.results("status")), {"correct": 3, "unreadable": 6, "skipped": 3}

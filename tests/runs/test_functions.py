@@ -26,7 +26,7 @@ def measured(summary):
     """Without what depends on how the model was reached."""
     if not isinstance(summary, dict):
         return summary
-    left_out = ("name", "solver", "tokens", "output_tokens")
+    left_out = ("name", "solver", "tokens", "output_tokens", "output_tokens_per_solved_step")
     return {key: measured(value) for key, value in summary.items() if key not in left_out}
 
 

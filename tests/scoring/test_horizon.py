@@ -1,12 +1,10 @@
 import json
 import math
 import random
-from collections import Counter
 
 from support import Case
 
-from benchmarks.horizon import DEPTHS, LADDERS, SCENARIOS, coverage, ratio_coverage
-from logicbench.configs import open_config
+from benchmarks.horizon import coverage, ratio_coverage
 from logicbench.scoring.horizon import (
     describe_horizon,
     describe_ratio,
@@ -16,9 +14,7 @@ from logicbench.scoring.horizon import (
 )
 
 FIGURES = ("horizon", "horizon_low", "horizon_high", "horizon_80")
-OVERALL, SIZES, ONE_FAMILY = (
-    LADDERS[f"{name} rows each"] for name in ("11 depths, 20", "6 sizes, 12", "11 depths, 4")
-)
+DEPTHS = [2**power for power in range(11)]
 
 
 def rows(solved, of=20, rungs=DEPTHS):
@@ -122,26 +118,33 @@ class Horizon(Case):
                 in_order = [rungs[0], *figures, rungs[-1]]
                 self.assertEqual(in_order, sorted(in_order), (rungs, shares))
 
-    def test_the_simulated_ladders_are_the_default_ones(self):
-        for name, simulated in [("world-ladder", OVERALL), ("constraint-ladder", SIZES)]:
-            ladder = open_config(name, {})
-            rungs = Counter(ladder.place_of(n)[0].rung for n in range(ladder.count))
-            rows_per_rung = simulated.families * simulated.rows_per_cell
-            self.assertEqual(rungs, dict.fromkeys(simulated.rungs, rows_per_rung))
+    def test_rows_that_rise_across_a_half_give_no_figure(self):
+        for solved, of, words in [
+            ([20, 20, 20, 20, 20, 0, 0, 0, 0, 20, 20], 20, "from 32 to 512"),
+            ([0, 0, 0, 0, 20, 20, 20, 0, 0, 0, 0], 20, "from 1 to 16"),
+            ([0, 0, 0, 0, 4, 4, 4, 0, 0, 0, 0], 4, "from 4 to 64"),
+        ]:
+            summary = horizon(rows(solved, of))
+            self.assertEqual(describe_horizon(summary), f"none (the curve rises {words})")
+            self.assertEqual({summary[key] for key in (*FIGURES, "horizon_below")}, {None})
+        slow_start = horizon(rows([14, 20, 20, 18, 10, 2, 0, 0, 0, 0, 0]))
+        self.assertAlmostEqual(slow_start["horizon"], 15, delta=2)
 
     def test_the_interval_covers_the_truth_at_the_default_count(self):
-        for name, ladder, widest in [
-            ("logistic", OVERALL, 2.6),
-            ("logistic", SIZES, 3.5),
-            ("logistic", ONE_FAMILY, 8),
-            ("constant error", OVERALL, 2.6),
-            ("constant error", SIZES, 3.5),
-            ("constant error", ONE_FAMILY, 8),
-        ]:
-            with self.subTest(name, ladder=ladder):
-                result = coverage(ladder, SCENARIOS[name], trials=500)
-                self.assertGreaterEqual(result.covered, 0.9)
-                self.assertLess(result.width, widest)
+        for design, widest in [("climb", 2.6), ("constraints, climb", 3.5), ("one family", 8)]:
+            for shape in ("logistic", "constant error"):
+                with self.subTest(shape, design=design):
+                    result = coverage(design, shape, 300)
+                    self.assertGreaterEqual(result.covered, 0.9)
+                    self.assertLess(result.width, widest)
+
+    def test_it_does_so_on_close_rungs_and_after_stopping_at_a_precision(self):
+        for design in ("close rungs", "50%"):
+            self.assertGreaterEqual(coverage(design, "constant error", 100).covered, 0.9, design)
+
+
+def ratio_of(a, b):
+    return horizon_ratio(dict(enumerate(a)), dict(enumerate(b)))
 
 
 class Ratio(Case):
@@ -149,10 +152,7 @@ class Ratio(Case):
         a = rows([20, 20, 18, 14, 10, 6, 2, 0, 0, 0, 0])
         b = rows([20, 20, 19, 16, 12, 8, 4, 1, 0, 0, 0])
         shuffled = sorted(random.Random(0).sample(b, len(b)), key=lambda point: point[0])
-        paired, unpaired = (
-            horizon_ratio((rung, x, y) for (rung, x), (_, y) in zip(a, other, strict=True))
-            for other in (b, shuffled)
-        )
+        paired, unpaired = (ratio_of(a, other) for other in (b, shuffled))
         self.assertEqual(paired["ratio"], horizon(b)["horizon"] / horizon(a)["horizon"])
         self.assertEqual(paired["ratio"], unpaired["ratio"])
         self.assertTrue(unpaired["ratio_low"] < 1 < paired["ratio_low"])
@@ -160,15 +160,15 @@ class Ratio(Case):
 
     def test_equal_replies_do_not_prove_equal_horizons(self):
         points = rows([20, 20, 18, 14, 10, 6, 2, 0, 0, 0, 0])
-        result = horizon_ratio((rung, share, share) for rung, share in points)
+        result = ratio_of(points, points)
         self.assertTrue(result["ratio_low"] < result["ratio"] == 1 < result["ratio_high"])
 
     def test_it_needs_two_horizons(self):
-        result = horizon_ratio((rung, share, 1.0) for rung, share in rows([20] * 5 + [0] * 6))
+        result = ratio_of(rows([20] * 5 + [0] * 6), rows([20] * 11))
         self.assertEqual((result["ratio"], result["b"]["horizon_above"]), (None, 1024))
         self.assertIn("needs two horizons", describe_ratio(result))
 
     def test_the_interval_covers_the_truth(self):
         for shared in (0, 0.9):
-            result = ratio_coverage(OVERALL, SCENARIOS["constant error"], shared, trials=150)
+            result = ratio_coverage("climb", shared, 150)
             self.assertGreaterEqual(result.covered, 0.9)

@@ -9,7 +9,7 @@ from statistics import fmean
 from support import Case, worlds
 
 import logicbench
-from logicbench.audit.lazy_provers import lazy_proofs
+from logicbench.audit.lazy_provers import LazyProvers
 from logicbench.integrations.rewards import make_reward
 from logicbench.worlds.grading import closeness, review
 from worlds.samples import (
@@ -40,6 +40,19 @@ def earns(row, answer, proof, **terms):
 
 def all_ids(row):
     return [statement["id"] for statement in json.loads(row["statements"])]
+
+
+def lazy_proofs(row):
+    """The ids that each lazy prover cites. One that cites the last k lines does so for many k."""
+    provers = LazyProvers(read_record(row))
+    citations = provers.fixed()
+    for name, lines in provers.tails().items():
+        k = 1
+        while k < len(lines):
+            citations[name, k] = lines[-k:]
+            k += 1 if k < 16 else k // 2
+        citations[name, k] = lines
+    return {name: provers.ids(citation) for name, citation in citations.items()}
 
 
 class Values(Case):

@@ -95,6 +95,7 @@ class ConstraintLadderSource(Ladder):
     columns = COLUMNS
     accepted = SHARED | PARAMETERS
     version = VERSION
+    limits = (SMALLEST, LARGEST)
 
     def read(self, given: Mapping[str, Any]) -> None:
         self.parameters = ConstraintLadderParameters.read(given)

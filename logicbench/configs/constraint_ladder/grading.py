@@ -32,6 +32,7 @@ MINIMAL_RATE = Rate(
     "minimal_rate",
     "minimal",
     "The conflict is right, and none of its rules can be dropped. Over all rows.",
+    counts_skipped=True,
 )
 
 _RULE_LINE = re.compile(r"^\[(R\d+)\] (.*)", re.M)

@@ -140,6 +140,7 @@ class WorldLadderSource(Ladder):
     columns = COLUMNS
     accepted = SHARED | PARAMETERS
     version = VERSION
+    limits = (1, MOST_DEPTH)
 
     def read(self, given: Mapping[str, Any]) -> None:
         self.parameters = WorldLadderParameters.read(given)

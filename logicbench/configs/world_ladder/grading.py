@@ -24,6 +24,7 @@ class WorldLadderKind(ProvedKind):
     rung = "depth"
     # A larger context only adds to the same world, so `context` is not among these.
     puzzle_columns = ("family", "depth", "seed", "split", "index")
+    paired_groups = {"context": None}
     rates = (SOLVED, ACCURACY, PROOF_ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
     compared = (SOLVED, ACCURACY)
     sizes = {"tokens_per_prompt": "tokens"}
