@@ -10,6 +10,7 @@ reads RENDERER_* instead.
 """
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,16 +23,21 @@ from logicbench.runs.estimate import dry_run_tables, estimate
 from logicbench.runs.renderer import RenderedFrom
 from logicbench.runs.tasks import open_task
 
-_TASK_KEYS = (
-    *("system", "max_tokens", "temperature", "samples", "all_rungs"),
-    *("precision", "budget", "price", "reasoning_effort"),
-    *("mode", "repair_rounds", "render_chunk_size"),
+_REQUEST_KEYS = ("system", "max_tokens", "temperature", "reasoning_effort", "samples", "mode")
+_RUN_KEYS = (
+    *("precision", "budget", "price", "all_rungs"),
+    *("repair_rounds", "feedback", "render_chunk_size"),
 )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("what", nargs="?", metavar="CONFIG|TASK", help="such as world-ladder, or a JSON task file")
+    add(
+        "what",
+        nargs="?",
+        metavar="CONFIG|TASK",
+        help="such as world-ladder, or a task file, whose keys flags override",
+    )
     add("--model", metavar="NAME", help="default: SOLVER_MODEL")
     add("--base-url", metavar="URL", help="such as https://host/v1 (default: SOLVER_BASE_URL)")
     add("--out", type=Path, metavar="DIR", help="the run's folder (default: one under runs/)")
@@ -39,29 +45,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--concurrency", type=int, metavar="N", help="requests at a time (default: 4)")
     add("--dry-run", action="store_true", help="print the size of the requests, and send none")
 
-    add = parser.add_argument_group(
-        "when to stop; with either, the run chooses its rungs"
-    ).add_argument
+    add = parser.add_argument_group("when to stop").add_argument
     add("--precision", metavar="SHARE", help="such as 20%%: the interval's reach on each side")
     add("--budget", metavar="AMOUNT", help="tokens, such as 2m, or dollars, such as 5usd")
     add("--price", metavar="IN,OUT", help="dollars for a million tokens, such as 0.15,0.60")
 
-    add = parser.add_argument_group("how to ask; these override a task file").add_argument
-    add("--system", metavar="TEXT", help="a system message")
-    add("--max-tokens", type=int, metavar="N", help="the limit for a reply (default: the server's)")
-    add("--temperature", type=float, metavar="T", help="default: the server's")
-    add("--reasoning-effort", metavar="WORD", help="such as low or high (default: the server's)")
-    add("--samples", type=int, metavar="N", help="requests for each row (default: 1)")
-    add("--all-rungs", action="store_true", default=None, help="never stop a climb early")
-    add("--mode", metavar="MODE", help="direct, or asp to ask for a clingo program")
+    add("--all-rungs", action="store_true", default=None, help="never stop a plain climb early")
+
+    add_request_flags(parser)
+    add = parser.add_argument_group("solver programs, and retold worlds").add_argument
     add("--repair-rounds", type=int, metavar="N", help="how often a failed program goes back")
+    add("--feedback", metavar="KIND", help="with no answer set: core, or generic (default: core)")
     add("--render-chunk-size", type=int, metavar="N", help="statements in each renderer request")
     add("--rendered-from", type=Path, metavar="DIR", help="solve what another run rendered")
     options.add_row_flags(parser)
 
 
+def add_request_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("how to ask").add_argument
+    add("--system", metavar="TEXT", help="a system message")
+    add("--max-tokens", type=int, metavar="N", help="the limit for a reply (default: the server's)")
+    add("--temperature", type=float, metavar="T", help="default: the server's")
+    add("--reasoning-effort", metavar="WORD", help="such as low or high (default: the server's)")
+    add("--samples", type=int, metavar="N", help="requests for each row (default: 1)")
+    add("--mode", metavar="MODE", help="direct; reasoned, to reason first; or asp, for a program")
+
+
+def request_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The task's keys for those flags."""
+    return _given(arguments, _REQUEST_KEYS)
+
+
 def run(arguments: argparse.Namespace) -> int:
-    config, settings = _config(arguments), _settings(arguments)
+    config = _config(arguments)
+    settings = _given(arguments, _REQUEST_KEYS + _RUN_KEYS) | options.generation_parameters(
+        arguments
+    )
     if arguments.dry_run:
         task = open_task(config, arguments.rows, settings)
         borrowed = arguments.rendered_from and RenderedFrom(arguments.rendered_from, task.source)
@@ -93,6 +112,5 @@ def _config(arguments: argparse.Namespace) -> str | None:
     return what
 
 
-def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    given = {key: value for key in _TASK_KEYS if (value := getattr(arguments, key)) is not None}
-    return given | options.generation_parameters(arguments)
+def _given(arguments: argparse.Namespace, keys: Sequence[str]) -> dict[str, Any]:
+    return {key: value for key in keys if (value := getattr(arguments, key)) is not None}

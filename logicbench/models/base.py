@@ -46,6 +46,14 @@ class Sampling:
         n = self.extra_body.get("n")
         return n if isinstance(n, int) and n > 1 else 1
 
+    def chat_fields(self, sample: int) -> dict[str, Any]:
+        """What it adds to a request in the chat style."""
+        fields = {name: value for name, value in vars(self).items() if value is not None}
+        fields |= fields.pop("extra_body")
+        if isinstance(fields.get("seed"), int):  # or else every sample would be the same
+            fields["seed"] += sample
+        return fields
+
 
 class Request(NamedTuple):
     name: str  # which of its row's requests this is; saved responses are found by it

@@ -159,19 +159,18 @@ class Client:
 
     def _arguments(self, request: Request, delivery: _Delivery) -> dict[str, Any]:
         settings, sampling = self._settings, self._sampling
-        limits = {"temperature": sampling.temperature, self._limit_field: sampling.max_tokens}
-        fields: dict[str, Any] = {
-            name: value for name, value in limits.items() if value is not None
-        }
+        fields = sampling.chat_fields(request.sample)
+        if sampling.max_tokens is not None:
+            fields.setdefault(self._limit_field, fields.pop("max_tokens"))
+        if sampling.reasoning_effort and settings.api_style == RESPONSES:
+            fields["reasoning"] = {
+                "effort": fields.pop("reasoning_effort"),
+                **fields.get("reasoning", {}),
+            }
         if delivery is not _Delivery.WHOLE:
             fields["stream"] = True
         if delivery is _Delivery.COUNTED_STREAM:
-            fields["stream_options"] = {"include_usage": True}
-        if sampling.reasoning_effort and settings.api_style == RESPONSES:
-            fields["reasoning"] = {"effort": sampling.reasoning_effort}
-        elif sampling.reasoning_effort:
-            fields["reasoning_effort"] = sampling.reasoning_effort
-        fields |= sampling.extra_body
+            fields.setdefault("stream_options", {"include_usage": True})
         if request.one_choice:
             fields.pop("n", None)
         if settings.enable_thinking is not None:

@@ -1,5 +1,6 @@
 """A results folder: `results.jsonl` with one line for each reply, and `summary.json`. Scoring and runs write one."""
 
+import contextlib
 import json
 import os
 from collections.abc import Iterator
@@ -13,12 +14,16 @@ from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, read_versioned, write_whole
 from logicbench.core.records import read_records
+from logicbench.replies.responses import FAILED
 from logicbench.results.grading import answer_hash
+from logicbench.scoring.kind import Explanation, Kind
 from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.scores import SKIPPED, Score
+from logicbench.scoring.scores import MISSING, SKIPPED, Score
 
 RESULTS_VERSION = 2
 RESULTS, SUMMARY = "results.jsonl", "summary.json"
+
+_LONGEST_PROMPT = 200_000  # characters, of one that is kept beside a failure
 
 Result = dict[str, Any]
 AnyPath = str | os.PathLike[str]
@@ -38,9 +43,20 @@ def result_line(row: Row, reply: object, score: Score, outcome: Outcome, sample:
         **vars(score),
         "parse_error": score.reason if score.answer is None else None,
         "reply": reply if isinstance(reply, str | None) else json.dumps(reply, default=str),
-        "details": kind.explain(row, score) if needs_explaining else None,
+        "details": _details(kind, row, score) if needs_explaining else None,
         "outcome": asdict(outcome),
     }
+
+
+def _details(kind: Kind, row: Row, score: Score) -> Explanation:
+    details = kind.explain(row, score)
+    with contextlib.suppress(InputError):  # a row can be scored without its English
+        if (
+            score.status not in (FAILED, MISSING)
+            and len(text := kind.prompt(row)) <= _LONGEST_PROMPT
+        ):
+            details["prompt"] = text
+    return details
 
 
 def write_summary(folder: Path, name: str, summary: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,9 @@ class Attempt:
     output: Output  # the model's last reply
     output_tokens: int = 0  # of all its replies
     too_long: bool = False  # why the request failed
+    is_reasoned: bool = False  # it was asked to reason before the answer
     # In the asp mode:
+    repairs: int = 0  # how often a program went back
     programs: tuple[str, ...] = ()  # the status of each that was run
     result: Mapping[str, Any] | None = None  # of the program in `output`, if that was run
     well_formed: bool = False  # `output` is a program and nothing else
@@ -26,13 +28,23 @@ class Attempt:
 
     def grade(self, row: Row) -> Score:
         if self.result is None:
-            return grade(row, self.output)
+            score = grade(row, self.output)
+            if self.is_reasoned and score.answer is not None:
+                return replace(score, well_formed=_ends_well(row, self.output.reply))
+            return score
         if "error" in self.result:
             return replace(
                 grade(row, Output(None)), reason=f"the program failed: {self.result['error']}"
             )
         answer = Output(self.result.get("assignment", "unsatisfiable"))
         return replace(grade(row, answer), well_formed=self.well_formed)
+
+
+def _ends_well(row: Row, reply: object) -> bool:
+    """Whether the reply's last JSON object, or else its last line, is a well formed answer."""
+    text = str(reply).strip()
+    start = text.rfind("{") if text.endswith("}") else text.rfind("\n") + 1
+    return grade(row, Output(text[start:] if isinstance(reply, str) else reply)).well_formed
 
 
 def request_name(step: str, sample: int, choice: int = 0) -> str:

@@ -25,7 +25,7 @@ OUTPUTS = {role: f"{role}-outputs.jsonl" for role in ROLES}
 
 _OUR_FILES = (SKELETONS, RESULTS, SUMMARY, RENDERED, PROGRAMS, *OUTPUTS.values())
 _HIDDEN = "skeleton_version program entities initial_state final_state checks attempts".split()
-_FIRST_RELEASE = {"system": None}  # what its tasks meant by the settings that they lacked
+_ONCE_IMPLIED = {"system": None, "feedback": "core"}  # what tasks meant before they had these
 
 
 class RunFolder:
@@ -125,7 +125,7 @@ def _check_same_rows(folder: RunFolder, given: GivenRows) -> None:
 
 def changes_between(old: Manifest, new: Manifest) -> Iterator[Change]:
     new = json.loads(json.dumps(new))  # with lists in place of tuples, as `old` was read
-    old_task = _FIRST_RELEASE | old.get("task", {})
+    old_task = _ONCE_IMPLIED | old.get("task", {})
     for key, value in new["task"].items():
         if key.endswith("_request"):
             yield from _differences(key, old_task.get(key), value)

@@ -15,6 +15,7 @@ from logicbench.replies.text import visible_or_nothing
 from logicbench.results.grading import score
 from logicbench.runs.asking import Ask
 from logicbench.runs.attempts import Attempt, request_name
+from logicbench.runs.tasks import CORE, Task
 
 Execute = Callable[[str, str], Awaitable[dict[str, Any]]]
 """Takes the request's name and a program, and gives what `run_program` does."""
@@ -75,7 +76,7 @@ async def follow_program(
     choice: int,
     ask: Ask,
     execute: Execute,
-    repair_rounds: int,
+    task: Task,
 ) -> Attempt:
     """Runs the program in `output`, which is one choice of the reply to `first`, and its repairs."""
     messages, name = first.messages, request_name("program", sample, choice)
@@ -91,7 +92,7 @@ async def follow_program(
         result = await execute(name, draft.text if draft.program is None else draft.program)
         programs = (*attempt.programs, result["status"])
         # An answer set is final, right or wrong: to ask again would tell the model which.
-        if result["status"] == "solved" or repairs == repair_rounds:
+        if result["status"] == "solved" or repairs == task.repair_rounds:
             return replace(attempt, programs=programs, result=result, well_formed=draft.well_formed)
 
         repairs += 1
@@ -99,11 +100,11 @@ async def follow_program(
         messages = [
             *messages,
             {"role": "assistant", "content": draft.text or "(nothing)"},
-            {"role": "user", "content": _feedback(result)},
+            {"role": "user", "content": _feedback(result, task.feedback)},
         ]
-        output = (await ask(Request(name, messages)))[0]
+        output = (await ask(Request(name, messages, sample=sample)))[0]
         tokens = attempt.output_tokens + output.output_tokens
-        attempt = Attempt(output, output_tokens=tokens, programs=programs)
+        attempt = Attempt(output, output_tokens=tokens, programs=programs, repairs=repairs)
 
 
 def _read(reply: str | None) -> _Draft:
@@ -122,12 +123,12 @@ def _stands_by_it(row: Row, draft: _Draft) -> bool:
     return draft.program is None and score(row, draft.text).answer == UNSAT
 
 
-def _feedback(result: dict[str, Any]) -> str:
+def _feedback(result: dict[str, Any], kind: str) -> str:
     """Made from what clingo says of the program alone, so it holds nothing of the spec or label."""
     if "error" in result:
         return f"The program failed: {result['error']}\n\n{_AGAIN}"
     lines = ["The program has no answer set."]
-    if core := result["core"]:
+    if kind == CORE and (core := result["core"]):
         lines.append(
             "These of its rules cannot all hold, and none of them can be dropped from the conflict:"
         )

@@ -60,7 +60,7 @@ def _notes(kind: Kind, summary: Mapping[str, Any]) -> Iterator[str]:
             f"{rendering['replaced']:,} replaced by our own English."
         )
     if programs := summary["programs"]:
-        yield f"Programs: {describe_counts(programs)}."
+        yield f"Programs: {describe_counts(programs)}. Mean repairs: {summary['mean_repairs']:.2f}."
     for role, used in summary["tokens"].items():
         if used["responses"]:
             yield _usage(role, used)

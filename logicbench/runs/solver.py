@@ -15,12 +15,20 @@ from logicbench.runs.attempts import Attempt, request_name
 from logicbench.runs.journal import Journal
 from logicbench.runs.programs import follow_program, program_prompt
 from logicbench.runs.sandbox import run_program
-from logicbench.runs.tasks import ASP, Task
+from logicbench.runs.tasks import ASP, REASONED, Task
 from logicbench.runs.threads import together
+
+_REASON_FIRST = (
+    "One change to that format: first reason step by step, and only then end your reply with the "
+    "answer, in the form given above."
+)
 
 
 def first_messages(row: Row, task: Task) -> Messages:
-    question = {"role": "user", "content": program_prompt(row) if task.mode == ASP else prompt(row)}
+    text = program_prompt(row) if task.mode == ASP else prompt(row)
+    if task.mode == REASONED:
+        text += f"\n\n{_REASON_FIRST}"
+    question = {"role": "user", "content": text}
     return [{"role": "system", "content": task.system}, question] if task.system else [question]
 
 
@@ -42,7 +50,7 @@ class Solver:
     async def _sample(self, row: Row, sample: int) -> list[Attempt]:
         wants_program = self._task.mode == ASP
         name = request_name("program" if wants_program else "answer", sample)
-        request = Request(name, first_messages(row, self._task), one_choice=False)
+        request = Request(name, first_messages(row, self._task), one_choice=False, sample=sample)
         try:
             outputs = await self._asker.ask(row["id"], request)
         except Unanswered as reason:
@@ -53,7 +61,10 @@ class Solver:
                 for choice, output in enumerate(outputs)
             )
         choices = [choice for output in outputs for choice in samples_in(row, output)]
-        return [Attempt(choice, output_tokens=choice.output_tokens) for choice in choices]
+        return [
+            Attempt(choice, choice.output_tokens, is_reasoned=self._task.mode == REASONED)
+            for choice in choices
+        ]
 
     async def _follow(
         self, row: Row, request: Request, output: Output, sample: int, choice: int
@@ -67,7 +78,7 @@ class Solver:
                 choice=choice,
                 ask=partial(self._asker.ask, row["id"]),
                 execute=partial(self._execute, row["id"]),
-                repair_rounds=self._task.repair_rounds,
+                task=self._task,
             )
         except Unanswered as reason:
             return _failed(reason)

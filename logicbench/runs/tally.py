@@ -21,6 +21,7 @@ from logicbench.runs.plans import Endings
 from logicbench.runs.tasks import ASP, TEMPLATE, Task
 from logicbench.scoring.outcomes import CHOSEN_RUNGS, Outcome
 from logicbench.scoring.scores import SKIPPED, Score
+from logicbench.scoring.statistics import mean
 from logicbench.scoring.summary import Summary, summarize
 
 _STATUSES = ("correct", "wrong", "unreadable", TRUNCATED, REFUSED, FAILED)
@@ -54,6 +55,7 @@ class Tally:
         self._tokens_by_rung = Counter[str]()
         self._rendering = Counter[str]()
         self._programs = Counter[str]()
+        self._repairs: list[int] = []  # of each sample that wrote a program
         self._too_long, self._other_failures = _Failures(), _Failures()
 
     def add(self, position: int, row: Row, attempts: Sequence[Attempt]) -> Endings:
@@ -106,6 +108,7 @@ class Tally:
         summary["warnings"] += [warning for role in ROLES for warning in askers[role].warnings()]
         summary["rendering"] = dict(self._rendering) or None
         summary["programs"] = dict(sorted(self._programs.items())) or None
+        summary["mean_repairs"] = mean(self._repairs)
         if self._kind.rung:
             for rung, part in summary[f"by_{self._kind.rung}"].items():
                 part["output_tokens"] = self._tokens_by_rung[rung]
@@ -136,6 +139,8 @@ class Tally:
     def _count_sample(self, attempt: Attempt, graded: Outcome) -> str:
         """Gives its ending."""
         self._programs.update(attempt.programs)
+        if attempt.programs:
+            self._repairs.append(attempt.repairs)
         if self._kind.rung:
             rung = graded.groups[self._kind.rung]
             self._tokens_by_rung[rung] += attempt.output_tokens
@@ -197,6 +202,8 @@ class Tally:
             yield f"api_style:{solver['api_style']}"
         if task.mode == ASP:
             yield f"program_limits:{task.program_seconds}s,{task.program_megabytes}MB"
+        if task.repair_rounds:
+            yield f"feedback:{task.feedback}"
 
 
 def _digest(text: str) -> str:

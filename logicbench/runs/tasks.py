@@ -24,7 +24,8 @@ from logicbench.runs.spending import Budget, Price
 TASK_VERSION = 1
 MOST_ROWS_IN_A_RUN = 1_000_000
 TEMPLATE = "template"
-DIRECT, ASP = "direct", "asp"
+DIRECT, REASONED, ASP = "direct", "reasoned", "asp"
+CORE, GENERIC = FEEDBACKS = ("core", "generic")
 
 Settings = Mapping[str, Any]
 """The keys of a task file."""
@@ -39,6 +40,7 @@ class Task:
     render_chunk_size: int
     mode: str
     repair_rounds: int
+    feedback: str
     program_seconds: int
     program_megabytes: int
     system: str | None
@@ -181,12 +183,16 @@ def _task(source: Source, settings: Settings) -> Task:
         raise InputError(f"all_rungs must be true or false; got {shown(all_rungs)}")
     precision, budget = settings.get("precision"), settings.get("budget")
     price = None if settings.get("price") is None else Price.read(settings["price"])
+    modes = source.kind.modes
+    if source.kind.accepts_whole_cut_off:  # as its prompt asks for the answer alone
+        modes += (REASONED,)
     task = Task(
         source=source,
         renderer=choice("renderer", source.kind.renderers),
         render_chunk_size=number("render_chunk_size", 60, low=1),
-        mode=choice("mode", source.kind.modes),
+        mode=choice("mode", modes),
         repair_rounds=number("repair_rounds", 0, low=0, high=20),
+        feedback=choice("feedback", FEEDBACKS),
         program_seconds=number("program_seconds", 10, low=1, high=3600),
         program_megabytes=number("program_megabytes", 1024, low=256, high=1_000_000),
         system=system or None,
@@ -199,6 +205,8 @@ def _task(source: Source, settings: Settings) -> Task:
     )
     if task.repair_rounds and task.mode != ASP:
         raise InputError('repair_rounds needs "mode": "asp", or --mode asp')
+    if task.feedback != CORE and not task.repair_rounds:
+        raise InputError("feedback is for a repair, so it needs repair_rounds of 1 or more")
     if task.chooses_rungs and not isinstance(source, Ladder):
         ladders = [name for name, config in CONFIGS.items() if issubclass(config, Ladder)]
         raise InputError(

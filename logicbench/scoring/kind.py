@@ -12,6 +12,15 @@ Line = tuple[str, str | None]
 """An id and its sentence in the prompt, or None if the prompt has no such id."""
 
 
+class Grid(TypedDict):
+    """A Latin square as a reply leaves it. A cell is known by its row and column, from 0."""
+
+    values: list[list[str | None]]  # None where it is still empty
+    filled: list[tuple[int, int]]  # by the reply; the others are clues
+    clashing: list[tuple[int, int]]
+    clash: str | None  # the first one, in words
+
+
 class Explanation(TypedDict, total=False):
     """All that a report shows of a failure, so that it needs no rows. It shows the keys that are set."""
 
@@ -21,6 +30,9 @@ class Explanation(TypedDict, total=False):
     cited: list[Line]  # what the reply cites
     notes: dict[str, str]  # by id: the value after that step, or what is wrong with citing it
     withdrawals: list[Line]  # the statements that withdraw what the reply cites
+    slip: Line | None  # the statement of the gold proof at which the reply's chain leaves it
+    grid: Grid
+    prompt: str  # the whole of it, unless it is very long
     violations: list[str]
     more: int  # cited lines or violations that were left out
     witness: dict[str, Any] | None  # a right assignment
