@@ -13,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple
 
+from logicbench.configs.ladder import Ladder
 from logicbench.runs.search import plan_for
 from logicbench.runs.spending import Ledger
 from logicbench.runs.tasks import Task, open_task
@@ -104,8 +105,8 @@ def _task(design: str) -> Task:
 def simulate(task: Task, shape: Shape, truth: float, luck: Callable[[str], float]) -> Trial:
     """`luck` gives a draw for each name. Half of a row's further samples repeat its first draw."""
     kind, plan = task.source.kind, plan_for(task, Ledger(), lambda _: None)
-    families = list(vars(task.source)["parameters"].cells())
-    numbers = list(dict.fromkeys(cell._asdict()[kind.groups[0]] for cell in families))
+    assert isinstance(task.source, Ladder)
+    numbers = list(dict.fromkeys(cell._asdict()[kind.groups[0]] for cell in task.source.cells))
     scale = truth / _half_way(shape.curve, len(numbers))
     points, indexes, tokens = {}, Counter[tuple[str, int]](), 0
 
@@ -158,11 +159,13 @@ def _trials(task: Task, shape: Shape, ends: tuple[float, float], count: int) -> 
 
 
 class Coverage(NamedTuple):
-    covered: float  # the share of trials
+    covered: float  # the share of the trials that gave a figure or a bound
     width: float  # the median of high / low
+    silent: float  # the share of trials that gave neither
 
     def __str__(self) -> str:
-        return f"{self.covered:.1%}, {self.width:.2g}"
+        silent = f" ({self.silent:.0%} none)" if self.silent >= 0.005 else ""
+        return f"{self.covered:.1%}, {self.width:.2g}{silent}"
 
 
 def _width(results: Iterable[Mapping[str, Any]], key: str) -> float:
@@ -173,17 +176,13 @@ def _width(results: Iterable[Mapping[str, Any]], key: str) -> float:
 def coverage(design: str, shape: str, count: int) -> Coverage:
     trials = _trials(_task(design), SHAPES[shape], DESIGNS[design].horizons, count)
     results = [horizon(trial.points.values()) for trial in trials]
-    covered = map(_covers, results, [trial.truth for trial in trials])
-    return Coverage(statistics.fmean(covered), _width(results, "horizon"))
-
-
-def _covers(summary: Mapping[str, Any], truth: float) -> bool:
-    """A missing end is open. A result with neither a figure nor a bound counts as a miss."""
-    if summary["horizon"] is None and not (summary["horizon_above"] or summary["horizon_below"]):
-        return False
-    low = summary["horizon_low"] or summary["horizon_above"] or 0
-    high = summary["horizon_high"] or summary["horizon_below"] or math.inf
-    return bool(low <= truth <= high)
+    covered = []
+    for result, trial in zip(results, trials, strict=True):
+        if result["horizon"] or result["horizon_above"] or result["horizon_below"]:
+            low = result["horizon_low"] or result["horizon_above"] or 0
+            high = result["horizon_high"] or result["horizon_below"] or math.inf
+            covered.append(low <= trial.truth <= high)
+    return Coverage(statistics.fmean(covered), _width(results, "horizon"), 1 - len(covered) / count)
 
 
 def plain_logistic_coverage(design: str, shape: str, count: int) -> float:
@@ -215,7 +214,7 @@ def ratio_coverage(design: str, shared: float, count: int) -> Coverage:
             results.append(result)
             low, high = result["ratio_low"] or 0, result["ratio_high"] or math.inf
             covered.append(low <= b.truth / a.truth <= high)
-    return Coverage(statistics.fmean(covered), _width(results, "ratio"))
+    return Coverage(statistics.fmean(covered), _width(results, "ratio"), 1 - len(results) / count)
 
 
 def cost(settings: Mapping[str, Any], count: int) -> tuple[float, float]:
@@ -257,12 +256,14 @@ def main(count: int) -> int:
             for design, job in jobs.items():
                 if DESIGNS[design].has_target and job.result().covered < LEAST_COVERAGE:
                     missed.append(f"{shape} at {design}")
-        for shared in (0, 0.9):
-            jobs = {
-                design: pool.submit(ratio_coverage, design, shared, count) for design in DESIGNS
-            }
-            _print_row(
-                [f"ratio, {shared:.0%} shared luck", *(job.result() for job in jobs.values())]
+        ratios = {
+            (design, shared): pool.submit(ratio_coverage, design, shared, count)
+            for design in ("50%", "climb")
+            for shared in (0, 0.9)
+        }
+        for (design, shared), job in ratios.items():
+            print(
+                f"The ratio of two horizons, at {design} with {shared:.0%} shared luck: {job.result()}"
             )
     for shape in ("constant error", "slips"):
         plain = [

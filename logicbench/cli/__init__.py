@@ -18,6 +18,7 @@ _COMMANDS = {
     "show": "print one row and its worked solution",
     "run": "ask a model, and score it: on a ladder, up to its horizon",
     "score": "score a file of replies",
+    "rescore": "check that a run's results follow from its replies",
     "compare": "test whether two models differ",
     "report": "write an HTML page of rates and failures",
     "certify": "check labels, proofs and English independently",

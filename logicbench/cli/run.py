@@ -10,6 +10,7 @@ reads RENDERER_* instead.
 """
 
 import argparse
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
 from logicbench.models.endpoint import Endpoint
 from logicbench.runs import api
-from logicbench.runs.estimate import dry_run_tables, estimate
+from logicbench.runs.estimate import dry_run
 from logicbench.runs.renderer import RenderedFrom
 from logicbench.runs.tasks import open_task
 
@@ -43,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="the run's folder (default: one under runs/)")
     add("--label", metavar="NAME", help="what reports call the model (default: the folder's name)")
     add("--concurrency", type=int, metavar="N", help="requests at a time (default: 4)")
-    add("--dry-run", action="store_true", help="print the size of the requests, and send none")
+    add("--dry-run", action="store_true", help="print what it would take, and send nothing")
 
     add = parser.add_argument_group("when to stop").add_argument
     add("--precision", metavar="SHARE", help="such as 20%%: the interval's reach on each side")
@@ -82,9 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments
     )
     if arguments.dry_run:
-        task = open_task(config, arguments.rows, settings)
-        borrowed = arguments.rendered_from and RenderedFrom(arguments.rendered_from, task.source)
-        print(dry_run_tables(task, estimate(task, borrowed)))
+        print(_dry_run(config, settings, arguments))
         return 0
     result = api.run(
         Endpoint(arguments.model, arguments.base_url),
@@ -98,6 +97,18 @@ def run(arguments: argparse.Namespace) -> int:
     )
     print(result)
     return 1 if result.unfinished else 0
+
+
+def _dry_run(config: str | None, settings: dict[str, Any], arguments: argparse.Namespace) -> str:
+    task, borrowed = open_task(config, arguments.rows, settings), None
+    if arguments.rendered_from:
+        borrowed = RenderedFrom(arguments.rendered_from)
+        borrowed.identity(task.source)  # refuses a wrong folder
+    out, model = arguments.out, arguments.model or os.environ.get("SOLVER_MODEL")
+    if model and not out:
+        name = arguments.label or model
+        out = api.default_folder(config, arguments.rows, task, Endpoint(arguments.model), name)
+    return dry_run(task, out, model, borrowed)
 
 
 def _config(arguments: argparse.Namespace) -> str | None:

@@ -12,6 +12,9 @@ from logicbench.replies.responses import FAILED, REFUSED, Output, read_response
 
 Messages = Sequence[Mapping[str, str]]
 
+TOO_LONG, NO_ROOM = "too_long", "no_room"
+"""Why a request may fail at any try: its prompt does not fit, or does not fit beside `max_tokens`."""
+
 LONGEST_MESSAGE = 1000
 SHORTEST_SECRET = 8
 """A shorter key is a placeholder such as "EMPTY", which a reply may hold."""
@@ -71,7 +74,7 @@ class Response:
     """How one request ended.
 
     `saved` is what a run's folder keeps. It holds an endpoint's whole `response`, a function's
-    `outputs`, a `refusal` of the prompt, or an `error`, which may be that the prompt is `too_long`.
+    `outputs`, a `refusal` of the prompt, or an `error`.
     """
 
     saved: Mapping[str, Any]
@@ -96,13 +99,18 @@ class Response:
         """If one choice failed, the whole request must be sent again."""
         return next((output for output in self.outputs if output.cause == FAILED), None)
 
+    @property
+    def ending(self) -> str:
+        """Of a failure."""
+        return next((why for why in (NO_ROOM, TOO_LONG) if self.saved.get(why)), FAILED)
+
 
 class Unanswered(Exception):
     """The request failed, or was not sent. The next run may ask again."""
 
-    def __init__(self, reason: str, *, too_long: bool = False) -> None:
+    def __init__(self, reason: str, ending: str = FAILED) -> None:
         super().__init__(reason)
-        self.too_long = too_long
+        self.ending = ending
 
 
 class Traffic:

@@ -6,9 +6,11 @@ import os
 from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 import openai
 
+from logicbench.core.errors import InputError
 from logicbench.models.base import SHORTEST_SECRET, Request, Response, Sampling, without_keys
 from logicbench.models.endpoint import RESPONSES, EndpointSettings
 from logicbench.models.faults import RequestError, RequestFault, failure_in, refusal
@@ -198,17 +200,30 @@ class Client:
 
 
 def _client(settings: EndpointSettings) -> openai.AsyncOpenAI:
+    url = urlsplit(settings.base_url)
     # The SDK would add headers from these, meant for OpenAI, to requests for any other provider.
     names = [name for name in os.environ if name.startswith("OPENAI_")]
+    if settings.is_loopback:  # a proxy's loopback is not ours
+        names += [name for name in os.environ if name.lower().endswith("_proxy")]
     ambient = {name: os.environ.pop(name) for name in names}
     try:
         return openai.AsyncOpenAI(
             api_key=settings.api_key or "none",
-            base_url=settings.base_url,
+            base_url=url._replace(query="").geturl(),
+            default_query=dict(parse_qsl(url.query)),  # such as Azure's api-version
             timeout=None,
             max_retries=0,  # its retries would multiply ours, and would not stop at an empty quota
             http_client=openai.DefaultAsyncHttpxClient(event_hooks={"response": [_raise_refusal]}),
         )
+    except (ImportError, ValueError):  # its message may hold the proxy's password
+        raise InputError(
+            "the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used; give an http:// one, "
+            "or for socks5:// run `pip install socksio`"
+        ) from None
+    except OSError as error:
+        raise InputError(
+            f"the certificates that SSL_CERT_FILE or SSL_CERT_DIR names cannot be read: {error}"
+        ) from None
     finally:
         os.environ.update(ambient)
 

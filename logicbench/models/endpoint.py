@@ -59,6 +59,10 @@ class EndpointSettings:
         }
 
     @property
+    def is_loopback(self) -> bool:
+        return _is_loopback(self.base_url)
+
+    @property
     def has_path(self) -> bool:
         return bool(urlsplit(self.base_url).path.strip("/"))
 

@@ -54,9 +54,15 @@ _NO_ACCOUNT = _words(r"""
 _TOO_LONG = _words(r"""
       context.(length|size|window)                # "maximum context length is 8192 tokens"
     | (prompt|input|request|message|payload|entity)s?.(is.|was.)?too.(long|large)
+    | exceed.context.limit                        # Anthropic
     | max(imum)?.(model|prompt|input|sequence).len
     | (input|prompt).(token.count|length).{0,40}exceed
     | range.of.input.length                       # DashScope
+""")
+_CONTEXT = _words(r"""
+    context.(length|size|window|limit) [^\d.]{0,20}    # "context length is 8192"
+    (?: \d+ \ \+\  \d+ \ >\  )?                        # "context limit: 190000 + 20000 > 200000"
+    (?P<tokens> \d+ )
 """)
 _PER_MINUTE = _words(r"""
     per.?min | \b[rt]pm\b | throttling | allocated.quota | token-limit | aliyun | alibabacloud
@@ -96,6 +102,15 @@ def failure_in(body: object, detail: str | None) -> RequestError:
 
 def says_too_long(message: str) -> bool:
     return bool(_TOO_LONG.search(message))
+
+
+def blames_reply_limit(error: RequestError, max_tokens: int | None, prompt_tokens: int) -> bool:
+    """Whether a request that was too long would have fitted with a lower `max_tokens`."""
+    message = re.sub(r"(?<=\d),(?=\d{3})", "", str(error))
+    if max_tokens is None or not re.search(rf"max_(completion_)?tokens|\b{max_tokens}\b", message):
+        return False
+    context = _CONTEXT.search(message)
+    return context is None or prompt_tokens < int(context["tokens"])
 
 
 def _error_in(body: object) -> object:

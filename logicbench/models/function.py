@@ -13,6 +13,7 @@ from logicbench.core.errors import InputError
 from logicbench.models.base import (
     LONGEST_MESSAGE,
     SHORTEST_SECRET,
+    TOO_LONG,
     Model,
     Request,
     Response,
@@ -145,5 +146,5 @@ def _failure(message: str) -> Response:
     ]
     saved: dict[str, Any] = {"error": without_keys(keys, message)[:LONGEST_MESSAGE]}
     if says_too_long(message):
-        saved["too_long"] = True
+        saved[TOO_LONG] = True
     return Response(saved)

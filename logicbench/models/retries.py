@@ -9,6 +9,8 @@ from typing import Any
 from logicbench.core.errors import EndpointError
 from logicbench.models.base import (
     LONGEST_MESSAGE,
+    NO_ROOM,
+    TOO_LONG,
     Model,
     Request,
     Response,
@@ -18,7 +20,7 @@ from logicbench.models.base import (
 )
 from logicbench.models.client import Client
 from logicbench.models.endpoint import EndpointSettings
-from logicbench.models.faults import RequestError, RequestFault
+from logicbench.models.faults import RequestError, RequestFault, blames_reply_limit
 
 ATTEMPTS = 4
 FIRST_WAIT = 0.5  # seconds; it doubles each time
@@ -86,6 +88,7 @@ class EndpointModel(Model):
         self.address = settings.address
         self._settings, self._traffic = settings, traffic
         self._client = Client(settings, sampling, traffic.notify)
+        self._max_tokens = sampling.max_tokens
         self._pace = Pace()
         self._is_up = False  # it has answered since this run began
         self._forbidden = 0
@@ -108,7 +111,7 @@ class EndpointModel(Model):
                         continue
                     failures += 1
                     if error.fault not in _WORTH_REPEATING or failures == ATTEMPTS:
-                        return self._give_up(error)
+                        return self._give_up(request, error)
                     wait = max(error.wait, FIRST_WAIT * 2 ** (failures - 1))
                 await sleep(jittered(min(wait, _LONGEST_WAIT)), self._traffic.stopping)
 
@@ -141,12 +144,13 @@ class EndpointModel(Model):
             self._traffic.notify(f"Pausing for {pause:.0f} s. The {role}'s endpoint says: {said}")
         return True
 
-    def _give_up(self, error: RequestError) -> Response:
+    def _give_up(self, request: Request, error: RequestError) -> Response:
         message = self._said(error)
         if error.fault is RequestFault.MODERATED:
             return Response({"refusal": message})
         if error.fault is RequestFault.TOO_LONG:
-            return Response({"error": message, "too_long": True})
+            has_no_room = blames_reply_limit(error, self._max_tokens, request.tokens)
+            return Response({"error": message, NO_ROOM if has_no_room else TOO_LONG: True})
         if error.fault is RequestFault.FORBIDDEN:
             self._forbidden += 1
         if why := self._why_all_would_fail(error, message):

@@ -9,6 +9,7 @@ from typing import Any
 import openai
 
 from logicbench.models.faults import RequestError, RequestFault, is_too_deep, parsed
+from logicbench.replies.responses import Output, finished
 
 LARGEST_BODY = 32 << 20
 """In bytes. A reply of a million tokens takes about an eighth of it."""
@@ -154,6 +155,8 @@ class _Chat:
         index = choice["index"] if isinstance(choice.get("index"), int) else 0
         delta, logprobs = choice.pop("delta", None), choice.pop("logprobs", None)
         whole = self._choices.setdefault(index, {})
+        if finished(Output(None), whole).cause:  # a later "stop" must not hide an abnormal ending
+            choice.pop("finish_reason", None)
         whole |= _given(choice)
         pieces = self._pieces.setdefault(index, defaultdict(list))
         for name, piece in _given(delta).items():

@@ -59,10 +59,9 @@ def _details(kind: Kind, row: Row, score: Score) -> Explanation:
     return details
 
 
-def write_summary(folder: Path, name: str, summary: dict[str, Any]) -> dict[str, Any]:
+def write_summary(folder: Path, name: str, summary: dict[str, Any]) -> None:
     stored = {"format_version": RESULTS_VERSION, "name": name, **summary}
     write_whole(folder / SUMMARY, [json.dumps(stored, indent=2), "\n"])
-    return stored
 
 
 @dataclass(frozen=True)

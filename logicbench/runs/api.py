@@ -1,12 +1,10 @@
 """`logicbench.run`: checks what it was given, and sets up the model, the plan and the folder."""
 
-import json
 import os
 import re
 import sys
-import tempfile
-from collections.abc import Callable, Mapping
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +13,14 @@ from logicbench.core.checks import integer, shown
 from logicbench.core.errors import EndpointError, InputError, require
 from logicbench.core.terminal import notify
 from logicbench.models.base import Model, Sampling, Traffic
-from logicbench.models.endpoint import RENDERER, ROLES, SOLVER, Endpoint, read_settings
+from logicbench.models.endpoint import RENDERER, SOLVER, Endpoint, read_settings
 from logicbench.models.function import FunctionModel, is_async
-from logicbench.report.page import write_report
-from logicbench.results.folder import AnyPath, write_summary
-from logicbench.runs.asking import Asker
-from logicbench.runs.folder import REPORT, RunFolder, claimed
-from logicbench.runs.renderer import ModelRenderer, RenderedFrom, Renderer
+from logicbench.results.folder import AnyPath
+from logicbench.runs.folder import MANIFEST, Manifest, claimed
+from logicbench.runs.journal import RUN_VERSION
+from logicbench.runs.renderer import RenderedFrom, Renderer
 from logicbench.runs.result import RunResult
 from logicbench.runs.runner import Runner
-from logicbench.runs.search import plan_for
-from logicbench.runs.tally import Tally
 from logicbench.runs.tasks import ASP, DIRECT, TEMPLATE, Task, open_task
 from logicbench.runs.threads import CallingThread
 
@@ -60,71 +55,38 @@ def run(
     task = open_task(config, rows, settings)
     _check_model(model, task, label, batch_size)
     traffic = Traffic(_concurrency(model, concurrency), notify)
-    borrowed = RenderedFrom(Path(rendered_from), task.source) if rendered_from else None
-    roles = [SOLVER] if task.renderer == TEMPLATE or borrowed else [RENDERER, SOLVER]
+    borrowed = RenderedFrom(Path(rendered_from)) if rendered_from else None
+    manifest: Manifest = {"format_version": RUN_VERSION, "label": label, "task": task.identity()}
+    manifest[RENDERER] = borrowed.identity(task.source) if borrowed else None
+    renderers = [] if task.renderer == TEMPLATE or borrowed else [RENDERER]
 
     thread = CallingThread()
-    threads: Executor = thread
-    if traffic.concurrency > 1:
-        threads = ThreadPoolExecutor(traffic.concurrency)
+    threads = thread if traffic.concurrency == 1 else ThreadPoolExecutor(traffic.concurrency)
     if isinstance(model, Endpoint):
-        models = _endpoints(roles, model, task, traffic)
+        models = _endpoints([*renderers, SOLVER], model, task, traffic)
     else:
-        models = _endpoints(roles[:-1], Endpoint(), task, traffic)
+        models = _endpoints(renderers, Endpoint(), task, traffic)
         models[SOLVER] = FunctionModel(model, label or "function", batch_size, threads, traffic)
-    identities = {RENDERER: borrowed.identity if borrowed else None}
-    identities |= {role: each.identity() for role, each in models.items()}
+    manifest |= {role: each.identity() for role, each in models.items()}
 
     if out is None:
-        name = _folder_name(config, rows, task, model, label or models[SOLVER].identity()["model"])
-        out = Path("runs", name) if isinstance(model, Endpoint) else _new_folder(name)
+        out = default_folder(config, rows, task, model, label or manifest[SOLVER]["model"])
+        out = out if isinstance(model, Endpoint) else _new_folder(out)
     out = Path(out).expanduser()
     if rendered_from and out.resolve() == Path(rendered_from).resolve():
         raise InputError(
             "--rendered-from and --out are the same folder; give the new run its own --out"
         )
     try:
-        with claimed(out, task, identities) as folder:
-            return conduct(task, folder, models, identities, borrowed, traffic, thread, label)
+        with claimed(out, task, manifest) as folder:
+            result = Runner(task, folder, models, borrowed or Renderer(), traffic).run(thread)
     except EndpointError as error:
         raise EndpointError(f"{error} (all responses so far are saved in {out})") from None
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-
-
-def conduct(
-    task: Task,
-    folder: RunFolder,
-    models: Mapping[str, Model],
-    identities: Mapping[str, Any],
-    borrowed: RenderedFrom | None,
-    traffic: Traffic,
-    thread: CallingThread,
-    label: str | None,
-) -> RunResult:
-    """Asks for what the folder lacks, and writes its results, summary and report."""
-    source = task.source
-    askers = {
-        role: Asker(role, models.get(role), task.sampling[role], folder.outputs[role], notify)
-        for role in ROLES
-    }
-    renderer = borrowed or Renderer()
-    if RENDERER in models:
-        name = identities[RENDERER]["model"]
-        renderer = ModelRenderer(name, askers[RENDERER], task.render_chunk_size, folder.rendered)
-    plan = plan_for(task, askers[SOLVER].ledger, notify)
-
-    with tempfile.TemporaryFile(dir=folder.path) as scratch:
-        tally = Tally(task, scratch)
-        Runner(task, plan, folder, renderer, askers, tally, traffic).run(thread)
-        tally.write_results(folder.path)
-    summary = tally.summary(identities, askers) | plan.summary() | {"label": label}
-    stored = write_summary(folder.path, label or folder.path.resolve().name, summary)
-    write_report([folder.path], folder.path / REPORT)
-    unfinished = tally.unfinished(has_answered=askers[SOLVER].ledger.total.responses > 0)
-    if unfinished:
-        notify(unfinished)
-    return RunResult(json.loads(json.dumps(stored)), folder.path, unfinished, source.kind)
+    if result.unfinished:
+        notify(result.unfinished)
+    return result
 
 
 def _check_model(model: object, task: Task, label: object, batch_size: object) -> None:
@@ -175,14 +137,16 @@ def _endpoints(
     return {role: EndpointModel(settings[role], task.sampling[role], traffic) for role in roles}
 
 
-def _folder_name(config: AnyPath | None, rows: object, task: Task, model: object, name: str) -> str:
-    """Such as world-ladder-Qwen-Qwen3-8B, so that each model's command has a folder of its own."""
+def default_folder(
+    config: AnyPath | None, rows: object, task: Task, model: object, name: str
+) -> Path:
+    """Such as runs/world-ladder-Qwen-Qwen3-8B, so that each model's command has a folder of its own."""
     if config is None:
         parts = [Path(rows).stem if isinstance(rows, str | os.PathLike) else "rows"]
-    elif os.path.isfile(config):
+    elif os.path.isfile(config) and Path(config).name != MANIFEST:
         parts = [Path(config).stem]
         if isinstance(model, Endpoint) and model.name is None:  # where the first release put it
-            return parts[0]
+            return Path("runs", parts[0])
     elif isinstance(task.source, Ladder):
         parts = [task.source.kind.name.replace("_", "-")]  # each of a ladder's tasks is a kind
     else:
@@ -190,15 +154,15 @@ def _folder_name(config: AnyPath | None, rows: object, task: Task, model: object
     if task.mode != DIRECT and task.mode not in parts[0]:
         parts.append(task.mode)
     parts.append(re.sub(r"[^\w.]+", "-", name)[-_LONGEST_NAME:].strip("-."))
-    return "-".join(parts)
+    return Path("runs", "-".join(parts))
 
 
-def _new_folder(name: str) -> Path:
+def _new_folder(stem: Path) -> Path:
     """A function's weights may change between calls, so its replies are never taken up again."""
-    Path("runs").mkdir(exist_ok=True)
+    stem.parent.mkdir(exist_ok=True)
     number = 1
     while True:
-        path = Path("runs", f"{name}-{number}")
+        path = Path(f"{stem}-{number}")
         try:
             path.mkdir()
             return path

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from logicbench.configs.ladder import address_in
 from logicbench.models.base import Model, Request, Response, Sampling, Unanswered, estimate_tokens
 from logicbench.models.endpoint import SOLVER
 from logicbench.replies.responses import Output
@@ -31,6 +32,7 @@ _ONLY_REASONING = (
     "the reply was empty and all text was in the reasoning field, which is not graded; "
     "check the server's reasoning parser"
 )
+_IGNORES_N = "fewer replies came than n asks for; use samples, which works on any server"
 _STILL_THINKING = "reasoning came although it is switched off"
 
 
@@ -40,6 +42,7 @@ class Asker:
     def __init__(
         self,
         role: str,
+        identity: Mapping[str, Any] | None,
         model: Model | None,
         sampling: Sampling,
         journal: Journal,
@@ -49,7 +52,9 @@ class Asker:
         self.ledger = Ledger()
         self._role, self._sampling, self._journal, self._notify = role, sampling, journal, notify
         self._address = model.address if model else None
-        self._thinking_is_off = _is_thinking_off(model.identity() if model else {}, sampling)
+        self._thinking_is_off = _is_thinking_off(identity or {}, sampling)
+        self.served_as = set[str]()
+        """What the server has called the model."""
         self._signs = Counter[str]()
         self._mentioned = set[str]()
         self._addresses = set[str]()
@@ -73,8 +78,8 @@ class Asker:
                 reason = f"HTTP 200 with a failure: {reason}"
             if self._role != SOLVER:
                 reason += f" (from the {self._role})"
-            raise Unanswered(reason, too_long=bool(response.saved.get("too_long")))
-        return _with_tokens(response.outputs)
+            raise Unanswered(reason, response.ending)
+        return with_tokens(response.outputs)
 
     def warnings(self) -> Iterator[str]:
         responses = self.ledger.total.responses
@@ -89,6 +94,8 @@ class Asker:
         entry: dict[str, Any] = {"id": id_, "request": request.name}
         if response.is_paid:
             entry |= {"address": model.address, "prompt_estimate": request.tokens}
+            if not request.one_choice and self._sampling.choices > 1:
+                entry["n"] = self._sampling.choices
         self._journal.add({**entry, **response.saved})
         for sign in self._count(entry, response):
             if sign not in self._mentioned:  # early, while stopping would still save money
@@ -100,7 +107,7 @@ class Asker:
     def _count(self, entry: Mapping[str, Any], response: Response) -> list[str]:
         """Adds a response to the usage, and gives what is suspect about it."""
         if not response.is_paid:
-            self.ledger.add(entry["id"], Usage())
+            self.ledger.add(address_in(entry["id"]), Usage())
             return []
         outputs = response.outputs
         characters = entry.get("prompt_characters", 0)
@@ -109,15 +116,20 @@ class Asker:
         usage = Usage(
             responses=1,
             input=sent or estimate,
-            output=sum(output.output_tokens for output in _with_tokens(outputs)),
+            output=sum(output.output_tokens for output in with_tokens(outputs)),
             reasoning=sum(output.reasoning_tokens for output in outputs),
             estimated=int(not sent),
         )
-        self.ledger.add(entry["id"], usage)
+        self.ledger.add(address_in(entry["id"]), usage)
         if address := entry.get("address"):
             self._addresses.add(address)
 
+        if isinstance(name := response.saved.get("response", {}).get("model"), str):
+            self.served_as.add(name)
+
         signs = []
+        if len(outputs) < entry.get("n", 1):
+            signs.append(_IGNORES_N)
         if 0 < sent * _MOST_OVERESTIMATE < estimate:
             signs.append(_SHORTENED)
         if any(map(_is_only_reasoning, outputs)):
@@ -137,7 +149,7 @@ class Asker:
         )
 
 
-def _with_tokens(outputs: list[Output]) -> list[Output]:
+def with_tokens(outputs: list[Output]) -> list[Output]:
     """With our own estimate of each reply, if the model reported no usage."""
     if any(output.output_tokens for output in outputs):
         return outputs

@@ -14,7 +14,7 @@ from logicbench.scoring.scores import Score
 class Attempt:
     output: Output  # the model's last reply
     output_tokens: int = 0  # of all its replies
-    too_long: bool = False  # why the request failed
+    ending: str = FAILED  # why the request failed, if it did
     is_reasoned: bool = False  # it was asked to reason before the answer
     # In the asp mode:
     repairs: int = 0  # how often a program went back

@@ -11,13 +11,15 @@ from logicbench.core.errors import InputError
 from logicbench.core.files import locked, read_versioned, write_whole
 from logicbench.models.base import Response
 from logicbench.models.endpoint import RENDERER, ROLES, SOLVER
+from logicbench.replies.responses import TRUNCATED
 from logicbench.results.folder import RESULTS, SUMMARY
+from logicbench.runs.asking import with_tokens
 from logicbench.runs.given_rows import GivenRows
 from logicbench.runs.journal import RUN_VERSION, Journal
-from logicbench.runs.tasks import Task
+from logicbench.runs.tasks import TEMPLATE, Task
 
 Manifest = dict[str, Any]
-"""The task, and each role's identity."""
+"""The task, each role's identity, the `label`, and what each role was `served_as`."""
 
 MANIFEST, SKELETONS, REPORT = "run.json", "skeletons.jsonl", "report.html"
 RENDERED, PROGRAMS = "rendered.jsonl", "programs.jsonl"
@@ -46,6 +48,10 @@ def read_manifest(path: Path) -> Manifest:
     return read_versioned(path / MANIFEST, RUN_VERSION)
 
 
+def write_manifest(path: Path, manifest: Manifest) -> None:
+    write_whole(path / MANIFEST, [json.dumps(manifest, indent=2), "\n"])
+
+
 def without_hidden_state(skeleton: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in skeleton.items() if name not in _HIDDEN}
 
@@ -53,8 +59,8 @@ def without_hidden_state(skeleton: dict[str, Any]) -> dict[str, Any]:
 class Change(NamedTuple):
     part: str  # "task", a role, or its request
     key: str
-    before: object
-    after: object
+    before: Any
+    after: Any
 
     def __str__(self) -> str:
         before, after = shown(self.before), shown(self.after)
@@ -62,14 +68,13 @@ class Change(NamedTuple):
 
 
 @contextmanager
-def claimed(path: Path, task: Task, identities: Manifest) -> Iterator[RunFolder]:
+def claimed(path: Path, task: Task, manifest: Manifest) -> Iterator[RunFolder]:
     """The folder for this run, new or resumed, with other runs locked out."""
     if path.exists() and not path.is_dir():
         raise InputError(f"--out must be a folder, and {path} is a file")
-    manifest = {"format_version": RUN_VERSION, "task": task.identity(), **identities}
     with locked(path, "run"):
         folder = _resumed(path, task, manifest) if (path / MANIFEST).exists() else _new(path)
-        write_whole(path / MANIFEST, [json.dumps(manifest, indent=2), "\n"])
+        write_manifest(path, manifest)
         always_there = [folder.skeletons, folder.rendered, folder.outputs[SOLVER]]
         for journal in (*always_there, folder.programs, folder.outputs[RENDERER]):
             if journal.path.exists() or journal in always_there:
@@ -86,10 +91,7 @@ def _new(path: Path) -> RunFolder:
 
 def _resumed(path: Path, task: Task, manifest: Manifest) -> RunFolder:
     folder = RunFolder(path)
-    changes = list(changes_between(read_manifest(path), manifest))
-    conflicts = [change for change in changes if change.key not in task.free_keys()]
-
-    if conflicts:
+    if conflicts := conflicts_with(folder, task, manifest):
         # A slip may be put right, as long as that discards nothing that was paid for.
         only_solver = all(change.part.startswith(SOLVER) for change in conflicts)
         if folder.is_paid(SOLVER) or (not only_solver and folder.is_paid(RENDERER)):
@@ -101,9 +103,28 @@ def _resumed(path: Path, task: Task, manifest: Manifest) -> RunFolder:
         _delete(path, [*stale, REPORT])
         folder = RunFolder(path)  # without the entries that were just deleted
 
-    if changes and isinstance(task.source, GivenRows):
+    if isinstance(task.source, GivenRows):
         _check_same_rows(folder, task.source)
     return folder
+
+
+def conflicts_with(folder: RunFolder, task: Task, manifest: Manifest) -> list[Change]:
+    changes = changes_between(read_manifest(folder.path), manifest)
+    return [change for change in changes if not _is_harmless(change, task, folder)]
+
+
+def _is_harmless(change: Change, task: Task, folder: RunFolder) -> bool:
+    """A run may grow, and may lower its `max_tokens` to one that no saved reply has reached."""
+    if change.part == f"{RENDERER}_request" and task.renderer == TEMPLATE:
+        return True
+    if (change.part, change.key) != (f"{SOLVER}_request", "max_tokens"):
+        return change.key in task.free_keys()
+    old, new = change.before, change.after
+    if new is None or (old is not None and new > old):
+        return False
+    responses = (Response(entry, old) for entry in folder.outputs[SOLVER])
+    outputs = (output for response in responses for output in with_tokens(response.outputs))
+    return all(output.cause != TRUNCATED and output.output_tokens < new for output in outputs)
 
 
 def _delete(path: Path, names: Iterable[str]) -> None:

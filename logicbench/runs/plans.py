@@ -9,10 +9,11 @@ from logicbench.configs.source import Source
 from logicbench.core.checks import shown
 from logicbench.core.columns import Row, describe, optional, spelt
 from logicbench.core.errors import InputError
+from logicbench.models.base import NO_ROOM, TOO_LONG
 from logicbench.scoring.kind import Kind
 
 Endings = Counter[str]
-"""How many samples were `solved` or `unsolved`, or else `too_long`, or `failed` for another reason."""
+"""How many samples were `solved` or `unsolved`, or else `too_long`, had `no_room` or `failed`."""
 
 
 class Plan(ABC):
@@ -136,15 +137,17 @@ class Climb(EveryRow):
         note += f"{endings['solved']:,} of {endings.total():,} solved"
         if endings["failed"]:
             note += f", {endings['failed']:,} failed"
-        if endings["too_long"]:
-            note += f", {endings['too_long']:,} too long"
+        if too_long := endings[TOO_LONG] + endings[NO_ROOM]:
+            note += f", {too_long:,} too long"
         return note
 
     def _reason_to_stop(self, place: Place) -> str | None:
         rungs, latest = self._tracks[place.track], self._endings[place]
         if self._all_rungs or place.rung == max(rungs):
             return None
-        if latest["too_long"] == latest.total():
+        if latest[TOO_LONG] + latest[NO_ROOM] == latest.total():
+            if latest[NO_ROOM]:
+                return "max_tokens left no room for its prompts"
             return "the server refused its prompts as too long"
         # Close rungs can be empty by chance, so the empty ones must span a doubling.
         lower = [rung for rung in rungs if 2 * rung <= place.rung]

@@ -9,6 +9,7 @@ from typing import Any
 from logicbench.configs.source import Source
 from logicbench.core.columns import Row
 from logicbench.core.errors import InputError
+from logicbench.models.base import Unanswered
 from logicbench.models.endpoint import RENDERER
 from logicbench.runs.asking import Asker
 from logicbench.runs.folder import RENDERED, changes_between, read_manifest
@@ -21,7 +22,7 @@ class Renderer:
     """Keeps our own English."""
 
     async def render(self, row: Row) -> dict[str, Any]:
-        return {**row, "renderer": row.get("renderer") or TEMPLATE}
+        return _in_our_words(row)
 
 
 class ModelRenderer(Renderer):
@@ -38,29 +39,36 @@ class ModelRenderer(Renderer):
 
 
 class RenderedFrom(Renderer):
-    """Takes the English from another run's folder, which must have rendered all of the rows."""
+    """Takes the English from a run's folder."""
 
-    def __init__(self, path: Path, source: Source) -> None:
-        theirs = read_manifest(path)
+    def __init__(self, path: Path) -> None:
+        self._path, self._manifest = path, read_manifest(path)
+        self._rendered = Journal(path / RENDERED)
+
+    def identity(self, source: Source) -> dict[str, Any]:
+        """Refuses a folder that has not rendered all of these rows."""
         wanted = {"task": {"name": source.name, **source.identity()}}
-        if change := next(changes_between(theirs, wanted), None):
-            raise InputError(f"{path} holds other rows than the task asks for ({change})")
-        self._path, self._rendered = path, Journal(path / RENDERED)
-        self._is_retold = theirs[RENDERER] is not None
-
+        if change := next(changes_between(self._manifest, wanted), None):
+            raise InputError(f"{self._path} holds other rows than the task asks for ({change})")
         digest = hashlib.sha256()
         for row in source.rows():
-            digest.update(json.dumps([row["id"], self.lookup(row).get("prompt")]).encode())
-        renderer = theirs[RENDERER] or {"model": TEMPLATE}
-        self.identity = {**renderer, "borrowed_text": digest.hexdigest()[:16]}
+            try:
+                digest.update(json.dumps([row["id"], self.lookup(row).get("prompt")]).encode())
+            except Unanswered as reason:
+                raise InputError(f"{reason}; run its task again to finish it") from None
+        renderer = self._manifest[RENDERER] or {"model": TEMPLATE}
+        return {**renderer, "borrowed_text": digest.hexdigest()[:16]}
 
     async def render(self, row: Row) -> dict[str, Any]:
         return self.lookup(row)
 
     def lookup(self, row: Row) -> dict[str, Any]:
-        rendered = self._rendered.get(row["id"])
-        if rendered is None and self._is_retold:
-            raise InputError(
-                f"{self._path} has not rendered {row['id']}; run its task again to finish it"
-            )
-        return rendered or {**row, "renderer": TEMPLATE}  # a climb stores no row that it skips
+        if (self._manifest[RENDERER] or {}).get("model", TEMPLATE) == TEMPLATE:
+            return _in_our_words(row)
+        if (rendered := self._rendered.get(row["id"])) is None:
+            raise Unanswered(f"{self._path} has not rendered {row['id']}")
+        return {**row, **{name: rendered[name] for name in ("prompt", "rendering", "renderer")}}
+
+
+def _in_our_words(row: Row) -> dict[str, Any]:
+    return {**row, "renderer": row.get("renderer") or TEMPLATE}

@@ -3,19 +3,29 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import Any, TypeVar
 
 from logicbench.core.columns import Row
 from logicbench.core.parallel import batches
 from logicbench.core.terminal import progress
-from logicbench.models.base import Traffic, Unanswered
-from logicbench.models.endpoint import SOLVER
+from logicbench.models.base import Model, Traffic, Unanswered
+from logicbench.models.endpoint import RENDERER, ROLES, SOLVER
 from logicbench.replies.responses import Output
+from logicbench.report import write_report
+from logicbench.results.folder import Results, write_summary
 from logicbench.runs.asking import Asker
 from logicbench.runs.attempts import Attempt
-from logicbench.runs.folder import RunFolder, without_hidden_state
-from logicbench.runs.plans import Plan
-from logicbench.runs.renderer import Renderer
+from logicbench.runs.folder import (
+    REPORT,
+    RunFolder,
+    read_manifest,
+    without_hidden_state,
+    write_manifest,
+)
+from logicbench.runs.renderer import ModelRenderer, Renderer
+from logicbench.runs.result import RunResult
+from logicbench.runs.search import plan_for
 from logicbench.runs.solver import Solver
 from logicbench.runs.tally import Tally
 from logicbench.runs.tasks import Task
@@ -26,34 +36,65 @@ T = TypeVar("T")
 
 
 class Runner:
-    """It keeps no row and no reply in memory, beyond those that are under way."""
+    """It keeps no row and no reply in memory, beyond those that are under way.
+
+    A role that has no model gets only the responses that are saved.
+    """
 
     def __init__(
         self,
         task: Task,
-        plan: Plan,
         folder: RunFolder,
+        models: Mapping[str, Model],
         renderer: Renderer,
-        askers: Mapping[str, Asker],
-        tally: Tally,
         traffic: Traffic,
     ) -> None:
-        self._plan, self._folder, self._renderer = plan, folder, renderer
-        self._askers, self._tally, self._traffic = askers, tally, traffic
-        self._solver = Solver(task, askers[SOLVER], folder.programs)
-        model = askers[SOLVER].model
-        self._batch_size = model.batch_size if model else 1
+        self._task, self._folder, self._traffic = task, folder, traffic
+        self._manifest = read_manifest(folder.path)
+        self._askers = {
+            role: Asker(
+                role,
+                self._manifest[role],
+                models.get(role),
+                task.sampling[role],
+                folder.outputs[role],
+                traffic.notify,
+            )
+            for role in ROLES
+        }
+        self._renderer = renderer
+        if RENDERER in models:
+            name, asker = self._manifest[RENDERER]["model"], self._askers[RENDERER]
+            self._renderer = ModelRenderer(name, asker, task.render_chunk_size, folder.rendered)
+        self._solver = Solver(task, self._askers[SOLVER], folder.programs)
+        self._plan = plan_for(task, self._askers[SOLVER].ledger, traffic.notify)
+        self._plan.may_send = SOLVER in models
+        self._batch_size = models[SOLVER].batch_size if SOLVER in models else 1
+        self._tally = Tally(task, folder.path)
         # Making a long row, or grading a long reply, must not keep a response from being saved.
         self._side_thread = ThreadPoolExecutor(1)
         self._advance: Callable[[int], object] = lambda _: None
         self._work: asyncio.Task[None] | None = None
 
-    def run(self, thread: CallingThread) -> None:
+    def run(self, thread: CallingThread) -> RunResult:
         """Raises whatever stopped the run, once all that was paid for is saved."""
-        with self._side_thread, progress("rows", self._plan.total) as self._advance:
-            thread.serve(self._run(), self._interrupt)
-        if self._traffic.stopped_by:
-            raise self._traffic.stopped_by
+        with closing(self._tally):
+            with self._side_thread, progress("rows", self._plan.total) as self._advance:
+                thread.serve(self._run(), self._interrupt)
+            served_as = {role: sorted(asker.served_as) for role, asker in self._askers.items()}
+            write_manifest(self._folder.path, self._manifest | {"served_as": served_as})
+            if self._traffic.stopped_by:
+                raise self._traffic.stopped_by
+            self._tally.write_results()
+        return self._result()
+
+    def _result(self) -> RunResult:
+        path, label = self._folder.path, self._manifest.get("label")
+        summary = self._tally.summary(self._manifest, self._askers) | self._plan.summary()
+        write_summary(path, label or path.resolve().name, summary | {"label": label})
+        write_report([path], path / REPORT)
+        unfinished = self._tally.unfinished(self._askers[SOLVER].ledger.total.responses > 0)
+        return RunResult(Results.open(path).summary, path, unfinished, self._task.source.kind)
 
     def _interrupt(self) -> None:
         # `timeout` and other launchers send one signal twice, which must not give anything up.

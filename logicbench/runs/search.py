@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from logicbench.configs.ladder import Ladder, LadderCell
 from logicbench.core.columns import Row
 from logicbench.core.errors import InputError
-from logicbench.models.base import estimate_tokens
+from logicbench.models.base import NO_ROOM, TOO_LONG, estimate_tokens
 from logicbench.models.endpoint import SOLVER
 from logicbench.runs.plans import Climb, Endings, EveryRow, Plan
 from logicbench.runs.spending import Budget, Ledger, Usage, describe_spending
@@ -24,8 +24,10 @@ from logicbench.scoring.statistics import wilson
 MOST_ROWS = 10_000
 
 _LEAST_ROUND = 20  # rows
-_GROWTH = 0.2  # a round adds this share of the rows so far, and so overshoots by no more
-_SPREAD = 0.5  # log-odds on each side of the horizon: enough to see the slope, at little cost
+_GROWTH = 1 / 8  # a round adds this share of the rows so far, and so overshoots by no more
+# Over the root of the rows so far, the log-odds by which a round lies to each side of the horizon.
+# Wide rounds show the slope. Narrow ones are not misled by a lopsided curve.
+_SPREAD = 6
 _COARSEST_GRID = 1 / 4  # doublings; on a grid, runs share rows and tables stay short
 _ROUNDS_WITH_NO_FIGURE = 4
 _STEP_DOWN = 0.8  # from a rung whose prompts were too long
@@ -72,7 +74,7 @@ class Search(Plan):
             if not (yield from self._within_budget([self._new_block(rung) for rung in rungs])):
                 self._ended_by = "budget"
                 return
-            estimate = horizon(self._points())
+            estimate = self.estimate()
             self._notify(
                 f"After {len(self._places):,} rows and "
                 f"{describe_spending(self._ledger.total, self._task.price)}, "
@@ -92,7 +94,7 @@ class Search(Plan):
     def record(self, position: int, endings: Endings) -> None:
         cell, index = self._places[position]
         self._latest += endings
-        if endings["too_long"]:
+        if endings[TOO_LONG] or endings[NO_ROOM]:
             self._top = min(self._top, math.floor(cell.rung * _STEP_DOWN))
             self._at_the_top = "context"
         # A failed request is no evidence, and the contexts and styles of a question are one trial.
@@ -102,6 +104,9 @@ class Search(Plan):
 
     def summary(self) -> dict[str, Any]:
         return {"ended_by": self._ended_by, "stops": {}}
+
+    def estimate(self) -> dict[str, Any]:
+        return horizon(self._points())
 
     def _fit_contexts(self) -> None:
         """Families are asked equally, so the search stays where every one fits every context."""
@@ -181,7 +186,9 @@ class Search(Plan):
         """In turn a little below and a little above the horizon."""
         if self._has_stalled(estimate):
             return self._end(self._why_stalled(estimate))
-        reach = min(_SPREAD / estimate["horizon_slope"], 1)
+        reach = min(
+            _SPREAD / math.sqrt(len(self._places)) / estimate["horizon_slope"], 1
+        )  # doublings
         grid = min(2 ** math.floor(math.log2(reach)), _COARSEST_GRID)
         middle = math.log2(estimate["horizon"])
         below, above = (2 ** (round((middle + side * reach) / grid) * grid) for side in (-1, 1))

@@ -32,6 +32,11 @@ def first_messages(row: Row, task: Task) -> Messages:
     return [{"role": "system", "content": task.system}, question] if task.system else [question]
 
 
+def first_request(row: Row, task: Task, sample: int) -> Request:
+    name = request_name("program" if task.mode == ASP else "answer", sample)
+    return Request(name, first_messages(row, task), one_choice=False, sample=sample)
+
+
 class Solver:
     """A resumed run takes the same steps as a new one, and finds the earlier ones in the journals."""
 
@@ -48,14 +53,12 @@ class Solver:
         return [_failed(reason)] * self._task.samples * self._task.sampling[SOLVER].choices
 
     async def _sample(self, row: Row, sample: int) -> list[Attempt]:
-        wants_program = self._task.mode == ASP
-        name = request_name("program" if wants_program else "answer", sample)
-        request = Request(name, first_messages(row, self._task), one_choice=False, sample=sample)
+        request = first_request(row, self._task, sample)
         try:
             outputs = await self._asker.ask(row["id"], request)
         except Unanswered as reason:
             return [_failed(reason)] * self._task.sampling[SOLVER].choices
-        if wants_program:
+        if self._task.mode == ASP:
             return await together(
                 self._follow(row, request, output, sample, choice)
                 for choice, output in enumerate(outputs)
@@ -96,4 +99,4 @@ class Solver:
 
 
 def _failed(reason: Unanswered) -> Attempt:
-    return Attempt(Output(None, FAILED, str(reason)), too_long=reason.too_long)
+    return Attempt(Output(None, FAILED, str(reason)), ending=reason.ending)

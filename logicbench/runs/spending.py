@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from logicbench.configs.ladder import address_in
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
 
@@ -41,9 +40,9 @@ class Ledger:
         self.total = Usage()
         self.by_address: dict[str, Usage] = defaultdict(Usage)
 
-    def add(self, id_: str, usage: Usage) -> None:
+    def add(self, address: str, usage: Usage) -> None:
         self.total.add(usage)
-        self.by_address[address_in(id_)].add(usage)
+        self.by_address[address].add(usage)
 
     def of(self, addresses: Sequence[str]) -> Usage:
         usage = Usage()

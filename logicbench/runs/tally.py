@@ -2,15 +2,17 @@
 
 import hashlib
 import json
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from logicbench.core.columns import Row, optional
 from logicbench.core.files import json_line, write_whole
+from logicbench.models.base import NO_ROOM, TOO_LONG
 from logicbench.models.endpoint import CHAT, ROLES, SOLVER
 from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED
 from logicbench.results.folder import RESULTS, result_line
@@ -36,27 +38,19 @@ class _GradedRow(NamedTuple):
     size: int
 
 
-@dataclass
-class _Failures:
-    count: int = 0
-    first: str | None = None  # the server's message
-
-    def add(self, message: str | None) -> None:
-        self.count += 1
-        self.first = self.first or message
-
-
 class Tally:
-    def __init__(self, task: Task, scratch: IO[bytes]) -> None:
-        self._solved_steps = self._tokens_for_solved_steps = 0
-        self._task, self._kind, self._scratch = task, task.source.kind, scratch
+    def __init__(self, task: Task, folder: Path) -> None:
+        self._task, self._kind, self._folder = task, task.source.kind, folder
+        self._scratch = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 - until `close`
         self._graded: dict[int, _GradedRow] = {}  # by position
         self._sizes: dict[str, list[int]] = defaultdict(list)
         self._tokens_by_rung = Counter[str]()
+        self._solved_steps = self._tokens_for_solved_steps = 0
         self._rendering = Counter[str]()
         self._programs = Counter[str]()
         self._repairs: list[int] = []  # of each sample that wrote a program
-        self._too_long, self._other_failures = _Failures(), _Failures()
+        self._failures = Counter[str]()  # by ending
+        self._first_said: dict[str, str | None] = {}  # by the server, for each ending
 
     def add(self, position: int, row: Row, attempts: Sequence[Attempt]) -> Endings:
         self._count_row(row)
@@ -70,17 +64,18 @@ class Tally:
         self._graded[position] = _GradedRow(outcomes, offset, self._scratch.tell() - offset)
         return endings
 
-    def write_results(self, folder: Path) -> None:
-        write_whole(folder / RESULTS, self._lines())
+    def close(self) -> None:
+        self._scratch.close()
+
+    def write_results(self) -> None:
+        write_whole(self._folder / RESULTS, self._lines())
 
     def unfinished(self, has_answered: bool) -> str | None:
         """A note on the failed samples, apart from prompts too long for the server, where a climb may end."""
-        count = self._other_failures.count
-        if not (self._kind.rung and has_answered):
-            count += self._too_long.count
-        if not count:
+        endings = [FAILED] if self._kind.rung and has_answered else [FAILED, NO_ROOM, TOO_LONG]
+        if not (count := sum(self._failures[ending] for ending in endings)):
             return None
-        first = self._other_failures.first or self._too_long.first
+        first = next(self._first_said[ending] for ending in endings if self._failures[ending])
         return f"{count:,} failed; run again to ask only for those. The first: {first}"
 
     def summary(self, identities: Mapping[str, Any], askers: Mapping[str, Asker]) -> Summary:
@@ -104,7 +99,7 @@ class Tally:
         summary["tokens"] = {role: askers[role].ledger.total.as_stored() for role in ROLES}
         price = self._task.price
         summary["cost_usd"] = price.of(askers[SOLVER].ledger.total) if price else None
-        summary["warnings"] = list(self._horizon_warnings(counts[TRUNCATED]))
+        summary["warnings"] = list(self._warnings(counts[TRUNCATED]))
         summary["warnings"] += [warning for role in ROLES for warning in askers[role].warnings()]
         summary["rendering"] = dict(self._rendering) or None
         summary["programs"] = dict(sorted(self._programs.items())) or None
@@ -147,12 +142,10 @@ class Tally:
             if graded.solved:
                 self._solved_steps += int(rung)
                 self._tokens_for_solved_steps += attempt.output_tokens
-        if attempt.too_long:
-            self._too_long.add(attempt.output.detail)
-            return "too_long"
         if attempt.failed:
-            self._other_failures.add(attempt.output.detail)
-            return "failed"
+            self._failures[attempt.ending] += 1
+            self._first_said.setdefault(attempt.ending, attempt.output.detail)
+            return attempt.ending
         return "solved" if graded.solved else "unsolved"
 
     def _extras(self, attempt: Attempt, is_solved: bool) -> dict[str, Any]:
@@ -166,18 +159,23 @@ class Tally:
             extras["programs"] = attempt.programs
         return extras
 
-    def _horizon_warnings(self, truncated: int) -> Iterator[str]:
-        """What may have set the horizon in the model's place."""
+    def _warnings(self, truncated: int) -> Iterator[str]:
+        """What may have set the figures in the model's place."""
+        if no_room := self._failures[NO_ROOM]:
+            yield (
+                f"max_tokens left no room for {no_room:,} of the prompts, which would fit alone; "
+                f"lower it, and run again in this folder. The server said: {self._first_said[NO_ROOM]}"
+            )
         if not self._kind.rung:
             return
         if truncated:
             yield f"the token limit truncated {truncated:,} of the replies, so the horizon may be too low"
-        if self._too_long.count:
+        if too_long := self._failures[TOO_LONG]:
             yield (
-                f"the server refused {self._too_long.count:,} of the prompts as too long, so its "
-                f"context length may have set the horizon; it said: {self._too_long.first}"
+                f"the server refused {too_long:,} of the prompts as too long, so its context length "
+                f"may have set the horizon; it said: {self._first_said[TOO_LONG]}"
             )
-        if (failed := self._other_failures.count) and not self._task.chooses_rungs:
+        if (failed := self._failures[FAILED]) and not self._task.chooses_rungs:
             yield f"{failed:,} of the requests failed, so the horizon may be too low"
 
     def _signature_fields(self, solver: Mapping[str, Any]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from logicbench.configs import CONFIGS, open_config
+from logicbench.configs import CONFIGS, config_named, open_config
 from logicbench.configs.ladder import Ladder
 from logicbench.configs.source import Source
 from logicbench.core.checks import integer, listed, one_of, shown, suggestion
@@ -19,6 +19,7 @@ from logicbench.models.base import Sampling
 from logicbench.models.endpoint import ROLES, SOLVER
 from logicbench.models.faults import DEEPEST_JSON, is_too_deep
 from logicbench.runs.given_rows import GivenRows
+from logicbench.runs.journal import RUN_VERSION
 from logicbench.runs.spending import Budget, Price
 
 TASK_VERSION = 1
@@ -118,11 +119,38 @@ def _read_task(path: Path, given: Settings) -> Task:
         written = parse_json(path.read_bytes())
         if not isinstance(written, dict):
             raise InputError(f"a task must be a JSON object; got {shown(written)}")
+        if isinstance(written.get("task"), dict):
+            check_version("in the run", written, RUN_VERSION)
+            written = _from_run(written["task"], given)
         check_version("in the task", {"format_version": TASK_VERSION} | written, TASK_VERSION)
         if isinstance(written.get("problems"), str):
             written["problems"] = path.parent / Path(written["problems"]).expanduser()
         settings = _overridden(written, given)
         return _task(_source(settings), settings)
+
+
+def _from_run(stored: Settings, given: Settings) -> dict[str, Any]:
+    """The task in a run.json, as a task file would have it."""
+    if has_own_rows(stored):
+        raise InputError("this run had rows of its own, which its run.json does not hold")
+    defaults = {
+        name: each.default for name, each in config_named(stored.get("name")).accepted.items()
+    }
+    defaults |= {"problems": {}, "kind": stored.get("kind"), "count": None}
+    written = {key: value for key, value in stored.items() if (key, value) not in defaults.items()}
+    if _is_search({**stored, **given}):
+        written.pop("count", None)
+    return written
+
+
+def has_own_rows(stored: Settings) -> bool:
+    return stored.get("name") == GivenRows.name or bool(stored.get("problems"))
+
+
+def task_for_rows(rows: object, stored: Settings) -> Task:
+    """A stored task's way of asking, for these rows."""
+    settings = {key: stored[key] for key in [*_SETTINGS, *_REQUESTS.values()] if key in stored}
+    return _task(GivenRows(rows), settings)
 
 
 def _overridden(written: Settings, given: Settings) -> Settings:

@@ -12,7 +12,9 @@ from unittest import mock
 from support import Case, gold
 
 from logicbench.models import client, retries, streams
-from logicbench.models.faults import RequestFault, refusal
+from logicbench.models.base import Sampling
+from logicbench.models.endpoint import Endpoint, read_settings
+from logicbench.models.faults import RequestFault, blames_reply_limit, refusal
 from runs.base import ROWS, Runs, index_of, right_answer
 from servers import Response, Said, error, event, events, streamed, whole_body
 
@@ -340,3 +342,94 @@ class Memory(Runs):
             peaks.append(tracemalloc.get_traced_memory()[1])
             tracemalloc.stop()
         self.assertLess(peaks[1] - peaks[0], 1_500_000)  # the six further replies have 3 MB
+
+
+class Providers(Runs):
+    def test_an_abnormal_ending_sticks(self):
+        def ending(reason, **delta):
+            return event({"choices": [{"index": 0, "delta": delta, "finish_reason": reason}]})
+
+        self.script(streamed([ending("length", content=f"So far {GOLD}"), ending("stop")]))
+        self.go(count=1)
+        self.assertEqual(self.results("status"), ["truncated"])
+
+    def test_each_sample_has_a_seed_of_its_own(self):
+        self.go("--samples", 3, count=1, extra_body={"seed": 7})
+        self.assertCountEqual([request.body["seed"] for request in self.solver.requests], [7, 8, 9])
+
+    def test_a_server_that_ignores_n_gets_a_warning(self):
+        self.go(count=1, extra_body={"n": 4})
+        self.assertIn("fewer replies came than n", self.summary()["warnings"][0])
+
+    def test_which_refusals_blame_the_limit_of_a_reply(self):
+        vllm = "This model's maximum context length is 4096 tokens. However, you requested"
+        for message, prompt, is_blamed in [
+            (f"{vllm} 5000 tokens (1000 in the messages, 4000 in the completion).", 1000, True),
+            (f"{vllm} 9000 tokens (5000 in the messages, 4000 in the completion).", 5000, False),
+            (f"{vllm} 5000 tokens in the messages.", 1000, False),
+            ("input length and `max_tokens` exceed context limit: 900 + 4000 > 4,096", 900, True),
+            ("input length and `max_tokens` exceed context limit: 5000 + 4000 > 4096", 5000, False),
+            (
+                "`max_tokens` must be at most `2048`, which is less than the `context_window`",
+                9,
+                True,
+            ),
+        ]:
+            refused = refusal(400, message, {})
+            self.assertIs(refused.fault, RequestFault.TOO_LONG)
+            self.assertEqual(blames_reply_limit(refused, 4000, prompt), is_blamed, message)
+
+    def test_such_a_limit_is_named_and_can_be_lowered_if_no_reply_would_change(self):
+        def solve(request):
+            limit = request.body["max_tokens"]
+            if index_of(request) and limit > 100:
+                return error(
+                    400, f"maximum context length is 90000, and you requested {limit} more"
+                )
+            return right_answer(request)
+
+        self.solve = solve
+        self.assertIn(
+            "max_tokens left no room for 1 ", self.go(count=2, max_tokens=89_000, status=1)
+        )
+        for limit in (3, 89_500):  # the saved reply has three tokens
+            self.assertIn("max_tokens was 89000", self.go(count=2, max_tokens=limit, status=2))
+        self.go(count=2, max_tokens=100)
+        self.assertEqual((len(self.solver.requests), self.results("status")), (3, ["correct"] * 2))
+
+    def test_a_query_in_the_address_stays_a_query(self):
+        self.solve = lambda request: Response(200, whole_body(request, GOLD))
+        self.go("--base-url", f"{self.solver.url}/openai/deployments/m?api-version=2025", count=1)
+        self.assertEqual(
+            self.solver.requests[0].path, "/openai/deployments/m/chat/completions?api-version=2025"
+        )
+
+    def test_no_proxy_captures_loopback(self):
+        os.environ.update(
+            NO_PROXY="", no_proxy="", HTTP_PROXY=self.renderer.url, ALL_PROXY="socks4://127.0.0.1"
+        )
+        self.go(count=1)
+        self.assertEqual((len(self.solver.requests), self.renderer.requests), (1, []))
+
+    def test_a_proxy_or_certificates_that_cannot_be_used_are_named(self):
+        """Only the client is set up; nothing is sent."""
+        variables = {
+            "SOLVER_API_KEY": "k",
+            "SOLVER_BASE_URL": "https://host.invalid/v1",
+            "SOLVER_MODEL": "m",
+        }
+        settings = read_settings(["solver"], variables, Endpoint())["solver"]
+        for name, value in [
+            ("ALL_PROXY", "socks4://127.0.0.1"),
+            ("SSL_CERT_FILE", str(self.here / "gone")),
+        ]:
+            with (
+                mock.patch.dict(os.environ, {name: value, "NO_PROXY": "", "no_proxy": ""}),
+                self.refused(name),
+            ):
+                client.Client(settings, Sampling(), print)
+
+    def test_a_saved_line_with_no_id_is_named(self):
+        self.go(count=1)
+        (self.out / "solver-outputs.jsonl").write_text('{"format_version": 1}\n')
+        self.assertIn("solver-outputs.jsonl:1: this line is damaged", self.go(count=1, status=2))

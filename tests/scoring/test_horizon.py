@@ -135,7 +135,7 @@ class Horizon(Case):
             for shape in ("logistic", "constant error"):
                 with self.subTest(shape, design=design):
                     result = coverage(design, shape, 300)
-                    self.assertGreaterEqual(result.covered, 0.9)
+                    self.assertGreaterEqual(result.covered * (1 - result.silent), 0.9)
                     self.assertLess(result.width, widest)
 
     def test_it_does_so_on_close_rungs_and_after_stopping_at_a_precision(self):
