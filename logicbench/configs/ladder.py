@@ -6,6 +6,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from logicbench.configs.source import ENDLESS, Source
@@ -24,6 +25,9 @@ from logicbench.core.parameters import (
 
 ROWS_PER_CELL = 4
 """What the default `count` gives to each cell."""
+
+MOST_CELLS = 100_000
+"""Enough for every depth of every family."""
 
 _WHOLE_NUMBER = re.compile(r"\s*[0-9]{1,18}\s*")
 
@@ -60,11 +64,15 @@ def one_or_more(
     if isinstance(value, str):
         items: list[object] = list(value.split(","))
     elif isinstance(value, Iterable) and not isinstance(value, Mapping | bytes):
-        items = list(value)
+        items = list(islice(value, MOST_CELLS + 1))
     else:
         items = [value]
     if not items:
         raise InputError(f"{name} must be {accepted}, or a list of one or more; got {shown(value)}")
+    if len(items) > MOST_CELLS:
+        raise InputError(
+            f"{name} has over {MOST_CELLS:,} values, the most cells that a ladder may have"
+        )
     return tuple(sorted({read(item) for item in items}))
 
 
@@ -98,7 +106,7 @@ class LadderCell(Protocol):
 class Ladder(Source):
     """Rows go to the cells in turn, so a row is the same whichever other cells are chosen."""
 
-    splits = SPLITS
+    splits: Sequence[str] = SPLITS
 
     limits: ClassVar[tuple[int, int]]
     """The lowest and the highest rung that it has."""

@@ -20,6 +20,7 @@ from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import UNKNOWN
 from logicbench.worlds.reading import Record, read_names, read_record
 from logicbench.worlds.solutions import findings, worked_solution
+from logicbench.worlds.voices import TOWN, Voice
 
 PROOF_ACCURACY = Rate(
     "proof_accuracy",
@@ -56,6 +57,9 @@ class ProvedKind(Kind):
 
     def record(self, row: Row) -> Record:
         return read_record(row, self.version)
+
+    def voice(self, row: Row) -> Voice:
+        return TOWN
 
     @collector_paused()
     def grade(self, row: Row, reply: object) -> Score:
@@ -106,18 +110,21 @@ class ProvedKind(Kind):
         explanation: Explanation = {"question": row.get("question")}
         if score.answer is not None:
             explanation["answered"] = _answered(score)
-        return explanation | _explain_proof(row, self.record(row), score.proof or [])
+        return explanation | _explain_proof(
+            row, self.record(row), score.proof or [], self.voice(row)
+        )
 
     @collector_paused()
     def solution(self, row: Row) -> str:
         need_columns(row, ("prompt", "names"))
-        key, names, lines = self.key(row), read_names(row), prompt_lines(row)
+        key, names, voice = self.key(row), read_names(row), self.voice(row)
+        lines = voice.layout.sentences_in(str(row["prompt"]))
         if key.record.gold.label != key.label:
             raise InputError(
                 f"{describe(row)}: its statements do not give its answer, {key.answer}"
             )
         try:
-            return worked_solution(key.record, names, lines, key.answer)
+            return worked_solution(key.record, names, lines, key.answer, voice)
         except KeyError as error:
             raise InputError(
                 f"{describe(row)}: its prompt and names must be as logicbench wrote them, "
@@ -150,16 +157,16 @@ def _answered(score: Score) -> str:
     return f"{score.answer}, citing {cited:,} {'id' if cited == 1 else 'ids'}"
 
 
-def proof_paragraph(row: Row, ids: Sequence[str]) -> str:
+def proof_paragraph(row: Row, ids: Sequence[str], voice: Voice = TOWN) -> str:
     if not ids:
         return "The statements in force prove neither yes nor no."
-    lines = [f"  [{id_}] {text}" for id_, text in sentences(row, ids[:MOST_LINES])]
+    lines = [f"  [{id_}] {text}" for id_, text in sentences(row, ids[:MOST_LINES], voice)]
     if len(ids) > MOST_LINES:
         lines.append(f"  and {len(ids) - MOST_LINES:,} more")
     return "\n".join(["Proof:", *lines])
 
 
-def _explain_proof(row: Row, record: Record, cited: Sequence[str]) -> Explanation:
+def _explain_proof(row: Row, record: Record, cited: Sequence[str], voice: Voice) -> Explanation:
     gold = record.gold
     gold_ids, cited = record.ids_in_order(gold.steps), list(dict.fromkeys(cited))
     withdrawn_by = {
@@ -168,7 +175,7 @@ def _explain_proof(row: Row, record: Record, cited: Sequence[str]) -> Explanatio
     }
     kept = _most_telling(cited, set(gold_ids), set(withdrawn_by))
 
-    notes = _findings(row, record)
+    notes = _findings(row, record, voice)
     for id_ in overwritten(record, record.statements(kept) - gold.statements):
         notes[id_] = "Overwritten: the value at the end does not depend on it."
     withdrawn = [id_ for id_ in kept if id_ in withdrawn_by]
@@ -176,12 +183,13 @@ def _explain_proof(row: Row, record: Record, cited: Sequence[str]) -> Explanatio
         notes[id_] = f"Withdrawn by {withdrawn_by[id_]}."
         notes[withdrawn_by[id_]] = f"It withdraws {id_}."
 
+    undoing = list(dict.fromkeys(withdrawn_by[id_] for id_ in withdrawn))
     explanation: Explanation = {
-        "gold": sentences(row, gold_ids),
-        "cited": sentences(row, kept),
+        "gold": sentences(row, gold_ids, voice),
+        "cited": sentences(row, kept, voice),
         "more": len(cited) - len(kept),
         "notes": notes,
-        "withdrawals": sentences(row, list(dict.fromkeys(withdrawn_by[id_] for id_ in withdrawn))),
+        "withdrawals": sentences(row, undoing, voice),
     }
     if gold.label == UNKNOWN and (near_miss := _near_miss(row, record, withdrawn_by)):
         explanation["sections"] = [("The chain that a withdrawal breaks", near_miss)]
@@ -195,9 +203,9 @@ def _most_telling(cited: list[str], gold: set[str], withdrawn: set[str]) -> list
     return [id_ for id_ in cited if id_ in kept]
 
 
-def _findings(row: Row, record: Record) -> dict[str, str]:
+def _findings(row: Row, record: Record, voice: Voice) -> dict[str, str]:
     try:
-        return findings(record, read_names(row))
+        return findings(record, read_names(row), voice)
     except (InputError, KeyError):
         # A `logic-skeleton` row can be scored without its names, or with only some of them.
         return {}
@@ -218,15 +226,10 @@ def _near_miss(row: Row, record: Record, withdrawn_by: dict[str, str]) -> str:
 
 
 STATEMENT_LINE = re.compile(r"^\[([OE]\d+)\] (.*)", re.M)
-"""An id and its sentence, in a world's prompt."""
+"""An id and its sentence, in a prompt of `logic-skeleton`."""
 
 
-def prompt_lines(row: Row) -> dict[str, str]:
-    """The sentence of each id."""
-    return dict(STATEMENT_LINE.findall(str(row.get("prompt"))))
-
-
-def sentences(row: Row, ids: Sequence[str]) -> list[tuple[str, str | None]]:
+def sentences(row: Row, ids: Sequence[str], voice: Voice = TOWN) -> list[tuple[str, str | None]]:
     """Each id with its line in the prompt, or with None if it has none."""
-    lines = prompt_lines(row) if ids else {}
+    lines = voice.layout.sentences_in(str(row.get("prompt"))) if ids else {}
     return [(id_[:40], lines.get(id_)) for id_ in ids]

@@ -13,12 +13,12 @@ ENDLESS = 2**62
 
 class Source(ABC):
     name: ClassVar[str]
-    columns: ClassVar[Mapping[str, str]]
     accepted: ClassVar[Mapping[str, Parameter]]
-    splits: ClassVar[Sequence[str]] = (TRAIN,)
     version: ClassVar[int] = 1
 
     kind: Kind
+    columns: Mapping[str, str]
+    splits: Sequence[str] = (TRAIN,)
     count: int | None
     split: str = TRAIN
     rows_in_memory: int = 100
@@ -30,6 +30,10 @@ class Source(ABC):
     @abstractmethod
     def identity(self) -> dict[str, Any]:
         """All that decides the rows, apart from the code."""
+
+    def files(self) -> dict[str, bytes]:
+        """The user's files that `identity` names, for a folder to keep under those names."""
+        return {}
 
     @abstractmethod
     def row(self, position: int) -> dict[str, Any]: ...

@@ -10,7 +10,7 @@ from typing import Any
 
 import datasets
 
-from logicbench.configs import CONFIGS, config_named, open_config
+from logicbench.configs import CONFIGS, open_config
 from logicbench.configs.source import ENDLESS
 from logicbench.core.errors import InputError, LogicbenchError
 from logicbench.core.parameters import TRAIN
@@ -58,8 +58,11 @@ class Logicbench(datasets.GeneratorBasedBuilder):
         is_endless = "count" in given and given["count"] is None
         if is_endless and not only_splits:
             only_splits = [TRAIN]  # no other can be endless
-        self.splits = list(only_splits or config_named(name).splits)
-        self.source = open_config(name, given | {"split": self.splits[0]})
+        self.source = open_config(name, given | {"split": only_splits[0]} if only_splits else given)
+        # A style that is held out leaves a ladder with no train split.
+        self.splits = [
+            self.source.in_split(split).split for split in only_splits or self.source.splits
+        ]
         if options.get("writer_batch_size") is None:
             options["writer_batch_size"] = self.source.rows_in_memory
         identity = json.dumps([self.source.identity(), self.splits, code_hash()])

@@ -22,7 +22,7 @@ def load_dataset(
     """Load a config as `datasets.load_dataset` would: a `Dataset` if `split` names one, else a `DatasetDict`.
 
     The ladders have the splits `test`, `validation` and `train`, and take `seed` and `count`. `world-ladder`
-    also takes `depth`, `context` and `families`, and `constraint-ladder` takes `task`, `size` and `domains`.
+    also takes `depth`, `context`, `families` and `style`, and `constraint-ladder` `task`, `size` and `domains`.
 
     The other configs have only `train`. `default` takes `problems`, a folder of problem files. `logic-skeleton`
     takes `seed`, `count`, `length`, `entity_count`, `simulation_steps`, `families` and `unknown_fraction`.

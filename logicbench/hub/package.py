@@ -40,7 +40,9 @@ _BESIDE_THE_LIBRARY = (
     "raw",
     "tasks",
 )
-_SHIPPED = ".cff .css .html .ipynb .jinja .js .json .lp .md .png .py .svg .txt .typed .yaml".split()
+_SHIPPED = (
+    ".cff .css .html .ipynb .jinja .js .json .lp .md .png .py .svg .toml .txt .typed .yaml".split()
+)
 _INSTANCES = "data/instances.jsonl"
 _PROBLEMS = "raw/benchmark/problems/"
 _BUNDLE = f"logicbench/{BUNDLE.relative_to(BUNDLE.parents[1]).as_posix()}"
@@ -159,7 +161,7 @@ def _static_config(source: Source) -> StaticConfig:
     stated = {
         name: value
         for name, value in source.identity().items()
-        if name in ("seed", "length", "task") or value != defaults[name]
+        if name in ("seed", "length", "task") or value != defaults.get(name)
     }
     config = StaticConfig(source.name, source.columns, stated, split=source.split)
     if isinstance(source, Ladder):

@@ -134,8 +134,9 @@ def _claim(folder: Path, source: Source, shard_size: int) -> None:
             f"{folder} already holds {held.name}, which would mix with the shards; choose another --out"
         )
     stored = read_versioned(path, SHARDS_VERSION)
-    for name, value in wanted.items():
-        if stored.get(name) != value:
+    del stored["format_version"]
+    for name in wanted | stored:  # a parameter may be left out of either
+        if stored.get(name) != (value := wanted.get(name)):
             raise InputError(
                 f"{folder} holds shards with {name}={shown(stored.get(name))}, not {shown(value)}; choose another --out"
             )

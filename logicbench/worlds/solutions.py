@@ -15,7 +15,8 @@ from logicbench.worlds.proofs import MOVES, Move, Node
 from logicbench.worlds.queries import FALSE, QUERIES, TRUE, UNKNOWN, Walk, owners
 from logicbench.worlds.reading import Record
 from logicbench.worlds.slices import values_behind
-from logicbench.worlds.writing import in_words
+from logicbench.worlds.voices import Voice
+from logicbench.worlds.writing import filled
 
 
 class _Stage(NamedTuple):
@@ -27,31 +28,37 @@ class _Stage(NamedTuple):
 
 
 def worked_solution(
-    record: Record, names: Mapping[str, str], sentences: Mapping[str, str], answer: str
+    record: Record,
+    names: Mapping[str, str],
+    sentences: Mapping[str, str],
+    answer: str,
+    voice: Voice,
 ) -> str:
     """`sentences` has the prompt's line for each id, and `answer` is as a reply gives it."""
-    trace, search = _reasoning(record, names)
+    trace, search = _reasoning(record, names, voice)
     stages = []
     if trace:
-        stages.append(trace.tell(sentences))
+        stages.append(trace.tell_tersely(sentences) if voice.is_terse else trace.tell(sentences))
     if search:
         stages.append(search.tell())
+    # An unknown route has no proof, although both places were traced.
+    steps = [] if answer == UNKNOWN else [step for stage in stages for step in stage.steps]
+    reply = json.dumps({"answer": answer, "proof": record.ids_in_order(steps)})
+    if voice.is_terse:
+        return "\n".join([*(text for stage in stages for text in stage.paragraphs), reply])
     paragraphs = []
     for stage in stages:
         ending = f", so the answer is {answer}." if stage is stages[-1] else "."
         paragraphs += [*stage.paragraphs, stage.result + ending]
-    # An unknown route has no proof, although both places were traced.
-    steps = [] if answer == UNKNOWN else [step for stage in stages for step in stage.steps]
-    reply = json.dumps({"answer": answer, "proof": record.ids_in_order(steps)})
     return "\n\n".join([*paragraphs, reply])
 
 
-def findings(record: Record, names: Mapping[str, str]) -> dict[str, str]:
+def findings(record: Record, names: Mapping[str, str], voice: Voice) -> dict[str, str]:
     """What is known after each step of the gold proof, by id."""
     gold = record.gold
     if gold.label == UNKNOWN:
         return {}
-    trace, search = _reasoning(record, names)
+    trace, search = _reasoning(record, names, voice)
     found = trace.findings() if trace else {}
     if search:
         found |= search.findings([step for step in gold.steps if step not in found])
@@ -59,42 +66,19 @@ def findings(record: Record, names: Mapping[str, str]) -> dict[str, str]:
 
 
 def _reasoning(
-    record: Record, names: Mapping[str, str]
+    record: Record, names: Mapping[str, str], voice: Voice
 ) -> "tuple[_ValueTrace | None, _FactSearch | None]":
     """A query takes a trace of values, a search through facts, or one and then the other."""
     definition, ends = QUERIES[record.query.op], record.query.args
     trace = search = None
     if definition.cell:
         values = [record.history.cells[definition.cell][owner] for owner in owners(record.query)]
-        trace = _ValueTrace(record, names, values)
+        trace = _ValueTrace(record, names, voice, values)
         ends = tuple(content for content, _, _ in values)
     if definition.walk:
         start, *goals = ends
-        search = _FactSearch(record, names, definition.walk, start, goals)
+        search = _FactSearch(record, names, voice, definition.walk, start, goals)
     return trace, search
-
-
-class _CellPhrases(NamedTuple):
-    """How a cell is spoken of. `{0}` is its owner and `{1}` its content."""
-
-    name: str
-    present: str
-    past: str
-    changed: str
-    unchanged: str
-
-
-_CELL_PHRASES = {
-    "place": _CellPhrases(
-        "{0}'s place", "{0} is at {1}", "{0} was at {1}", "{0} is now at {1}", "{0} stays at {1}"
-    ),
-    "count": _CellPhrases(
-        "{0}'s coins", "{0} has {1}", "{0} had {1}", "{0} now has {1}", "{0} still has {1}"
-    ),
-    "switch": _CellPhrases(
-        "the {0}", "the {0} is {1}", "the {0} was {1}", "the {0} is now {1}", "the {0} stays {1}"
-    ),
-}
 
 
 class _TracedWrite(NamedTuple):
@@ -108,8 +92,10 @@ class _TracedWrite(NamedTuple):
 class _ValueTrace:
     """How some final values came about: back through their slices, and then forwards."""
 
-    def __init__(self, record: Record, names: Mapping[str, str], finals: Sequence[Value]) -> None:
-        self._record, self._names = record, names
+    def __init__(
+        self, record: Record, names: Mapping[str, str], voice: Voice, finals: Sequence[Value]
+    ) -> None:
+        self._record, self._names, self._voice = record, names, voice
         self._writes, self._finals = _writes_behind(record, finals)
 
     def tell(self, sentences: Mapping[str, str]) -> _Stage:
@@ -118,6 +104,17 @@ class _ValueTrace:
         forwards += [f"{self._record.id_of(step)}: {finding}" for step, finding in found.items()]
         result = f"At the end {' and '.join(map(self._state, self._finals))}"
         return _Stage([self._backwards(sentences), "\n".join(forwards)], list(found), result)
+
+    def tell_tersely(self, sentences: Mapping[str, str]) -> _Stage:
+        """Quotes the trace, which ends in the answer if that is a place. A count is then worked out."""
+        steps = list(dict.fromkeys(write.statement for write in reversed(self._writes)))
+        ids = self._record.ids_in_order(steps)
+        lines = [self._voice.layout.told(id_, sentences[id_]) for id_ in ids]
+        if any(final.cell != "place" for final in self._finals):
+            for write in self._writes:
+                id_ = self._record.id_of(write.statement)
+                lines.append(f"{id_} {self._names[write.owner]} {self._working(write)}")
+        return _Stage(lines, steps, "")
 
     def findings(self) -> dict[Statement, str]:
         """In the order of time. A swap or a gift has two sentences if both its writes matter."""
@@ -134,8 +131,9 @@ class _ValueTrace:
             needed[id(final)].append("at the end")
         for write in reversed(self._writes):
             id_ = self._record.id_of(write.statement)
-            value = _capitalised(self._say(write, _CELL_PHRASES[write.cell].name))
-            lines.append(f"{value} {' and '.join(needed[id(write)])}: [{id_}] {sentences[id_]}")
+            value = _capitalised(self._say(write, self._voice.cells[write.cell].name))
+            line = self._voice.layout.told(id_, sentences[id_])
+            lines.append(f"{value} {' and '.join(needed[id(write)])}: {line}")
             for source in write.sources:
                 needed[id(source)].append(f"before {id_}")
         return "\n".join(lines)
@@ -143,7 +141,7 @@ class _ValueTrace:
     def _finding(self, write: _TracedWrite) -> str:
         if not write.sources:
             return self._state(write)
-        phrases = _CELL_PHRASES[write.cell]
+        phrases = self._voice.cells[write.cell]
         before, *conditions = write.sources
         if conditions:
             state = " and ".join(map(self._state, conditions))
@@ -157,23 +155,29 @@ class _ValueTrace:
 
     def _change(self, before: _TracedWrite, after: _TracedWrite) -> str:
         """Only a light or a count is ever made from its own earlier value."""
-        owner, content = self._names[after.owner], self._content(after)
+        phrases = self._voice.cells[after.cell]
         if after.cell == "switch":
-            return f"the {owner} goes from {self._content(before)} to {content}"
-        sign = "-" if after.content < before.content else "+"
-        amount = abs(after.content - before.content)
-        return f"{owner} now has {before.content} {sign} {amount} = {content}"
+            states = f"from {self._content(before)} to {self._content(after)}"
+            return f"{self._say(after, phrases.name)} goes {states}"
+        return filled(phrases.changed, (self._names[after.owner], self._working(after)))
+
+    def _working(self, write: _TracedWrite) -> str:
+        """Its content, after the sum that gives it if there is one."""
+        before = write.sources[0] if write.sources else write
+        if write.cell != "count" or before.content == write.content:
+            return self._content(write)
+        sign = "-" if write.content < before.content else "+"
+        amount = abs(write.content - before.content)
+        return f"{before.content} {sign} {amount} = {self._content(write)}"
 
     def _state(self, write: _TracedWrite) -> str:
-        return self._say(write, _CELL_PHRASES[write.cell].present)
+        return self._say(write, self._voice.cells[write.cell].present)
 
     def _say(self, write: _TracedWrite, phrase: str) -> str:
-        return phrase.format(self._names[write.owner], self._content(write))
+        return filled(phrase, (self._names[write.owner], self._content(write)))
 
     def _content(self, write: _TracedWrite) -> str:
-        if write.cell == "switch":
-            return "lit" if write.content else "dark"
-        return in_words(write.content, self._names)
+        return self._voice.values.in_words(write.content, self._names)
 
 
 def _writes_behind(
@@ -211,45 +215,6 @@ _MOVES = MOVES | {
 }
 
 
-class _ChainPhrases(NamedTuple):
-    """How one kind of chain is spoken of. `{0}` is its start, and `{1}` where it has got to."""
-
-    openings: Mapping[str, str]  # for each phase in which a search sets out
-    findings: Mapping[str, str]  # for each phase
-    start: str
-    entity: str
-    withdrew: str
-
-
-# By the first relation of a walk.
-_CHAIN_PHRASES = {
-    "above": _ChainPhrases(
-        openings={
-            TRUE: "Search downwards from {0}, through the records in force.",
-            FALSE: "Search upwards from {0}, through the records in force.",
-        },
-        findings={TRUE: "{1} is below {0}", FALSE: "{1} is above {0}"},
-        start="the {}",
-        entity="the {}",
-        withdrew="withdrew",
-    ),
-    "member": _ChainPhrases(
-        openings={TRUE: "Search from {0} through the groups, by the statements in force."},
-        findings={TRUE: "{0} is in {1}", FALSE: "{0} is not in {1}"},
-        start="{}",
-        entity="the {}",
-        withdrew="withdrew",
-    ),
-    "link": _ChainPhrases(
-        openings={TRUE: "Search outwards from {0}, along the passages that are open at the end."},
-        findings={TRUE: "{1} is joined to {0}", FALSE: "{1} is cut off from {0}"},
-        start="{}",
-        entity="{}",
-        withdrew="closed",
-    ),
-}
-
-
 class _Exit(NamedTuple):
     """A statement that joins two nodes."""
 
@@ -264,10 +229,16 @@ class _FactSearch:
     """
 
     def __init__(
-        self, record: Record, names: Mapping[str, str], walk: Walk, start: str, goals: Sequence[str]
+        self,
+        record: Record,
+        names: Mapping[str, str],
+        voice: Voice,
+        walk: Walk,
+        start: str,
+        goals: Sequence[str],
     ) -> None:
         self._record, self._names, self._start, self._goals = record, names, start, goals
-        self._phrases = _CHAIN_PHRASES[walk.relations[0]]
+        self._phrases, self._is_terse = voice.chains[walk.relations[0]], voice.is_terse
         self._withdrawals = withdrawals(record.history)
         self._ways = _ways_out(record, walk.relations)
 
@@ -285,7 +256,8 @@ class _FactSearch:
         paragraphs = []
         for start in self._starts:
             _, phase = start
-            lines = [self._phrases.openings[phase].format(self._name(self._start))]
+            opening = filled(self._phrases.openings[phase], [self._name(self._start)])
+            lines = [opening] if opening else []
             arrivals: dict[Node, _Exit | None] = {start: None}
             waiting, goal = deque([start]), None
             while waiting and goal is None:
@@ -313,30 +285,34 @@ class _FactSearch:
     def _look_round(self, node: Node, arrivals: dict[Node, _Exit | None]) -> tuple[str, list[Node]]:
         """A line on each way from `node` to somewhere new, and the nodes that it adds."""
         entity, _ = node
-        said, reached = [], []
+        said, noted, reached = [], [], []  # in prose, and tersely
         for statement, target in self._ways[node]:
             if target in arrivals:
                 continue
-            id_ = self._record.id_of(statement)
+            id_, other = self._record.id_of(statement), self._name(target[0])
             if withdrawal := self._withdrawals.get(statement):
-                other, _ = target
-                undoing = f"{self._record.id_of(withdrawal)} {self._phrases.withdrew} it"
-                said.append(f"{id_} would lead to {self._name(other)}, but {undoing}.")
+                undoing = self._record.id_of(withdrawal)
+                verb = self._phrases.withdrew
+                said.append(f"{id_} would lead to {other}, but {undoing} {verb} it.")
+                noted.append(f"not {other} {undoing}")
             else:
                 said.append(f"By {id_}, {self._finding(target)}.")
+                noted.append(f"{other} {id_}")
                 arrivals[target] = _Exit(statement, node)
                 reached.append(target)
+        if self._is_terse:
+            return f" {self._name(entity)}: {', '.join(noted) or 'none'}", reached
         if not reached:
             said.append("Nothing leads anywhere new, so this is a dead end.")
         return f"From {self._name(entity)}: {' '.join(said)}", reached
 
     def _finding(self, node: Node) -> str:
         entity, phase = node
-        return self._phrases.findings[phase].format(self._name(self._start), self._name(entity))
+        return filled(self._phrases.findings[phase], [self._name(self._start), self._name(entity)])
 
     def _name(self, entity: str) -> str:
         phrase = self._phrases.start if entity == self._start else self._phrases.entity
-        return phrase.format(self._names[entity])
+        return filled(phrase, [self._names[entity]])
 
 
 def _ways_out(record: Record, relations: Sequence[str]) -> dict[Node, list[_Exit]]:

@@ -134,7 +134,13 @@ class Ladders(Case):
         sources = [path.read_text() for path in (ROOT / "logicbench/certify/worlds").glob("*.py")]
         imported = set(re.findall(r"(?:from|import) logicbench\.([\w.]+)", "".join(sources)))
         foreign = {name for name in imported if not name.startswith(("certify", "core"))}
-        self.assertEqual(foreign, {"configs.ladder", "worlds.ir", "worlds.vocabulary"})
+        styles = {"configs.world_ladder.style", "configs.world_ladder.style_files"}
+        self.assertEqual(foreign, {"configs.ladder", "worlds.ir", "worlds.vocabulary", *styles})
+
+    def test_the_world_certifier_takes_only_the_data_of_a_style(self):
+        sources = [path.read_text() for path in ROOT.glob("logicbench/certify/worlds/*.py")]
+        used = set(re.findall(r"(?<!world_ladder\.)\bstyle\.(\w+)", "".join(sources)))
+        self.assertEqual(used, {"name", "is_built_in", "definition"})
 
 
 JUNK = [None, "", "\ud800", -1, 1.5, 10**30, True, [], [None], {}, {"op": []}, "[{}]", "e1"]

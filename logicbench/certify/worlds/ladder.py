@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from logicbench.certify.certificate import OTHER_WORDING, Certificate
-from logicbench.certify.worlds import ladder_english
 from logicbench.certify.worlds.derivation import Derivation
 from logicbench.certify.worlds.encoding import roles
+from logicbench.certify.worlds.ladder_english import reader_of
 from logicbench.certify.worlds.read_back import ReadBack, first_difference, is_retold
 from logicbench.certify.worlds.stored import (
     StoredWorld,
@@ -19,15 +19,17 @@ from logicbench.certify.worlds.stored import (
 )
 from logicbench.certify.worlds.walks import TimedFact
 from logicbench.configs.ladder import Address
+from logicbench.configs.world_ladder.style import Style
+from logicbench.configs.world_ladder.style_files import style_of
 from logicbench.core.checks import listed, one_of, shown
 from logicbench.core.collector import collector_paused
 from logicbench.core.columns import Row, json_column, need_columns, optional
 from logicbench.core.errors import InputError
-from logicbench.core.parameters import SPLITS
+from logicbench.core.parameters import SPLITS, TRAIN
 from logicbench.worlds.vocabulary import OPERATORS, VOCABULARY
 
 VERSION = 1
-"""The `generator_version` whose English and promises are restated here."""
+"""The `generator_version` whose promises are restated here."""
 
 FAMILIES = {
     "location": ("where", False),
@@ -48,7 +50,7 @@ _MOST_DEPTH = 16_384
 _MOST_CONTEXT = 1_000_000
 _MOST_TOKENS_AT_DEPTH_1 = 600
 _LEAST_PERCENT_OF_CONTEXT = 80
-_LONGEST_NAME = 100
+_LONGEST_NAME = 250
 _CANDIDATES = 4
 _EVENTS_PER_PROOF_EVENT = 4
 _BRANCHING_DEPTH = 8  # from here on, mazes have dead ends and conditions ask about places too
@@ -73,6 +75,7 @@ class _LadderColumns(NamedTuple):
     split: str
     seed: int
     number: int  # the row's `index`
+    style: Style
 
 
 @collector_paused()
@@ -103,7 +106,7 @@ def certify_ladder_world(row: Row, certificate: Certificate) -> None:
         proved = world._replace(proof=shortest)
         certificate.faults += _broken_promises(proved, derivation, answer, family, columns.depth)
 
-    certificate.faults += _english_faults(row, columns.prompt, world, names)
+    certificate.faults += _english_faults(row, columns, world, names)
     if is_retold(row):
         certificate.skipped = OTHER_WORDING
     check_counts(row, world, certificate)
@@ -111,22 +114,22 @@ def certify_ladder_world(row: Row, certificate: Certificate) -> None:
 
 
 def _english_faults(
-    row: Row, prompt: str, world: StoredWorld, names: Mapping[str, str]
+    row: Row, columns: _LadderColumns, world: StoredWorld, names: Mapping[str, str]
 ) -> Iterator[str]:
-    if pair := confusable_names(names.values()):
+    if columns.style.is_built_in and (pair := confusable_names(names.values())):
         yield f"the names {' and '.join(pair)} are too much alike"
 
     ops = {event["op"] for event in world.events}
-    if unexplained := sorted(ops - ladder_english.EXPLAINED_EVENTS):
+    if unexplained := sorted(ops - columns.style.definition.get("events", {}).keys()):
         yield f"no rule of the prompt explains the events {listed(unexplained)}"
 
     # A model retells only the statements, so all around them is still checked.
-    english, question = ReadBack(prompt, ladder_english.GRAMMAR), str(row["question"])
+    reader, question = reader_of(columns.style), str(row["question"])
+    told = reader.statements_in(columns.prompt)
+    english = ReadBack([(line["id"], line["sentence"]) for line in told], reader.grammar)
     yield from english.faults(world, names, question, retold=is_retold(row))
-    expected = ladder_english.prompt(
-        english.lines_of("O"), english.lines_of("E"), question, query=world.query["op"], ops=ops
-    )
-    if difference := first_difference(prompt, expected):
+    expected = reader.prompt(told, question, {world.query["op"], *ops})
+    if difference := first_difference(columns.prompt, expected):
         yield difference
 
 
@@ -230,6 +233,7 @@ def _read_columns(row: Row) -> _LadderColumns:
         split=one_of("split", row["split"], SPLITS),
         seed=whole_number(row, "seed", 0),
         number=whole_number(row, "index", 0),
+        style=style_of(row),
     )
 
 
@@ -248,6 +252,8 @@ def _is_name(value: object) -> bool:
 
 def _check_columns(row: Row, columns: _LadderColumns, certificate: Certificate) -> None:
     certificate.faults += _size_faults(columns)
+    if columns.split == TRAIN and columns.style.definition.get("held_out"):
+        certificate.faults.append(f"the style {columns.style.name} is held out of {TRAIN}")
     # The count of tokens and the digest in the id are those of the prompt as it was generated.
     if is_retold(row):
         return
@@ -259,6 +265,8 @@ def _check_columns(row: Row, columns: _LadderColumns, certificate: Certificate) 
     cell = f"{row['family']}-d{columns.depth}"
     if columns.context is not None:
         cell += f"-c{columns.context}"
+    if optional(row, "style") == columns.style.name:
+        cell += f"-{columns.style.name}"
     address = Address("world-ladder", columns.split, cell, columns.seed, columns.number)
     certificate.expect("id", row["id"], address.row_id(columns.prompt))
 
@@ -266,11 +274,11 @@ def _check_columns(row: Row, columns: _LadderColumns, certificate: Certificate) 
 def _size_faults(columns: _LadderColumns) -> Iterator[str]:
     tokens, context = columns.tokens, columns.context
     if context is None:
-        if columns.depth == 1 and tokens > _MOST_TOKENS_AT_DEPTH_1:
+        if columns.depth == 1 and columns.style.is_built_in and tokens > _MOST_TOKENS_AT_DEPTH_1:
             yield f"tokens is {tokens}, but at depth 1 it is at most {_MOST_TOKENS_AT_DEPTH_1}"
     elif tokens > context:
         yield f"tokens is {tokens}, which is over the context of {context}"
-    elif 100 * tokens < _LEAST_PERCENT_OF_CONTEXT * context:
+    elif columns.style.is_built_in and 100 * tokens < _LEAST_PERCENT_OF_CONTEXT * context:
         yield (
             f"tokens is {tokens}, which is under {_LEAST_PERCENT_OF_CONTEXT}% of the context "
             f"of {context}"

@@ -1,7 +1,7 @@
 """Reads a prompt back, and compares it with the statements and the query that its row stores."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,7 +14,6 @@ Meaning: TypeAlias = tuple[str, list[Any]]
 
 _SLOT = re.compile(r"<([a-z]+)(\d)>")  # <place2> is the second argument, and a place
 _NAME_OR_NUMBER = re.compile(r"[A-Z0-9]\w*")
-_LIT = ("lit", "alight")
 _MOST_DIGITS = 18  # more than any count has, and too few for `int` to refuse
 
 
@@ -24,10 +23,10 @@ class _SentencePattern(NamedTuple):
     pattern: re.Pattern[str]
     slots: list[tuple[str, str]]  # each argument's group in the pattern, and its kind
 
-    def read(self, text: str) -> Meaning | None:
+    def read(self, text: str, on: Collection[str]) -> Meaning | None:
         if not (match := self.pattern.fullmatch(text)):
             return None
-        return self.op, [_argument(match[group], kind, self.sign) for group, kind in self.slots]
+        return self.op, [_argument(match[group], kind, self.sign, on) for group, kind in self.slots]
 
 
 class Grammar:
@@ -38,50 +37,51 @@ class Grammar:
         slots: Mapping[str, str],
         sentences: Iterable[tuple[str, str]],
         questions: Iterable[tuple[str, str]],
+        on: Collection[str],
     ) -> None:
-        """Sentences and questions are (operator, pattern), with no closing mark.
+        """Sentences and questions are (operator, pattern).
 
         A minus before an operator negates its number. `slots` gives the pattern of each kind of
-        argument, with `{}` for the name of the group that holds it.
+        argument, with `{}` for the name of the group that holds it. `on` has the words for that state.
         """
-        self._sentences = [_form(op, rf"{text}\.", slots) for op, text in sentences]
-        self._questions = [_form(op, rf"{text}\?", slots) for op, text in questions]
+        self._sentences = [_form(op, text, slots) for op, text in sentences]
+        self._questions = [_form(op, text, slots) for op, text in questions]
+        self._on = on
         self._likely_form: dict[str, _SentencePattern] = {}
 
     def read_sentence(self, text: str) -> Meaning | None:
         # Trying every form is slow, so first try the one that last read a sentence of this shape.
         shape = _NAME_OR_NUMBER.sub("", text)
-        if shape in self._likely_form and (meaning := self._likely_form[shape].read(text)):
+        if (likely := self._likely_form.get(shape)) and (meaning := likely.read(text, self._on)):
             return meaning
         for form in self._sentences:
-            if meaning := form.read(text):
+            if meaning := form.read(text, self._on):
                 self._likely_form[shape] = form
                 return meaning
         return None
 
     def read_question(self, text: str) -> Meaning | None:
         for form in self._questions:
-            if meaning := form.read(text):
+            if meaning := form.read(text, self._on):
                 return meaning
         return None
 
 
 def _form(op: str, text: str, slots: Mapping[str, str]) -> _SentencePattern:
-    pattern = _SLOT.sub(lambda slot: slots[slot[1]].format(f"argument{slot[2]}"), text)
+    pattern = _SLOT.sub(lambda slot: slots[slot[1]].replace("{}", f"argument{slot[2]}"), text)
     groups = sorted((f"argument{position}", kind) for kind, position in _SLOT.findall(text))
     sign = -1 if op.startswith("-") else 1
     return _SentencePattern(op.removeprefix("-"), sign, re.compile(pattern), groups)
 
 
-def _argument(words: str, kind: str, sign: int) -> object:
+def _argument(words: str, kind: str, sign: int, on: Collection[str]) -> object:
     if kind == "coins":
         return sign * int(words[:_MOST_DIGITS])
     if kind == "state":
-        return words in _LIT
+        return words in on
     return words
 
 
-_LINE = re.compile(r"^\[([OE]\d+)\] (.*)$", re.MULTILINE)  # [E12] Ana goes to Toruba Yard.
 _SHOWN = 300  # characters of a line, in a message
 
 
@@ -97,11 +97,11 @@ def is_retold(row: Row) -> bool:
 
 
 class ReadBack:
-    def __init__(self, prompt: str, grammar: Grammar) -> None:
+    def __init__(self, lines: Iterable[tuple[str, str]], grammar: Grammar) -> None:
+        """`lines` are the prompt's ids and sentences."""
         self._grammar = grammar
         self._lines = [
-            _ReadLine(id_, sentence, grammar.read_sentence(sentence))
-            for id_, sentence in _LINE.findall(prompt)
+            _ReadLine(id_, sentence, grammar.read_sentence(sentence)) for id_, sentence in lines
         ]
 
     def is_mostly_readable(self) -> bool:

@@ -1,5 +1,7 @@
 """Certifies a `logic-skeleton` row: its label, its proof, its history and its English."""
 
+import re
+
 from logicbench.certify.certificate import OTHER_WORDING, Certificate
 from logicbench.certify.worlds.derivation import Derivation
 from logicbench.certify.worlds.encoding import roles
@@ -70,7 +72,7 @@ def _check_english(row: Row, world: StoredWorld, certificate: Certificate) -> No
     if not isinstance(prompt, str) or not isinstance(names, dict):
         certificate.skipped = "the row has no prompt, or no names"
         return
-    english = ReadBack(prompt, GRAMMAR)
+    english = ReadBack(_LINE.findall(prompt), GRAMMAR)
     if is_retold(row) or not english.is_mostly_readable():
         certificate.skipped = OTHER_WORDING
         return
@@ -170,7 +172,13 @@ _QUESTIONS = (
     ("on", "is <light1> lit"),
     ("reach", "does a route join the place where <person1> is and the place where <person2> is"),
 )
-GRAMMAR = Grammar(_SLOTS, _SENTENCES, [(op, f"At the end, {text}") for op, text in _QUESTIONS])
+GRAMMAR = Grammar(
+    _SLOTS,
+    [(op, rf"{text}\.") for op, text in _SENTENCES],
+    [(op, rf"At the end, {text}\?") for op, text in _QUESTIONS],
+    on=("lit", "alight"),
+)
+_LINE = re.compile(r"^\[([OE]\d+)\] (.*)$", re.MULTILINE)  # [E12] Ana goes to Toruba Yard.
 
 _INTRODUCTION = (
     "Read this history of a fictional town, then answer one question about how things stand at "

@@ -1,15 +1,16 @@
 """The config `world-ladder`, and its parameters, checked and put in one canonical form."""
 
+import math
 import numbers
 import re
 import warnings
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
-from logicbench.configs.ladder import SHARED, Ladder, one_or_more, rungs
+from logicbench.configs.ladder import MOST_CELLS, SHARED, Ladder, one_or_more, rungs
 from logicbench.configs.source import Source
 from logicbench.configs.world_ladder.families import DEFAULT_FAMILIES, FAMILIES
 from logicbench.configs.world_ladder.generator import (
@@ -17,13 +18,15 @@ from logicbench.configs.world_ladder.generator import (
     CONFIG,
     VERSION,
     WorldCell,
-    least_context,
     make_row,
 )
 from logicbench.configs.world_ladder.grading import WORLD_LADDER_KIND
+from logicbench.configs.world_ladder.style import BUILT_IN, Style
+from logicbench.configs.world_ladder.style_checks import check_covers
+from logicbench.configs.world_ladder.style_files import DEFINITION, open_styles
 from logicbench.core.checks import listed, shown, some_of
 from logicbench.core.errors import InputError
-from logicbench.core.parameters import Parameter, with_defaults
+from logicbench.core.parameters import SPLITS, TRAIN, Parameter, with_defaults
 
 MOST_DEPTH = 16_384
 MOST_CONTEXT = 1_000_000
@@ -38,6 +41,9 @@ PARAMETERS = {
     "context": Parameter(None, "tokens in a prompt, such as 8k,32k (default: as few as fit)"),
     "families": Parameter(
         DEFAULT_FAMILIES, "question families, with commas between (default: all)"
+    ),
+    "style": Parameter(
+        None, f"the words, with commas between: {listed(BUILT_IN)} or a TOML file (default: plain)"
     ),
 }
 
@@ -57,6 +63,7 @@ class WorldLadderParameters:
     depth: tuple[int, ...]
     context: tuple[int, ...] | None
     families: tuple[str, ...]
+    style: tuple[Style, ...] | None
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> "WorldLadderParameters":
@@ -65,7 +72,11 @@ class WorldLadderParameters:
             rungs("depth", values["depth"], 1, MOST_DEPTH),
             _contexts(values["context"]),
             _families(values["families"]),
+            None if values["style"] is None else open_styles(values["style"]),
         )
+        for style in parameters.style or ():
+            for family in parameters.families:
+                check_covers(style, family)
         parameters._check_fit()
         return parameters
 
@@ -74,10 +85,17 @@ class WorldLadderParameters:
         return [cell for cell in self._combinations() if cell.fits]
 
     def _combinations(self) -> list[WorldCell]:
+        count = math.prod(len(values) for values in vars(self).values() if values)
+        if count > MOST_CELLS:
+            raise InputError(
+                f"these depths, contexts, families and styles make {count:,} cells, and a ladder "
+                f"may have {MOST_CELLS:,}; choose fewer"
+            )
         return [
-            WorldCell(family, depth, context)
+            WorldCell(family, depth, context, style)
             for depth in self.depth
             for context in self.context or [None]
+            for style in self.style or [None]
             for family in self.families
         ]
 
@@ -85,7 +103,7 @@ class WorldLadderParameters:
         combinations = self._combinations()
         left_out = [cell for cell in combinations if not cell.fits]
         if len(left_out) == len(combinations):
-            raise _nothing_fits(self)
+            raise _nothing_fits(left_out)
         if left_out:
             warnings.warn(
                 f"left out {len(left_out)} of {len(combinations)} cells, as their depth cannot fit "
@@ -100,23 +118,20 @@ def _families(value: object) -> tuple[str, ...]:
     return some_of("families", "family", value, FAMILIES)
 
 
-def _nothing_fits(parameters: WorldLadderParameters) -> InputError:
-    depth, context = parameters.depth[0], max(parameters.context or ())
-    family = min(parameters.families, key=lambda name: least_context(name, depth))
-    needed = least_context(family, depth)
+def _nothing_fits(cells: list[WorldCell]) -> InputError:
+    context = max(cell.context or 0 for cell in cells)
+    nearest = min(cells, key=lambda cell: (cell.depth, cell.least_context))
+    needed = nearest.least_context
     remedies = [f"a context of {needed:,} or more"] if needed <= MOST_CONTEXT else ["no context"]
-    if deepest := _deepest(family, context):
-        remedies.append(f"a depth of at most {deepest:,}")
-    return InputError(
-        f"depth {depth:,} cannot fit a context of {context:,} tokens; "
-        f"accepted for the family {family}: {', or '.join(remedies)}"
-    )
-
-
-def _deepest(family: str, context: int) -> int:
-    """The greatest depth that fits, or 0."""
     depths = range(1, MOST_DEPTH + 1)
-    return bisect_right(depths, context, key=lambda depth: least_context(family, depth))
+    deepest = bisect_right(depths, context, key=lambda at: replace(nearest, depth=at).least_context)
+    if deepest:
+        remedies.append(f"a depth of at most {deepest:,}")
+    style = f" in the style {nearest.style.name}" if nearest.style else ""
+    return InputError(
+        f"depth {nearest.depth:,} cannot fit a context of {context:,} tokens; "
+        f"accepted for the family {nearest.family}{style}: {', or '.join(remedies)}"
+    )
 
 
 def _contexts(value: object) -> tuple[int, ...] | None:
@@ -144,11 +159,45 @@ class WorldLadderSource(Ladder):
 
     def read(self, given: Mapping[str, Any]) -> None:
         self.parameters = WorldLadderParameters.read(given)
-        most_tokens = max(
-            cell.context or least_context(cell.family, cell.depth)
-            for cell in self.parameters.cells()
-        )
+        most_tokens = max(cell.context or cell.least_context for cell in self.parameters.cells())
         self.rows_in_memory = max(1, min(Source.rows_in_memory, _TOKENS_IN_MEMORY // most_tokens))
 
+        self._styles: tuple[Style, ...] = self.parameters.style or ()
+        if self._styles:
+            self.columns = COLUMNS | {"style": "string"}
+        if self.files():
+            self.columns = self.columns | {DEFINITION: "string"}
+        self._held_out = [style.name for style in self._styles if style.definition.get("held_out")]
+        if self._held_out:
+            self.splits = [split for split in SPLITS if split != TRAIN]
+        self._check_split(self.split)
+
+    def identity(self) -> dict[str, Any]:
+        """With no style it is as released. A user's style is given as its name in `files`."""
+        identity = super().identity()
+        del identity["style"]
+        if self._styles:
+            identity["style"] = tuple(map(_stored_as, self._styles))
+        return identity
+
+    def files(self) -> dict[str, bytes]:
+        return {_stored_as(style): style.file for style in self._styles if not style.is_built_in}
+
+    def in_split(self, split: str) -> Self:
+        self._check_split(split)
+        return super().in_split(split)
+
     def row_in(self, cell: WorldCell, index: int) -> dict[str, Any]:
-        return make_row(cell, self.seed, self.split, index)
+        # Beside a user's style, a built-in one has a null definition.
+        return dict.fromkeys(self.columns) | make_row(cell, self.seed, self.split, index)
+
+    def _check_split(self, split: str) -> None:
+        if split not in self.splits:
+            raise InputError(
+                f"the style {self._held_out[0]} is held out, so that no model trains on it; "
+                f"choose another style, or the split {' or '.join(self.splits)}"
+            )
+
+
+def _stored_as(style: Style) -> str:
+    return style.name if style.is_built_in else f"{style.name}.toml"

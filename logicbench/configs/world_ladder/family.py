@@ -8,6 +8,8 @@ from logicbench.core.randomness import RandomStream
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.queries import Query
 
+CAST, MAZE = "cast", "maze"
+
 
 class Outline(NamedTuple):
     """How often each operator occurs in a family's worlds of one depth, before any filler.
@@ -38,17 +40,10 @@ class LadderWorld(NamedTuple):
     fillers: Iterator[Filler]  # endless; any number of the first ones may be added
 
 
-class Syllables(NamedTuple):
-    """A name's first word is a syllable from each of the lists, whose lengths are coprime."""
-
-    lists: Sequence[Sequence[str]]
-    most_tokens: int  # in that word
-
-
 class LadderFamily(NamedTuple):
     outline: Callable[[int], Outline]  # from a depth
     build: Callable[[int, RandomStream], LadderWorld]
-    names: Syllables
+    names: str  # which of a style's lists they come from: CAST or MAZE
 
 
 def symbol(number: int) -> str:

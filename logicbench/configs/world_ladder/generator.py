@@ -1,13 +1,15 @@
 """From a cell, a seed, a split and an index to a dataset row."""
 
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from logicbench.configs.ladder import Address
 from logicbench.configs.world_ladder.families import FAMILIES
 from logicbench.configs.world_ladder.family import LadderWorld
+from logicbench.configs.world_ladder.style import PLAIN, Style, built_in
+from logicbench.configs.world_ladder.style_files import style_columns
 from logicbench.configs.world_ladder.tokens import line_tokens, outline_tokens
-from logicbench.configs.world_ladder.wording import WORDING, assemble, draw_names
 from logicbench.core.collector import collector_paused
 from logicbench.core.errors import InputError
 from logicbench.core.randomness import RandomStream, stream
@@ -41,10 +43,12 @@ COLUMNS = {
 }
 
 
-class WorldCell(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class WorldCell:
     family: str
     depth: int
     context: int | None
+    style: Style | None = None  # with none, its rows are told in `plain` and have no such column
 
     @property
     def rung(self) -> int:
@@ -52,41 +56,54 @@ class WorldCell(NamedTuple):
 
     @property
     def label(self) -> str:
-        if self.context is None:
-            return f"{self.family}-d{self.depth}"
-        return f"{self.family}-d{self.depth}-c{self.context}"
+        label = f"{self.family}-d{self.depth}"
+        if self.context is not None:
+            label += f"-c{self.context}"
+        return f"{label}-{self.style.name}" if self.style else label
+
+    @property
+    def told_in(self) -> Style:
+        return self.style or built_in(PLAIN)
+
+    @property
+    def least_context(self) -> int:
+        """The `tokens` that its rows would have with no context."""
+        return _least_context(self.family, self.depth, self.told_in)
 
     @property
     def fits(self) -> bool:
-        return self.context is None or least_context(self.family, self.depth) <= self.context
+        return self.context is None or self.least_context <= self.context
+
+    def _asdict(self) -> dict[str, Any]:
+        columns = {"family": self.family, "depth": self.depth, "context": self.context}
+        return columns | {"style": self.style.name} if self.style else columns
 
 
 @cache
-def least_context(family: str, depth: int) -> int:
-    """The `tokens` of every row of this family and depth that has no context."""
-    return outline_tokens(FAMILIES[family].outline(depth), FAMILIES[family].names.most_tokens)
+def _least_context(family: str, depth: int, style: Style) -> int:
+    return outline_tokens(style, FAMILIES[family].outline(depth), FAMILIES[family].names)
 
 
 @collector_paused()
 def make_row(cell: WorldCell, seed: int, split: str, index: int) -> dict[str, Any]:
     def row_stream(purpose: str) -> RandomStream:
-        # The context is left out, so that it changes neither the world, its names nor its wording.
+        # Neither a context nor a style changes the world, and a context changes none of its words.
         return stream(CONFIG, VERSION, purpose, seed, split, cell.family, cell.depth, index)
 
-    family = FAMILIES[cell.family]
+    family, style = FAMILIES[cell.family], cell.told_in
     world = family.build(cell.depth, row_stream("world"))
     tokens = _fill(world, cell)
-    names = draw_names(row_stream("names"), world.sorts, family.names)
+    names = style.draw_names(row_stream("names"), world.sorts, family.names)
 
     # Sentences are drawn in the order of making, so that filler changes no other's.
-    sentences = WORDING.sentences(world.statements, names, row_stream("english"))
+    sentences = style.wording.sentences(world.statements, names, row_stream("english"))
     order = sorted(range(len(sentences)), key=lambda at: time_of(world.statements[at]))
     statements = [world.statements[at] for at in order]
     ids = statement_ids(statements)
     sentence_of = {id_: sentences[at] for id_, at in zip(ids, order, strict=True)}
 
-    question = WORDING.question(world.query, names)
-    prompt = assemble(family.outline(cell.depth), sentence_of, question)
+    question = style.wording.question(world.query, names)
+    prompt = style.prompt(family.outline(cell.depth), sentence_of, question)
     answer = names[world.answer] if isinstance(world.answer, str) else str(world.answer)
     proving = set(world.proof)
     proof = [id_ for id_, statement in zip(ids, statements, strict=True) if statement in proving]
@@ -107,24 +124,25 @@ def make_row(cell: WorldCell, seed: int, split: str, index: int) -> dict[str, An
         "split": split,
         "generator_version": VERSION,
         **json_columns(ids, statements, world.query, names),
+        **(style_columns(cell.style) if cell.style else {}),
     }
 
 
 def _fill(world: LadderWorld, cell: WorldCell) -> int:
     """Adds all the filler that the context has room for, and returns the prompt's tokens."""
-    tokens = least_context(cell.family, cell.depth)
+    tokens = cell.least_context
     if cell.context is None:
         return tokens
     if tokens > cell.context:
         raise InputError(f"the cell {cell.label} needs a context of {tokens:,} tokens or more")
 
-    name_tokens = FAMILIES[cell.family].names.most_tokens
+    style, source = cell.told_in, FAMILIES[cell.family].names
     n_events = events_in(world.statements)
     # It stops at the first filler that does not fit, so a larger context holds all of a smaller.
     for events, newcomers in world.fillers:
         needed = 0
         for number, (_, op, _) in enumerate(events, n_events + 1):
-            needed += line_tokens(op, name_tokens) + len(str(number))
+            needed += line_tokens(style, op, source) + len(str(number))
         if tokens + needed > cell.context:
             break
         tokens += needed

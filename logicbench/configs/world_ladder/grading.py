@@ -4,6 +4,8 @@ import re
 
 from logicbench.configs.proved import PROOF_ACCURACY, AnswerKey, ProvedKind, proof_paragraph
 from logicbench.configs.world_ladder.generator import CONFIG, VERSION
+from logicbench.configs.world_ladder.style import PLAIN
+from logicbench.configs.world_ladder.style_files import style_of
 from logicbench.core.checks import shown
 from logicbench.core.columns import Row, describe, need_columns
 from logicbench.core.errors import InputError
@@ -11,6 +13,7 @@ from logicbench.replies import Reading, read_count, read_name
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE
 from logicbench.worlds.queries import QUERIES, Query
 from logicbench.worlds.reading import read_names
+from logicbench.worlds.voices import Voice
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 
@@ -20,13 +23,14 @@ class WorldLadderKind(ProvedKind):
     version = VERSION
     marks = {"benchmark": CONFIG}
     graded_columns = ("answer", "statements", "query", "names", "generator_version")
-    groups = ("family", "depth", "context")
+    groups = ("family", "depth", "context", "style")
     rung = "depth"
-    # A larger context only adds to the same world, so `context` is not among these.
+    # A larger context only adds to the same world, and a style retells it, so neither is here.
     puzzle_columns = ("family", "depth", "seed", "split", "index")
-    paired_groups = {"context": None}
+    paired_groups = {"context": None, "style": PLAIN}
     rates = (SOLVED, ACCURACY, PROOF_ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
     compared = (SOLVED, ACCURACY)
+    setting_columns = (*ProvedKind.setting_columns, "style")
     sizes = {"tokens_per_prompt": "tokens"}
 
     def key(self, row: Row) -> AnswerKey:
@@ -57,6 +61,9 @@ class WorldLadderKind(ProvedKind):
             return read_count(reply)
         return read_name(reply, key.choices)
 
+    def voice(self, row: Row) -> Voice:
+        return style_of(row).voice
+
     def target(self, row: Row) -> str:
         need_columns(row, ("answer",))
         # Spreadsheets and pandas turn a column of counts into integers or floats.
@@ -70,7 +77,7 @@ class WorldLadderKind(ProvedKind):
         return [
             f"{row['id']}: {row['family']}, depth {row['depth']}, {size}",
             f"Question: {row['question']}\nAnswer: {key.answer}",
-            proof_paragraph(row, record.ids_in_order(record.gold.steps)),
+            proof_paragraph(row, record.ids_in_order(record.gold.steps), self.voice(row)),
         ]
 
 

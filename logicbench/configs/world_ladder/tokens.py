@@ -2,18 +2,18 @@
 
 GPT-2 and SmolLM2 both cut text into words, digits and marks before they look anything up, so the
 bounds of the parts add up. Names, amounts and sentences are counted at their longest, which makes
-the bound the same for every row of one family and depth.
+the bound the same for every row of one family, depth and style.
 """
 
 import re
 from functools import cache
 
 from logicbench.configs.world_ladder.family import Outline
-from logicbench.configs.world_ladder.wording import LINE, NOUNS, WORDING, assemble
-from logicbench.worlds.ir import NUMBER
+from logicbench.configs.world_ladder.style import PLAIN, Style, built_in, forms_of
+from logicbench.worlds.ir import FLAG, NUMBER
 from logicbench.worlds.queries import QUERIES
 from logicbench.worlds.vocabulary import OPERATORS, PERSON, PLACE, THING
-from logicbench.worlds.writing import in_words
+from logicbench.worlds.writing import filled
 
 _PIECE = re.compile(
     r"""
@@ -24,48 +24,65 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 
-_SPLIT_WORDS = {
-    **dict.fromkeys(["Cite", "Gaining", "Prove", "closings", "ids", "withdrawals"], 2),
-    **dict.fromkeys(["Flipping", "Observations"], 3),
-}
-"""The words of the prompt that take more than one token. A test finds any that is missing here."""
-
 _QUERY_SORTS = {"where": PERSON, "count": PERSON, "joined": PLACE, "under": THING}
 _LARGEST_AMOUNT = 99
 
 
-def most_tokens(text: str) -> int:
-    """Holds only for the prompt's own words."""
-    return sum(_SPLIT_WORDS.get(piece, 1) for piece in _PIECE.findall(text))
+def most_tokens(style: Style, text: str) -> int:
+    """A word is one token, unless the style says otherwise."""
+    longer = style.definition.get("tokens", {}).get("words", {})
+    return sum(longer.get(piece, 1) for piece in _PIECE.findall(text))
 
 
-def outline_tokens(outline: Outline, name_tokens: int) -> int:
-    """The most tokens in the prompt of a world with no filler."""
-    asked = _stand_in(_QUERY_SORTS[outline.query], name_tokens)
-    question = WORDING.questions[outline.query].format(*[asked] * QUERIES[outline.query].arity)
-    total = most_tokens(assemble(outline, {}, question))
+def name_tokens(style: Style, key: str) -> int:
+    """The most tokens in the first word of a name from these lists. A guess, if the style has none."""
+    if key not in style.definition.get("names", {}):
+        return name_tokens(built_in(PLAIN), key)
+    guess = 1 + sum(
+        max(most_tokens(style, entry) for entry in entries) for entries in style.name_lists(key)
+    )
+    return int(style.definition.get("tokens", {}).get("names", {}).get(key, guess))
+
+
+def outline_tokens(style: Style, outline: Outline, source: str) -> int:
+    """The most tokens in the prompt of a world with no filler, whose names are from `source`."""
+    asked = [_stand_in(style, _QUERY_SORTS[outline.query], source)] * QUERIES[outline.query].arity
+    question = filled(style.wording.questions[outline.query], asked)
+    total = most_tokens(style, style.prompt(outline, {}, question))
     for counts, observed in ((outline.observations, True), (outline.events, False)):
         for op, count in counts.items():
-            total += count * line_tokens(op, name_tokens, observed=observed)
+            total += count * line_tokens(style, op, source, observed=observed)
         total += _digits_up_to(counts.total())  # in the ids
     return total
 
 
 @cache
-def line_tokens(op: str, name_tokens: int, *, observed: bool = False) -> int:
-    """The most tokens in a line of this operator, less the digits of its id."""
-    forms = WORDING.observations if observed else WORDING.events
-    words = [_stand_in(sort, name_tokens) for sort in OPERATORS[op].sorts]
-    sentences = [template.format(*words) for template in (*forms[op], *forms.get(f"{op}-", ()))]
-    return max(most_tokens(LINE.format(id="E", sentence=text) + "\n") for text in sentences)
+def line_tokens(style: Style, op: str, source: str, *, observed: bool = False) -> int:
+    """The most tokens in a line of this operator, less the digits of its id.
+
+    That has one for its line break, which also covers the gaps between paragraphs.
+    """
+    sentences = style.wording.observations if observed else style.wording.events
+    lines = []
+    for form in forms_of([op]):
+        sorts = OPERATORS[form.removesuffix("-")].sorts
+        words = [_stand_in(style, sort, source) for sort in sorts]
+        lines += [style.layout.told("E", filled(text, words)) for text in sentences[form]]
+    return 1 + max(most_tokens(style, line) for line in lines)
 
 
-def _stand_in(sort: str, name_tokens: int) -> str:
+@cache
+def _stand_in(style: Style, sort: str, source: str) -> str:
     """Text with as many tokens as the longest argument of this sort."""
+    values = style.wording.values
     if sort == NUMBER:
-        return in_words(_LARGEST_AMOUNT, {})
-    noun = NOUNS[sort][0] if sort in NOUNS else ""  # each noun is one token
-    return " ".join(["name"] * name_tokens) + noun
+        choices = [values.in_words(_LARGEST_AMOUNT, {}), values.in_words(1, {})]
+    elif sort == FLAG:
+        choices = list(values.states)
+    else:
+        word = " ".join(["name"] * name_tokens(style, style.names_key(source, sort)))
+        choices = [word + noun for noun in style.nouns(sort)]
+    return max(choices, key=lambda text: most_tokens(style, text))
 
 
 def _digits_up_to(last: int) -> int:

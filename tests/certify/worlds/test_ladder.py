@@ -5,7 +5,6 @@ import json
 import random
 import re
 from functools import cache
-from unittest import mock
 
 from support import Case, worlds, write_lines
 
@@ -14,12 +13,13 @@ import pandas
 import logicbench
 from certify.worlds.base import check_wording, faults
 from logicbench.certify.batches import certify_row
-from logicbench.certify.worlds import ladder, ladder_english
+from logicbench.certify.worlds import ladder
 from logicbench.certify.worlds.derivation import Derivation
 from logicbench.certify.worlds.ladder import confusable_names
-from logicbench.configs.world_ladder import generator, wording
+from logicbench.certify.worlds.ladder_english import reader_of
+from logicbench.configs.world_ladder import generator
 from logicbench.configs.world_ladder.families import FAMILIES
-from logicbench.configs.world_ladder.wording import WORDING
+from logicbench.configs.world_ladder.style import BUILT_IN, Style, built_in
 from logicbench.worlds.vocabulary import VOCABULARY
 
 MAZES = ("connectivity", "order")
@@ -323,13 +323,10 @@ class English(Case):
                 self.assertIn("does not say", faults(row | {"prompt": edited}))
 
     def test_changed_rules_are_caught_even_if_the_generator_wrote_them(self):
-        rules = [
-            rule._replace(text=rule.text.replace("runs both ways", "runs one way only"))
-            for rule in wording._MEANINGS
-        ]
-        row_of("connectivity")  # its size is cached, so that the patch cannot leak into it
-        with mock.patch.object(wording, "_MEANINGS", rules):
-            row = generator.make_row(generator.WorldCell("connectivity", 8, None), 7, "test", 0)
+        plain = built_in("plain").definition
+        changed = plain | {"prompt": plain["prompt"].replace("runs both ways", "runs one way only")}
+        cell = generator.WorldCell("connectivity", 8, None, Style("changed", changed))
+        row = generator.make_row(cell, 7, "test", 0) | {"style": "plain"}
         self.assertRegex(faults(row), "not just the rules.*runs one way only")
 
     def test_a_rule_that_the_row_does_not_need_is_caught(self):
@@ -381,10 +378,11 @@ class English(Case):
 class NothingIsForgotten(Case):
     def test_every_family_question_and_sentence_is_restated(self):
         self.assertEqual(set(ladder.FAMILIES), set(FAMILIES))
-        self.assertEqual({query for query, _ in ladder.FAMILIES.values()}, set(WORDING.questions))
-        events = {form.removesuffix("-") for form in WORDING.events}
-        self.assertEqual(events, ladder_english.EXPLAINED_EVENTS)
-        check_wording(self, WORDING, ladder_english.GRAMMAR)
+        for style in map(built_in, BUILT_IN):
+            queries = {query for query, _ in ladder.FAMILIES.values()}
+            self.assertEqual(queries, set(style.wording.questions))
+            nouns = {sort: style.nouns(sort)[0] for sort in ("person", "place", "thing")}
+            check_wording(self, style.wording, reader_of(style).grammar, nouns)
 
     def test_every_column_and_the_version_are_restated(self):
         self.assertEqual(set(ladder.NEEDED_COLUMNS), set(generator.COLUMNS))

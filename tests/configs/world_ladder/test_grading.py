@@ -95,7 +95,9 @@ class Rows(Case):
         bare, longer, other = (outcome(row, logicbench.score(row, None)) for row in rows)
         self.assertEqual(bare.puzzle, longer.puzzle)
         self.assertNotEqual(bare.puzzle, other.puzzle)
-        self.assertEqual(bare.groups, {"family": "order", "depth": "2", "context": "none"})
+        self.assertEqual(
+            bare.groups, {"family": "order", "depth": "2", "context": "none", "style": "all"}
+        )
 
     def test_a_count_that_a_spreadsheet_made_a_number(self):
         row = ladder_row("number")

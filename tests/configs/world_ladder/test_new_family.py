@@ -13,13 +13,13 @@ from logicbench.certify.worlds import ladder as certifier
 from logicbench.configs import open_config
 from logicbench.configs.world_ladder.families import FAMILIES
 from logicbench.configs.world_ladder.family import (
+    CAST,
     Filler,
     LadderFamily,
     LadderWorld,
     Outline,
     symbol,
 )
-from logicbench.configs.world_ladder.wording import SHORT_NAMES
 from logicbench.core.randomness import pick, shuffled
 from logicbench.worlds.queries import Query
 from servers import endpoint
@@ -55,7 +55,7 @@ def build(depth, random):
     )
 
 
-RELAY = LadderFamily(outline, build, SHORT_NAMES)
+RELAY = LadderFamily(outline, build, CAST)
 
 
 def rows(**parameters):

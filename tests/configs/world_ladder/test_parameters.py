@@ -3,7 +3,11 @@ import warnings
 from support import Case
 
 from logicbench.configs.world_ladder.config import WorldLadderParameters
-from logicbench.configs.world_ladder.generator import WorldCell, least_context
+from logicbench.configs.world_ladder.generator import WorldCell
+
+
+def least_context(family, depth):
+    return WorldCell(family, depth, None).least_context
 
 
 def read(**given):

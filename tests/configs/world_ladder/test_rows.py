@@ -1,20 +1,19 @@
 """What every row promises, on a seeded sample of depths, contexts, seeds and indexes."""
 
 import json
-import math
 import random
 import statistics
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from support import Case
 
+from logicbench.certify.worlds.ladder import confusable_names
 from logicbench.configs.world_ladder.config import MOST_CONTEXT, MOST_DEPTH
 from logicbench.configs.world_ladder.families import FAMILIES
-from logicbench.configs.world_ladder.generator import COLUMNS, WorldCell, least_context, make_row
-from logicbench.configs.world_ladder.tokens import line_tokens
-from logicbench.configs.world_ladder.wording import LONG_NAMES, SHORT_NAMES, draw_names
+from logicbench.configs.world_ladder.generator import COLUMNS, WorldCell, make_row
+from logicbench.configs.world_ladder.style import BUILT_IN, built_in, first_words
 from logicbench.core.parameters import SPLITS
 from logicbench.core.randomness import stream
 from logicbench.worlds.grading import proof_fault
@@ -37,7 +36,9 @@ def sample():
     for family in FAMILIES:
         for depth in depths:
             for room in (None, rng.randrange(3000)):
-                context = None if room is None else least_context(family, depth) + room
+                context = (
+                    None if room is None else WorldCell(family, depth, None).least_context + room
+                )
                 cell = WorldCell(family, depth, context)
                 row = make_row(cell, rng.getrandbits(63), rng.choice(SPLITS), rng.getrandbits(20))
                 pairs.append((row, read_record(row)))
@@ -177,7 +178,7 @@ class Contexts(Case):
     def test_a_larger_context_only_adds_lines_of_the_same_kinds(self):
         for family in FAMILIES:
             for depth in (1, 2, 8, 21):
-                least = least_context(family, depth)
+                least = WorldCell(family, depth, None).least_context
                 rows = [
                     make_row(WorldCell(family, depth, context), 3, "test", depth)
                     for context in (None, least + 200, least + 4000)
@@ -201,7 +202,7 @@ class Contexts(Case):
     def test_a_deeper_row_needs_a_larger_context(self):
         """The error for a depth that cannot fit finds the greatest that does by bisection."""
         for family in FAMILIES:
-            needs = [least_context(family, depth) for depth in range(1, 70)]
+            needs = [WorldCell(family, depth, None).least_context for depth in range(1, 70)]
             self.assertEqual(needs, sorted(set(needs)), family)
 
 
@@ -221,13 +222,16 @@ class Splits(Case):
             self.assertEqual(len({row["statements"] for row in rows}), len(rows), family)
 
 
+MAZE_NAMES = 74_000  # the fewest that a style may have
+
+
 class Names(Case):
-    def test_no_two_syllables_of_a_list_are_one_letter_apart(self):
-        for syllables in (*SHORT_NAMES.lists, *LONG_NAMES.lists):
-            self.assertEqual({len(syllable) for syllable in syllables}, {3})
-            for one, other in combinations(syllables, 2):
-                differences = sum(a != b for a, b in zip(one, other, strict=True))
-                self.assertGreaterEqual(differences, 2, (one, other))
+    def test_no_two_names_of_a_style_are_one_letter_apart(self):
+        for style in map(built_in, BUILT_IN):
+            keys = {style.names_key("cast", sort) for sort in ("person", "place", "thing")}
+            for used in [keys, {"maze"} & style.definition["names"].keys()]:
+                names = [name for key in used for name in first_words(style.name_lists(key))]
+                self.assertIsNone(confusable_names(names), style.name)
 
     def test_a_small_cast_shares_no_first_syllable(self):
         for row, _ in rows_of(*VALUES):
@@ -235,14 +239,15 @@ class Names(Case):
             self.assertEqual(len({name[:3] for name in cast}), len(cast), row["id"])
 
     def test_there_are_enough_for_the_largest_maze(self):
-        supply = math.prod(map(len, LONG_NAMES.lists))
-        drawn = draw_names(stream(1), ["person"] * supply, LONG_NAMES)
-        self.assertEqual(len(set(drawn.values())), supply)
-        self.assertLessEqual(len(FAMILIES["order"].build(MOST_DEPTH, stream(1)).sorts), supply)
+        self.assertLessEqual(len(FAMILIES["order"].build(MOST_DEPTH, stream(1)).sorts), MAZE_NAMES)
 
     def test_there_are_enough_for_the_largest_context(self):
-        """A filler chain has two lines or more, and one name more than it has lines."""
-        shortest_line = min(line_tokens(op, LONG_NAMES.most_tokens) for op in ("link", "above"))
-        shortest_line += 4  # the digits of nearly every id
-        most_names = MOST_CONTEXT / shortest_line * 3 / 2
-        self.assertLess(most_names, math.prod(map(len, LONG_NAMES.lists)))
+        """No style's line is counted as less than two names, an id and a line break."""
+        world, tokens, events = FAMILIES["order"].build(1, stream(1)), 0, 0
+        names = len(world.sorts)
+        while tokens < MOST_CONTEXT:
+            filler = next(world.fillers)
+            events += len(filler.events)
+            tokens += len(filler.events) * (4 + len(str(events)))
+            names += len(filler.newcomers)
+        self.assertLess(names, MAZE_NAMES)

@@ -3,9 +3,11 @@
 import itertools
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -13,11 +15,13 @@ from support import Case
 
 from tokenizers import Tokenizer
 
-from logicbench.configs.world_ladder import wording
 from logicbench.configs.world_ladder.families import FAMILIES
-from logicbench.configs.world_ladder.generator import WorldCell, least_context, make_row
-from logicbench.configs.world_ladder.tokens import most_tokens
-from logicbench.configs.world_ladder.wording import LONG_NAMES, NOUNS, SHORT_NAMES, WORDING
+from logicbench.configs.world_ladder.generator import WorldCell, make_row
+from logicbench.configs.world_ladder.style import BUILT_IN, built_in, first_words
+from logicbench.configs.world_ladder.tokens import most_tokens, name_tokens
+from logicbench.worlds.writing import filled
+
+STYLES = list(map(built_in, BUILT_IN))
 
 GPT2 = "openai-community/gpt2"
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -57,39 +61,39 @@ def counts(model, texts):
 class Parts(Case):
     """A prompt's bound is the sum of its parts' bounds, so these speak for every row."""
 
-    def test_no_name_is_longer_than_its_syllables_say(self):
-        for syllables, model in itertools.product((SHORT_NAMES, LONG_NAMES), (GPT2, SMOLLM2)):
-            words = [" " + "".join(parts) for parts in itertools.product(*syllables.lists)]
-            too_long = [
-                word
-                for word, count in zip(words, counts(model, words), strict=True)
-                if count > syllables.most_tokens
-            ]
-            self.assertEqual(too_long, [], model)
-
-    def test_a_noun_is_one_token(self):
-        nouns = [noun for nouns in NOUNS.values() for noun in nouns if noun]
+    def check(self, texts, bounds):
         for model in (GPT2, SMOLLM2):
-            self.assertEqual(set(counts(model, nouns)), {1}, model)
+            measured = zip(texts, counts(model, texts), bounds, strict=True)
+            self.assertEqual([text for text, count, bound in measured if count > bound], [], model)
 
-    def test_no_rule_is_longer_than_its_bound(self):
-        lines = [f"\n- {rule.text}" for rule in (*wording._MEANINGS, *wording._CITING)]
-        for model in (GPT2, SMOLLM2):
-            for line, count in zip(lines, counts(model, lines), strict=True):
-                self.assertLessEqual(count, most_tokens(line), (model, line))
+    def test_no_name_is_longer_than_its_style_says(self):
+        for style in STYLES:
+            for key in style.definition["names"]:
+                names = [f" {name}" for name in first_words(style.name_lists(key))]
+                self.check(names, [name_tokens(style, key)] * len(names))
 
-    def test_no_sentence_is_longer_than_its_bound(self):
-        sentences = [
-            sentence.format(*["name"] * 5)
-            for forms in (WORDING.observations, WORDING.events)
-            for choices in forms.values()
-            for sentence in choices
-        ]
-        lines = [f"\n[E1] {sentence}" for sentence in sentences]
-        lines += [f"\n{question.format(*['name'] * 5)}" for question in WORDING.questions.values()]
-        for model in (GPT2, SMOLLM2):
-            for line, count in zip(lines, counts(model, lines), strict=True):
-                self.assertLessEqual(count, most_tokens(line), (model, line))
+    def test_a_name_always_follows_a_space(self):
+        for style in STYLES:
+            for text in templates(style):
+                self.assertNotRegex(text, r"(^|[^ ])\{", style.name)
+
+    def test_no_other_text_is_longer_than_its_bound(self):
+        for style in STYLES:
+            texts = [filled(text, ["name"] * 5) for text in templates(style)]
+            texts += [text for _, text in style.lines]
+            # In a paragraph, a statement may follow a space.
+            texts += [f" {text}" for text in texts if style.layout.paragraph > 1]
+            texts += [noun for sort in ("person", "place", "thing") for noun in style.nouns(sort)]
+            texts += [f" {word}" for words in style.wording.values for word in words]
+            texts = [re.sub(r"\{\w+\}", "", text) for text in texts]
+            self.check(texts, [most_tokens(style, text) for text in texts])
+
+
+def templates(style):
+    """Each statement's whole line, and each question."""
+    observations, events, questions, _ = style.wording
+    sentences = itertools.chain(*observations.values(), *events.values())
+    return [*(style.layout.told("E1", text) for text in sentences), *questions.values()]
 
 
 class Prompts(Case):
@@ -106,23 +110,35 @@ class Prompts(Case):
         return rows
 
     def test_depth_1_has_at_most_600_tokens(self):
-        rows = self.check([WorldCell(family, 1, None) for family in FAMILIES] * 20)
+        rows = self.check(cells([1]) * 10)
         self.assertLessEqual(max(row["tokens"] for row in rows), 600)
 
     def test_the_estimate_is_never_under_either_count(self):
-        depths = [*range(2, 10), 13, 21, 200]
-        self.check([WorldCell(family, depth, None) for family in FAMILIES for depth in depths])
+        self.check(cells([*range(2, 10), 13, 21, 100]))
 
     def test_a_context_with_little_room_is_filled_closely(self):
         rng = random.Random(0)
         self.check(
             [
-                WorldCell(family, depth, least_context(family, depth) + room)
-                for family in FAMILIES
-                for depth in (1, 2, 9)
-                for room in (0, *rng.sample(range(120), 7))
+                replace(cell, context=cell.least_context + room)
+                for cell in cells([1, 2, 9])
+                for room in (0, *rng.sample(range(120), 4))
             ]
         )
 
     def test_a_long_context_is_filled_closely(self):
-        self.check([WorldCell(family, 12, 16_000) for family in FAMILIES])
+        self.check([replace(cell, context=16_000) for cell in cells([12])])
+
+    def test_brief_takes_at_most_three_fifths_of_plain(self):
+        briefs = self.check(cells([1, 8, 256], [built_in("brief")]))
+        plains = self.check(cells([1, 8, 256], [built_in("plain")]))
+        for (brief, plain), model in itertools.product(
+            zip(briefs, plains, strict=True), (GPT2, SMOLLM2)
+        ):
+            short, long = counts(model, [brief["prompt"], plain["prompt"]])
+            self.assertLessEqual(short, 0.6 * long, brief["id"])
+
+
+def cells(depths, styles=STYLES):
+    combinations = itertools.product(FAMILIES, depths, [None], styles)
+    return [WorldCell(*combination) for combination in combinations]

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import chain, cycle
 
-from logicbench.configs.world_ladder.family import LadderFamily, LadderWorld, Outline
+from logicbench.configs.world_ladder.family import CAST, LadderFamily, LadderWorld, Outline
 from logicbench.configs.world_ladder.lanes import Cast, Town, town_outline
-from logicbench.configs.world_ladder.wording import SHORT_NAMES
 from logicbench.core.randomness import RandomStream, shuffled
 
 _LANES = 5  # each is a purse, with a light and a walker for its conditions
@@ -96,4 +95,4 @@ def _cast(ops: Sequence[str]) -> Cast:
     )
 
 
-FAMILY = LadderFamily(outline, build, SHORT_NAMES)
+FAMILY = LadderFamily(outline, build, CAST)

@@ -3,11 +3,10 @@
 from functools import partial
 
 from logicbench.configs.world_ladder import mazes
-from logicbench.configs.world_ladder.family import LadderFamily
-from logicbench.configs.world_ladder.wording import LONG_NAMES
+from logicbench.configs.world_ladder.family import MAZE, LadderFamily
 from logicbench.worlds.vocabulary import PLACE
 
 _TERMS = mazes.MazeTerms("joined", PLACE, downwards="link", upwards="link", withdrawal="unlink")
 
 # A long context adds tens of thousands of names, so they are long at every depth.
-FAMILY = LadderFamily(partial(mazes.outline, _TERMS), partial(mazes.build, _TERMS), LONG_NAMES)
+FAMILY = LadderFamily(partial(mazes.outline, _TERMS), partial(mazes.build, _TERMS), MAZE)

@@ -1,8 +1,7 @@
 """Where is someone? Places pass from person to person, as people follow and trade places."""
 
-from logicbench.configs.world_ladder.family import LadderFamily, LadderWorld, Outline
+from logicbench.configs.world_ladder.family import CAST, LadderFamily, LadderWorld, Outline
 from logicbench.configs.world_ladder.lanes import Cast, Town, play_rounds, town_outline
-from logicbench.configs.world_ladder.wording import SHORT_NAMES
 from logicbench.core.randomness import RandomStream
 
 _PEOPLE, _LANES = 10, 6
@@ -21,4 +20,4 @@ def build(depth: int, random: RandomStream) -> LadderWorld:
     return town.ask("where", lanes, _ROUND, depth)
 
 
-FAMILY = LadderFamily(outline, build, SHORT_NAMES)
+FAMILY = LadderFamily(outline, build, CAST)

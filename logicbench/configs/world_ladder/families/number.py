@@ -1,8 +1,7 @@
 """How many coins has someone? Counts change, and pass from purse to purse."""
 
-from logicbench.configs.world_ladder.family import LadderFamily, LadderWorld, Outline
+from logicbench.configs.world_ladder.family import CAST, LadderFamily, LadderWorld, Outline
 from logicbench.configs.world_ladder.lanes import Cast, Town, play_rounds, town_outline
-from logicbench.configs.world_ladder.wording import SHORT_NAMES
 from logicbench.core.randomness import RandomStream
 
 _PEOPLE, _LANES = 10, 6
@@ -22,4 +21,4 @@ def build(depth: int, random: RandomStream) -> LadderWorld:
     return town.ask("count", copied, _ROUND, depth)
 
 
-FAMILY = LadderFamily(outline, build, SHORT_NAMES)
+FAMILY = LadderFamily(outline, build, CAST)
