@@ -13,8 +13,8 @@ from logicbench.certify.constraint_ladder_text import (
 from logicbench.certify.problem_text import WrittenConstraint
 from logicbench.certify.problems import check_columns
 from logicbench.configs.constraint_ladder.grading import gold_conflict
-from logicbench.constraints.oracle import verify
-from logicbench.constraints.problem import read_problem
+from logicbench.constraints.oracle import check
+from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.constraints.solver import Clingo, Deadline
 from logicbench.core.checks import listed, shown
@@ -37,10 +37,10 @@ _MEANING = """
 def certify_solving(row: Row, certificate: Certificate) -> None:
     need_columns(row, _NEEDED)
     said = read_solve_prompt(row["domain"], str(row["prompt"]))
-    _check_row(row, said, certificate, feasible=True)
+    problem = _check_row(row, said, certificate, feasible=True)
     for column in ("most_rules", "conflict"):
         _expect_null(row, column, certificate)
-    verdict = verify(to_spec(row), json_column(row, "reference_witness"))
+    verdict = check(problem, json_column(row, "reference_witness"))
     if not verdict.feasible:
         certificate.faults.append(f"the witness is not a solution: {verdict.violations[0]}")
 
@@ -69,10 +69,10 @@ def certify_conflict(row: Row, certificate: Certificate) -> None:
         faults.append(fault)
 
 
-def _check_row(row: Row, said: ReadPrompt, certificate: Certificate, *, feasible: bool) -> None:
-    """Checks that the columns say what the prompt says."""
+def _check_row(row: Row, said: ReadPrompt, certificate: Certificate, *, feasible: bool) -> Problem:
+    """Checks that the columns say what the prompt says, and gives the problem that they hold."""
     spec, faults = to_spec(row), certificate.faults
-    read_problem(spec)  # refuses a rule that names an unknown variable
+    problem = read_problem(spec)  # refuses a rule that names an unknown variable
     check_columns(row, spec, certificate)
     certificate.expect("size", row["size"], said.unknowns)
     certificate.expect("feasible", row["feasible"], feasible)
@@ -95,6 +95,7 @@ def _check_row(row: Row, said: ReadPrompt, certificate: Certificate, *, feasible
     cell = f"{row['task']}-{row['domain']}-s{said.unknowns}"
     address = f"{row['benchmark']}-{row['split']}-{cell}-{row['seed']}-{row['index']}"
     certificate.expect("id", row["id"], f"{address}-{digest}")
+    return problem
 
 
 def _expect_null(row: Row, column: str, certificate: Certificate) -> None:
@@ -107,12 +108,11 @@ def _conflict_fault(
 ) -> str | None:
     """Why `rules`, the gold conflict as it was read from the prompt, are no minimal conflict."""
     solver = Clingo("".join([_MEANING, *_facts(domains, rules)]), Deadline(None))
-    numbers = range(len(rules))
-    if solver.can_hold(numbers, _MOST_CONFLICTS) is not False:
+    if solver.can_hold(range(len(rules)), _MOST_CONFLICTS) is not False:
         return "the rules of the gold conflict were not shown to conflict"
-    for dropped, id_ in enumerate(rules):
-        rest = [number for number in numbers if number != dropped]
-        if not solver.can_hold(rest, _MOST_CONFLICTS):
+    needed = solver.needed_switches(_MOST_CONFLICTS)
+    for number, id_ in enumerate(rules):
+        if number not in needed:
             return f"the gold conflict was not shown to need {id_}"
     return None
 

@@ -238,7 +238,8 @@ def _counts(events: list[str], lights: list[str], people: list[str]) -> Iterator
 
 # timetabling
 
-_DAYS = {"Mon", "Tue", "Wed", "Thu", "Fri"}
+_DAY = "(?:Mon|Tue|Wed|Thu|Fri)"
+_DAY_LIST = re.compile(rf"(?P<exam>\w+): (?P<days>{_DAY}(?:, {_DAY})* or {_DAY})")
 _SCHOOL = (
     "A school has # exams, X1 to X#. "
     "Each exam must be held on exactly one of the days listed for it below. "
@@ -253,9 +254,10 @@ def _exams(opening: str) -> dict[str, list[str]]:
     _require(len(lines) == len(exams), f"{len(lines)} exams have a list of days, not {len(exams)}")
     domains = {}
     for exam, line in zip(exams, lines, strict=True):
-        found = re.fullmatch(rf"{exam}: (\w+(?:, \w+)* or \w+)", line)
-        domains[exam] = re.split(", | or ", found[1]) if found else []
-        _require(found and _DAYS.issuperset(domains[exam]), f"{shown(line)} is not {exam}'s days")
+        found = _DAY_LIST.fullmatch(line)
+        if not found or found["exam"] != exam:
+            raise InputError(f"in the prompt, {shown(line)} is not {exam}'s days")
+        domains[exam] = re.split(", | or ", found["days"])
     return domains
 
 

@@ -126,7 +126,7 @@ class Counting(Constraint):
     @classmethod
     def read(cls, fields: Fields) -> Self:
         _, limit_key, _ = cls.keys
-        return cls(fields.variables_or_all(), fields.value("value"), fields.count(limit_key))
+        return cls(fields.variables_or_all(), fields.value("value"), fields.limit(limit_key))
 
     @abstractmethod
     def bounds(self) -> tuple[int, int]:

@@ -79,8 +79,5 @@ def judge_conflict(part: Problem) -> Judgement:
             raise RuntimeError(f"the solver and the oracle disagree: {violations[0]}")
         assignment = {variable: values[variable] for variable in part.domains}
         return Judgement(is_conflict=False, assignment=assignment)
-    is_minimal = all(
-        solver.can_hold([number for number in numbers if number != dropped], MOST_CONFLICTS)
-        for dropped in numbers
-    )
+    is_minimal = solver.needed_switches(MOST_CONFLICTS) == set(numbers)
     return Judgement(is_conflict=True, is_minimal=is_minimal)

@@ -6,9 +6,8 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.core.checks import integer, listed, one_of, shown, suggestion
 from logicbench.core.errors import InputError
@@ -24,9 +23,10 @@ _TOO_LONG = 10**4000
 
 def name(what: str, value: object) -> str:
     """A variable or a value as the string by which it is compared."""
-    if not isinstance(value, str | numbers.Real):
-        raise InputError(f"{what} must be a string or a number; got {shown(value)}")
-    _check_length(what, value)
+    if not isinstance(value, str):
+        if not isinstance(value, numbers.Real):
+            raise InputError(f"{what} must be a string or a number; got {shown(value)}")
+        _check_length(what, value)
     text = str(value)
     if _UNSTORABLE.search(text):
         raise InputError(
@@ -38,7 +38,8 @@ def name(what: str, value: object) -> str:
 def names(what: str, values: object) -> tuple[str, ...]:
     if not isinstance(values, list | tuple):
         raise InputError(f"{what} must be a list; got {shown(values)}")
-    result = tuple(name(f"each entry of {what}", value) for value in values)
+    each = f"each entry of {what}"
+    result = tuple([name(each, value) for value in values])
     if len(set(result)) < len(result):
         [(repeated, _)] = Counter(result).most_common(1)
         raise InputError(f"{what} lists {shown(repeated)} more than once; list each once")
@@ -96,6 +97,8 @@ def near_miss(written: str, known: Collection[str]) -> str:
 
 
 def declared(value: object, domains: Domains) -> str:
+    if type(value) is str and value in domains:  # it was checked when it was declared
+        return value
     variable = name("a variable", value)
     if variable not in domains:
         raise InputError(
@@ -105,8 +108,7 @@ def declared(value: object, domains: Domains) -> str:
     return variable
 
 
-@dataclass(frozen=True)
-class Fields:
+class Fields(NamedTuple):
     """One constraint as it was written, with what the spec declares."""
 
     written: Mapping[str, Any]
@@ -136,7 +138,7 @@ class Fields:
         # A value that no variable can take is a slip, and would silently void the constraint.
         return one_of("value", name(key, self.get(key)), self.values)
 
-    def count(self, key: str) -> int:
+    def limit(self, key: str) -> int:
         return count(key, self.get(key))
 
     def number(self, key: str) -> Fraction:

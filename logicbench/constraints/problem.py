@@ -127,7 +127,8 @@ def _read_constraints(written: Iterable[object], domains: Domains) -> tuple[Cons
             cls = CONSTRAINT_TYPES[one_of("type", entry.get("type"), CONSTRAINT_TYPES)]
             # A misspelt `vars` would silently mean all variables.
             for key in entry:
-                one_of(f"{cls.type} key", key, ("type", *cls.keys))
+                if key != "type" and key not in cls.keys:
+                    one_of(f"{cls.type} key", key, ("type", *cls.keys))
             constraints.append(cls.read(Fields(entry, domains, values)))
         except InputError as error:
             raise InputError(f"constraints[{index}]: {error}") from None

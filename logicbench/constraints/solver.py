@@ -183,6 +183,26 @@ class Clingo:
         self._settings.solve_limit = str(conflicts)
         return self._control.solve([self._switches[number] for number in switches]).satisfiable
 
+    def needed_switches(self, conflicts: int) -> set[int]:
+        """Each N for which some model has every atom `on(M)` but `on(N)`.
+
+        One search lists them all, with `conflicts` for each. It adds rules, so it must be the last.
+        """
+        count = len(self._switches)
+        rules = f"""
+            off(N) :- N = 0..{count - 1}, not on(N).
+            :- not 1 {{ off(N) }} 1.
+            #project off/1.
+            #show N : off(N).
+        """
+        self._control.add("one_off", [], rules)
+        self._control.ground([("one_off", [])])
+        self._settings.project = "project"
+        self._settings.models = "0"
+        self._settings.solve_limit = str(conflicts * count)
+        with self._control.solve(yield_=True) as models:
+            return {term.number for model in models for term in model.symbols(terms=True)}
+
     @cached_property
     def _switches(self) -> dict[int, int]:
         atoms = self._control.symbolic_atoms.by_signature("on", 1)
