@@ -1,7 +1,7 @@
 """Certifies the constraint ladder's rows. It never solves a whole problem."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from logicbench.certify.certificate import Certificate
@@ -23,6 +23,7 @@ from logicbench.core.columns import Row, integer_column, json_column, need_colum
 _NEEDED = ("id", "prompt", "nl_description", "domain", "size", "feasible", "seed", "index", "split")
 _QUARTER_FROM = 40  # the size from which a reply may cite a quarter of the rules, and not half
 _MOST_CONFLICTS = 100_000  # for each search, so that a forged row cannot hold up the rest
+_ODD = object()
 
 # What each type of rule means, apart from the grader's encoding.
 _MEANING = """
@@ -107,23 +108,64 @@ def _conflict_fault(
     domains: Mapping[str, list[str]], rules: Mapping[str, WrittenConstraint]
 ) -> str | None:
     """Why `rules`, the gold conflict as it was read from the prompt, are no minimal conflict."""
-    solver = Clingo("".join([_MEANING, *_facts(domains, rules)]), Deadline(None))
-    if solver.can_hold(range(len(rules)), _MOST_CONFLICTS) is not False:
+    written = list(rules.values())
+    if all(rule["type"] == "parity" for rule in written):
+        needed = _needed_by_elimination(written)
+    else:
+        needed = _needed_by_search(domains, written)
+    if needed is None:
         return "the rules of the gold conflict were not shown to conflict"
-    needed = solver.needed_switches(_MOST_CONFLICTS)
     for number, id_ in enumerate(rules):
         if number not in needed:
             return f"the gold conflict was not shown to need {id_}"
     return None
 
 
-def _facts(
-    domains: Mapping[str, list[str]], rules: Mapping[str, WrittenConstraint]
-) -> Iterator[str]:
+def _needed_by_elimination(rules: Sequence[WrittenConstraint]) -> set[int] | None:
+    """The rules without which the others can hold, or None if all of them can.
+
+    Adding two rules modulo 2 gives another. Rules conflict if some add up to "an odd number of no
+    lights are lit". A sum is a set of its lights, the numbers of its rules, and `_ODD` if it is odd.
+    """
+    sums: list[set[object]] = [{*rule["vars"], number} for number, rule in enumerate(rules)]
+    for total, rule in zip(sums, rules, strict=True):
+        if rule["odd"]:
+            total.add(_ODD)
+    for light in dict.fromkeys(light for rule in rules for light in rule["vars"]):
+        _cancel(light, sums)
+    # No light is left in any sum. Every contradiction is an odd one plus some of the even ones.
+    contradiction = _cancel(_ODD, sums)
+    if contradiction is None:
+        return None
+    return set(range(len(rules))) & contradiction.difference(*sums)
+
+
+def _cancel(term: object, sums: list[set[object]]) -> set[object] | None:
+    """Takes out a sum that has `term`, if there is one, and adds it to each other such sum."""
+    having = [total for total in sums if term in total]
+    if not having:
+        return None
+    pivot, *others = having
+    sums.remove(pivot)
+    for total in others:
+        total ^= pivot
+    return pivot
+
+
+def _needed_by_search(
+    domains: Mapping[str, list[str]], rules: Sequence[WrittenConstraint]
+) -> set[int] | None:
+    solver = Clingo("".join([_MEANING, *_facts(domains, rules)]), Deadline(None))
+    if solver.can_hold(range(len(rules)), _MOST_CONFLICTS) is not False:
+        return None
+    return solver.needed_switches(_MOST_CONFLICTS)
+
+
+def _facts(domains: Mapping[str, list[str]], rules: Sequence[WrittenConstraint]) -> Iterator[str]:
     # The reader lets only plain words through as names, so they need no escaping.
     for variable, domain in domains.items():
         yield from (f'option("{variable}","{value}").' for value in domain)
-    for number, rule in enumerate(rules.values()):
+    for number, rule in enumerate(rules):
         if rule["type"] == "not_equal":
             members = [rule["a"], rule["b"]]
             yield f"differ({number})."

@@ -284,6 +284,25 @@ def _shift_rule(sentence: str) -> WrittenConstraint:
     return {"type": "capacity", "value": "staffed", "max": 1, "vars": _names(shifts)}
 
 
+# parity
+
+_LIGHTS = (
+    "A town has # lights, L1 to L#. Each light must be either lit or dark. "
+    "Each rule counts how many of three lights are lit. "
+    "An odd number means exactly one or all three, and an even number means none or exactly two."
+)
+
+
+def _lights(opening: str) -> dict[str, list[str]]:
+    return dict.fromkeys(_numbered("L", *_fill(_LIGHTS, opening)), _LIGHT_STATES)
+
+
+def _light_rule(sentence: str) -> WrittenConstraint:
+    parity, *lights = _fill("An @ number of @, @ and @ must be lit.", sentence)
+    _require(parity in ("odd", "even"), f"{shown(sentence)} says neither odd nor even")
+    return {"type": "parity", "vars": lights, "value": "lit", "odd": parity == "odd"}
+
+
 # What reads the description, what the reply is asked to give, and a pair of the example reply.
 _SOLVE: Mapping[str, tuple[Callable[[str], ReadPrompt], str, str]] = {
     "graph_coloring": (_network, "the colour of every node", '"<node>": "<colour>"'),
@@ -300,4 +319,5 @@ _EXPLAIN = {
     "graph_coloring": (_nodes, _colour_rule),
     "timetabling": (_exams, _exam_rule),
     "scheduling": (_shifts, _shift_rule),
+    "parity": (_lights, _light_rule),
 }

@@ -53,11 +53,12 @@ _ALL_DIFFERENT = re.compile(
     rf"These {_VARIABLES} must all {_HAVE} different {_VALUES}: (?P<variables>.*)\."
 )
 _LIMIT = r"(?P<limit>At most|At least|Exactly) (?P<count>\d{1,100})"
+_AMOUNT = rf"(?:{_LIMIT}|(?P<odd>An odd number)|An even number \(possibly zero\))"
 _MAY_TAKE = rf"{_VARIABLES} (?:may|must) {_TAKE} (?P<value>[^:]+)"
 # At most 2 of all the exams may be held on Monday.
-_LIMIT_ON_ALL = re.compile(rf"{_LIMIT} of all the {_MAY_TAKE}\.")
+_TALLY_OF_ALL = re.compile(rf"{_AMOUNT} of all the {_MAY_TAKE}\.")
 # Exactly 1 of these players must play for Reds: Ada, Cleo.
-_LIMIT_ON_SOME = re.compile(rf"{_LIMIT} of these {_MAY_TAKE}: (?P<variables>.+)\.")
+_TALLY_OF_SOME = re.compile(rf"{_AMOUNT} of these {_MAY_TAKE}: (?P<variables>.+)\.")
 # Of these items, the ones that are packed may weigh at most 9 in total: axe weighs 3, map weighs 1.
 _WEIGHT_LIMIT = re.compile(
     rf"Of these {_VARIABLES}, the ones that are (?P<value>.+) "
@@ -120,10 +121,10 @@ def _read_rule(sentence: str, variables: list[str]) -> list[WrittenConstraint] |
     if match := _ALL_DIFFERENT.fullmatch(sentence):
         scope = match["variables"].split(", ") if match["variables"] else []
         return [{"type": "all_different", "vars": scope}]
-    if match := _LIMIT_ON_ALL.fullmatch(sentence):
-        return [_limit(match, variables)]
-    if match := _LIMIT_ON_SOME.fullmatch(sentence):
-        return [_limit(match, match["variables"].split(", "))]
+    if match := _TALLY_OF_ALL.fullmatch(sentence):
+        return [_tally(match, variables)]
+    if match := _TALLY_OF_SOME.fullmatch(sentence):
+        return [_tally(match, match["variables"].split(", "))]
     if match := _WEIGHT_LIMIT.fullmatch(sentence):
         return [
             {
@@ -179,9 +180,12 @@ def _pair(a: str, b: str, *, differ: bool) -> WrittenConstraint:
     return {"type": "not_equal" if differ else "equal", "a": a, "b": b}
 
 
-def _limit(match: re.Match[str], variables: list[str]) -> WrittenConstraint:
+def _tally(match: re.Match[str], variables: list[str]) -> WrittenConstraint:
+    counted = {"value": match["value"], "vars": variables}
+    if not match["limit"]:
+        return {"type": "parity", "odd": bool(match["odd"]), **counted}
     kind, key = _LIMIT_TYPE_AND_KEY[match["limit"]]
-    return {"type": kind, "value": match["value"], key: int(match["count"]), "vars": variables}
+    return {"type": kind, key: int(match["count"]), **counted}
 
 
 def _amounts(text: str, verb: str) -> dict[str, float]:

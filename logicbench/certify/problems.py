@@ -23,7 +23,7 @@ from logicbench.core.columns import Row, json_column, need_columns, optional
 _SECONDS_TO_SOLVE = 60
 _FEASIBLE_IN_VARIANT = {"feasible": True, "tight": True, "infeasible": False}
 _KEYS_OF_NAMES = ("a", "b", "var", "value", "selected_value")
-_LIMITS = ("capacity", "min_count", "exact_count")
+_TALLIES = ("capacity", "min_count", "exact_count", "parity")
 _AMBIGUOUS = "a name holds punctuation or a word that the English uses between names"
 
 
@@ -139,7 +139,7 @@ def _spelt_out(constraint: Spec, variables: list[str]) -> WrittenConstraint:
         key: str(value) if key in _KEYS_OF_NAMES else value for key, value in constraint.items()
     }
     scope = [str(variable) for variable in constraint.get("vars") or []]
-    if constraint["type"] in _LIMITS:
+    if constraint["type"] in _TALLIES:
         result["vars"] = scope or variables
     elif "vars" in constraint:
         result["vars"] = scope

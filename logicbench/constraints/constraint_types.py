@@ -3,6 +3,7 @@
 A new one is a class here, listed at the end. Only the certifier restates it.
 """
 
+import hashlib
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -35,6 +36,10 @@ class Constraint(ABC):
     @abstractmethod
     def forbids(self, domains: Domains) -> Iterable[str]:
         """ASP rule bodies, one of which is true exactly when the constraint is broken."""
+
+    def definitions(self) -> Iterable[str]:
+        """The ASP rules for each further atom that those bodies use."""
+        return ()
 
     @abstractmethod
     def english(self, words: DomainWords, domains: Domains) -> str: ...
@@ -114,13 +119,39 @@ class AllDifferent(Constraint):
 
 
 @dataclass(frozen=True)
-class Counting(Constraint):
-    """A limit on how many of the variables take one value."""
+class Tally(Constraint):
+    """A rule on how many of the variables take one value."""
+
+    modal: ClassVar[str] = "must"
+    value: str
+
+    @abstractmethod
+    def allows(self, n: int) -> bool: ...
+
+    @abstractmethod
+    def amount(self) -> str:
+        """What it allows, as in "at most 2"."""
+
+    def violation(self, values: Assignment) -> str | None:
+        n = sum(values[variable] == self.value for variable in self.scope)
+        if self.allows(n):
+            return None
+        return f"{self.amount()} of {', '.join(self.scope)} {self.modal} be {self.value}, not {n}"
+
+    def english(self, words: DomainWords, domains: Domains) -> str:
+        start = f"{self.amount().capitalize()} of"
+        demand = f"{self.modal} {words.take} {self.value}"
+        if self.scope == tuple(domains):
+            return f"{start} all the {words.variables} {demand}."
+        return f"{start} these {words.variables} {demand}: {', '.join(self.scope)}."
+
+
+@dataclass(frozen=True)
+class Counting(Tally):
+    """A tally with a limit."""
 
     broken_when: ClassVar[str]  # how the count compares with the limit, in ASP
     quantity: ClassVar[str]
-    modal: ClassVar[str] = "must"
-    value: str
     limit: int
 
     @classmethod
@@ -132,25 +163,17 @@ class Counting(Constraint):
     def bounds(self) -> tuple[int, int]:
         """The fewest and the most variables that may take the value."""
 
-    def violation(self, values: Assignment) -> str | None:
-        n = sum(values[variable] == self.value for variable in self.scope)
+    def allows(self, n: int) -> bool:
         least, most = self.bounds()
-        if least <= n <= most:
-            return None
-        who = ", ".join(self.scope)
-        return f"{self.quantity} {self.limit} of {who} {self.modal} be {self.value}, not {n}"
+        return least <= n <= most
+
+    def amount(self) -> str:
+        return f"{self.quantity} {self.limit}"
 
     def forbids(self, domains: Domains) -> list[str]:
         # All limits past the number of variables mean the same, and the smallest cannot overflow.
         limit = min(self.limit, len(self.scope) + 1)
         return [f"{count_of(self.scope, self.value)} {self.broken_when} {limit}"]
-
-    def english(self, words: DomainWords, domains: Domains) -> str:
-        start = f"{self.quantity.capitalize()} {self.limit} of"
-        demand = f"{self.modal} {words.take} {self.value}"
-        if self.scope == tuple(domains):
-            return f"{start} all the {words.variables} {demand}."
-        return f"{start} these {words.variables} {demand}: {', '.join(self.scope)}."
 
 
 class Capacity(Counting):
@@ -185,6 +208,39 @@ class ExactCount(Counting):
 
 
 @dataclass(frozen=True)
+class Parity(Tally):
+    type = "parity"
+    keys = ("value", "odd", "vars")
+    odd: bool
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.variables_or_all(), fields.value("value"), fields.flag("odd"))
+
+    def allows(self, n: int) -> bool:
+        return n % 2 == self.odd
+
+    def amount(self) -> str:
+        return "an odd number" if self.odd else "an even number (possibly zero)"
+
+    def forbids(self, domains: Domains) -> list[str]:
+        is_odd = f"odd({self._name()},{len(self.scope)})"
+        return [f"not {is_odd}" if self.odd else is_odd]
+
+    def definitions(self) -> Iterator[str]:
+        """`odd(Name, N)` says so of the first N variables. A #count would grow with their square."""
+        name = self._name()
+        for n, variable in enumerate(self.scope):
+            takes = assign(variable, self.value)
+            before, after = f"odd({name},{n})", f"odd({name},{n + 1})"
+            yield f"{after} :- {takes}, not {before}. {after} :- not {takes}, {before}."
+
+    def _name(self) -> str:
+        """The same for all rules that count the same thing."""
+        return quoted(hashlib.sha256(ascii((self.scope, self.value)).encode()).hexdigest()[:24])
+
+
+@dataclass(frozen=True)
 class WeightedCapacity(Constraint):
     type = "weighted_capacity"
     keys = ("weights", "selected_value", "bound")
@@ -202,12 +258,9 @@ class WeightedCapacity(Constraint):
             fields.number("bound"),
         )
 
-    def total(self, values: Assignment) -> Fraction:
-        weights = zip(self.scope, self.weights, strict=True)
-        return Fraction(sum(weight for name, weight in weights if values[name] == self.value))
-
     def violation(self, values: Assignment) -> str | None:
-        total = self.total(values)
+        weights = zip(self.scope, self.weights, strict=True)
+        total = Fraction(sum(weight for name, weight in weights if values[name] == self.value))
         if total <= self.bound:
             return None
         return (
@@ -295,6 +348,7 @@ _ALL = (
     Capacity,
     MinCount,
     ExactCount,
+    Parity,
     WeightedCapacity,
     Forbidden,
     Required,

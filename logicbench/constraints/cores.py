@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from logicbench.constraints.elimination import eliminate, is_linear
 from logicbench.constraints.encoding import switched_rules
 from logicbench.constraints.english import describe_conflict
 from logicbench.constraints.oracle import check
@@ -30,6 +31,8 @@ def minimal_core(spec: Spec, time_limit: float | None = 60) -> list[int] | None:
 
 
 def core_of(problem: Problem, deadline: Deadline) -> list[int] | None:
+    if is_linear(problem):
+        return eliminate(problem, deadline).conflict
     solver = Clingo(switched_rules(problem), deadline)
 
     def is_conflict(indexes: list[int]) -> bool:
@@ -68,6 +71,20 @@ class Judgement(NamedTuple):
 
 def judge_conflict(part: Problem) -> Judgement:
     """Whether the constraints of `part`, which a reply cites, cannot all hold."""
+    judgement = _by_elimination(part) if is_linear(part) else _by_search(part)
+    if judgement.assignment and (violations := check(part, judgement.assignment).violations):
+        raise RuntimeError(f"the solver and the oracle disagree: {violations[0]}")
+    return judgement
+
+
+def _by_elimination(part: Problem) -> Judgement:
+    solution, conflict = eliminate(part, Deadline(None))
+    if conflict is None:
+        return Judgement(is_conflict=False, assignment=solution)
+    return Judgement(is_conflict=True, is_minimal=len(conflict) == len(part.constraints))
+
+
+def _by_search(part: Problem) -> Judgement:
     solver = Clingo(switched_rules(part), Deadline(None))
     numbers = range(len(part.constraints))
     found = solver.solve([f"on({number})" for number in numbers], conflicts=MOST_CONFLICTS)
@@ -75,8 +92,6 @@ def judge_conflict(part: Problem) -> Judgement:
         return Judgement(is_conflict=False)
     if found.sat:
         values = parse_assign_atoms(found.symbols)
-        if violations := check(part, values).violations:
-            raise RuntimeError(f"the solver and the oracle disagree: {violations[0]}")
         assignment = {variable: values[variable] for variable in part.domains}
         return Judgement(is_conflict=False, assignment=assignment)
     is_minimal = solver.needed_switches(MOST_CONFLICTS) == set(numbers)

@@ -40,7 +40,7 @@ def spec_to_asp(spec: Spec, with_objective: bool = True) -> str:
 
 def rules_for(problem: Problem, with_objective: bool = True) -> Iterator[str]:
     """Each rule uses only atoms that those before it define, so they can be grounded in turn."""
-    yield from _choices(problem)
+    yield from _atoms(problem)
     for constraint in problem.constraints:
         for body in constraint.forbids(problem.domains):
             yield f":- {body}."
@@ -51,7 +51,7 @@ def rules_for(problem: Problem, with_objective: bool = True) -> Iterator[str]:
 
 def switched_rules(problem: Problem) -> Iterator[str]:
     """As `rules_for`, but constraint N applies only if `on(N)` holds, and there is no objective."""
-    yield from _choices(problem)
+    yield from _atoms(problem)
     for number, constraint in enumerate(problem.constraints):
         yield f"{{ on({number}) }}."
         for body in constraint.forbids(problem.domains):
@@ -59,9 +59,11 @@ def switched_rules(problem: Problem) -> Iterator[str]:
     yield "#show assign/2."
 
 
-def _choices(problem: Problem) -> Iterator[str]:
+def _atoms(problem: Problem) -> Iterator[str]:
+    """The rules that give each variable a value, and define what the constraints derive from that."""
     for variable, domain in problem.domains.items():
         yield f"1 {{ {'; '.join(assign(variable, value) for value in domain)} }} 1."
+    yield from dict.fromkeys(rule for each in problem.constraints for rule in each.definitions())
 
 
 def _minimize(objective: Objective) -> str:

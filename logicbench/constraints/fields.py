@@ -141,6 +141,12 @@ class Fields(NamedTuple):
     def limit(self, key: str) -> int:
         return count(key, self.get(key))
 
+    def flag(self, key: str) -> bool:
+        value = self.get(key)
+        if not isinstance(value, bool):
+            raise InputError(f"{key} must be true or false; got {shown(value)}")
+        return value
+
     def number(self, key: str) -> Fraction:
         return number(key, self.get(key))
 

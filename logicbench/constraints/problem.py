@@ -10,7 +10,7 @@ from logicbench.constraints.constraint_types import (
     CONSTRAINT_TYPES,
     Assignment,
     Constraint,
-    Counting,
+    Tally,
 )
 from logicbench.constraints.fields import (
     Domains,
@@ -168,7 +168,7 @@ def doubts(spec: Spec) -> Iterator[str]:
         yield f"the key {shown(key)} in the objective is ignored: it takes only sense and weights"
     for index, constraint in enumerate(spec["constraints"]):
         is_empty = constraint.get("vars") in ([], ())
-        if is_empty and issubclass(CONSTRAINT_TYPES[constraint["type"]], Counting):
+        if is_empty and issubclass(CONSTRAINT_TYPES[constraint["type"]], Tally):
             yield (
                 f'constraints[{index}]: "vars": [] means all variables, not none. '
                 'To mean all without this warning, leave "vars" out'

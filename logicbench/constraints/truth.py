@@ -1,6 +1,7 @@
 """The ground truth of a spec: whether it has a solution, its optimum, and a canonical witness.
 
 clingo cannot prove the optimum of a large knapsack in time, so those go to dynamic programming.
+Problems of parity rules alone go to elimination.
 """
 
 import math
@@ -11,6 +12,7 @@ from itertools import chain
 from typing import TypedDict
 
 from logicbench.constraints.constraint_types import Unary, WeightedCapacity
+from logicbench.constraints.elimination import eliminate, is_linear
 from logicbench.constraints.encoding import greedy_cliques, implied_rules, pinned_atoms, rules_for
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, Spec, read_users_problem
@@ -46,19 +48,23 @@ def ground_truth(spec: Spec, time_limit: float | None = 60) -> GroundTruth:
 
 def solve(problem: Problem, deadline: Deadline, *, canonical: bool) -> GroundTruth:
     """With `canonical`, the witness is the first optimal solution however hard that is to find."""
-    try:
-        witness = _best_packing(problem, deadline)
-    except _Unsuitable:
-        solver, best = _search(problem, deadline)
-        witness = None
-        if best.sat:
-            witness = _first_solution(problem, solver, best, None if canonical else _CONFLICTS)
+    witness = _witness(problem, deadline, None if canonical else _CONFLICTS)
     if witness is None:
         return {"feasible": False, "optimal_value": None, "witness": None}
     verdict = check(problem, witness)
     if not verdict.feasible:
         raise RuntimeError(f"the solver and the oracle disagree: {verdict.violations[0]}")
     return {"feasible": True, "optimal_value": verdict.objective, "witness": witness}
+
+
+def _witness(problem: Problem, deadline: Deadline, conflicts: int | None) -> dict[str, str] | None:
+    if problem.objective is None and is_linear(problem):
+        return eliminate(problem, deadline).solution
+    try:
+        return _best_packing(problem, deadline)
+    except _Unsuitable:
+        solver, best = _search(problem, deadline)
+        return _first_solution(problem, solver, best, conflicts) if best.sat else None
 
 
 def is_feasible(problem: Problem, deadline: Deadline) -> bool:

@@ -5,6 +5,7 @@ from random import Random
 
 from support import Case
 
+import logicbench
 from logicbench.certify.batches import certify_row
 from logicbench.configs.constraint_ladder.config import (
     DOMAINS,
@@ -25,6 +26,11 @@ def reworded(row, prompt):
     digest = hashlib.sha256(prompt.encode()).hexdigest()[:12]
     description = prompt.rpartition("\n\n")[0]
     return row | {"prompt": prompt, "nl_description": description, "id": row["id"][:-12] + digest}
+
+
+def with_limit(row, most_rules):
+    prompt = row["prompt"].replace(f"at most {row['most_rules']} ", f"at most {most_rules} ")
+    return reworded(row, prompt) | {"most_rules": most_rules}
 
 
 class Certifying(Case):
@@ -102,16 +108,31 @@ class Certifying(Case):
             for wrong, words in [
                 (gold[1:], "not shown to conflict"),
                 ([], "not shown to conflict"),
-                ([*gold, others[0]], f"not shown to need {others[0]}"),
                 ([*gold, gold[0]], "twice"),
                 ([*gold, "R0"], "which the prompt lacks"),
                 (gold + others, "and most_rules is"),
                 (None, "must be a list"),
             ]:
                 self.assert_caught(row | {"conflict": wrong}, words)
+            padded = with_limit(row, len(gold) + 1) | {"conflict": [*gold, others[0]]}
+            self.assert_caught(padded, f"not shown to need {others[0]}")
+
+    def test_parity_rules_are_judged_as_the_grader_judges_them(self):
+        random, seen = Random(2), set()
+        for index in range(40):
+            row = with_limit(row_of("explain", "parity", 12, index), 7)
+            ids = [f"R{n + 1}" for n in range(row["n_constraints"])]
+            for kept in (0, 3, 4):
+                cited = sorted(
+                    {*row["conflict"][:kept], *random.sample(ids, random.randint(0, 7 - kept))}
+                )
+                score = logicbench.score(row, {"conflict": cited})
+                faults = "".join(certify_row(row | {"conflict": cited}).faults)
+                verdict = "to conflict" not in faults, not faults
+                self.assertEqual(verdict, (score.solved, bool(score.minimal)), (row["id"], cited))
+                seen.add(verdict)
+        self.assertEqual(len(seen), 3)
 
     def test_too_loose_a_limit_is_caught(self):
         row = row_of("explain", "graph_coloring", 40)
-        loose = row["n_constraints"] // 4 + 1
-        prompt = row["prompt"].replace(f"at most {row['most_rules']} ", f"at most {loose} ")
-        self.assert_caught(reworded(row, prompt) | {"most_rules": loose}, "over 1/4")
+        self.assert_caught(with_limit(row, row["n_constraints"] // 4 + 1), "over 1/4")

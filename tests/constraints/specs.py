@@ -21,7 +21,8 @@ NAMES = [
     "%c",
     "#show",
 ]
-TYPES = """not_equal equal all_different capacity min_count exact_count weighted_capacity forbidden required""".split()
+TYPES = """not_equal equal all_different capacity min_count exact_count parity
+weighted_capacity forbidden required""".split()
 
 
 def random_spec(rng, types=TYPES):
@@ -52,6 +53,7 @@ def random_spec(rng, types=TYPES):
             "capacity": {"value": value, "max": n} | scope,
             "min_count": {"value": value, "min": n} | scope,
             "exact_count": {"value": value, "count": n} | scope,
+            "parity": {"value": value, "odd": n % 2 == 1} | scope,
             "weighted_capacity": {
                 "weights": {v: weight() for v in some},
                 "selected_value": value,
@@ -83,6 +85,8 @@ def holds(c, given):
         return (given[c["var"]] == value) == (kind == "required")
     if kind == "all_different":
         return len(set(taken)) == len(taken)
+    if kind == "parity":
+        return taken.count(value) % 2 == c["odd"]
     if kind == "weighted_capacity":
         chosen = [w for v, w in c["weights"].items() if given[v] == str(c["selected_value"])]
         return sum(Fraction(str(w)) for w in chosen) <= Fraction(str(c["bound"]))

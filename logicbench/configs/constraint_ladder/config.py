@@ -42,7 +42,7 @@ PARAMETERS = {
         (10, 20, 40, 80, 160, 320),
         f"unknowns in a problem, {SMALLEST} to {LARGEST} (default: 10,20,40,80,160,320)",
     ),
-    "domains": Parameter(None, "problem domains, with commas between (default: all)"),
+    "domains": Parameter(None, "problem domains, with commas between (default: all but parity)"),
 }
 
 

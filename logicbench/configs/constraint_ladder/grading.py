@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from logicbench.configs.constraint_ladder.domains import DOMAINS
-from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, rule_id
+from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, Fault, rule_id
 from logicbench.configs.problems.grading import CSR, FALSE_UNSAT_RATE, ProblemKind
+from logicbench.configs.problems.squares import clues_of
 from logicbench.constraints.cores import MOST_CONFLICTS, judge_conflict
 from logicbench.constraints.oracle import Verification, check
 from logicbench.constraints.problem import Problem, read_problem
@@ -63,20 +64,29 @@ class SolveKind(ProblemKind):
     settings = Kind.settings
 
     def read(self, problem: Problem, reply: object) -> Reading:
-        return read_assignment(reply, Shape(problem, given=_clues(problem)), may_reason=True)
+        return read_assignment(reply, Shape(problem, given=clues_of(problem)), may_reason=True)
 
     def verify(self, row: Row, problem: Problem, assignment: Mapping[str, Any]) -> Verification:
-        """The violations are in the domain's own words, unless the row was stripped of its English."""
         verdict = check(problem, assignment)
-        domain = DOMAINS[SOLVE].get(str(row.get("domain")))
-        if verdict.feasible or "nl_description" not in row or not (domain and domain.word_faults):
+        if verdict.feasible:
             return verdict
-        faults = domain.word_faults(problem, str(row["nl_description"]), assignment)
+        faults = [fault.words for fault in _worded_faults(row, problem, assignment)]
         return replace(verdict, violations=faults or verdict.violations)
+
+    def explain_assignment(
+        self, row: Row, problem: Problem, assignment: Mapping[str, Any]
+    ) -> Explanation:
+        explanation = super().explain_assignment(row, problem, assignment)
+        for fault in _worded_faults(row, problem, assignment):
+            if fault.lines:
+                heading = fault.words[0].upper() + fault.words[1:]
+                explanation["sections"] = [(heading, "\n".join(fault.lines))]
+                break
+        return explanation
 
     def target(self, row: Row) -> str:
         need_columns(row, ("reference_witness",))
-        clues = _clues(read_problem(to_spec(row)))
+        clues = clues_of(read_problem(to_spec(row)))
         witness = json_column(row, "reference_witness")
         return json.dumps({name: value for name, value in witness.items() if name not in clues})
 
@@ -185,9 +195,12 @@ def gold_conflict(row: Row) -> list[str]:
     return list(map(str, ids))
 
 
-def _clues(problem: Problem) -> dict[str, str]:
-    """The variables that have only one value, such as a square's filled cells. A reply may omit them."""
-    return {name: domain[0] for name, domain in problem.domains.items() if len(domain) == 1}
+def _worded_faults(row: Row, problem: Problem, assignment: Mapping[str, Any]) -> list[Fault]:
+    """There are none if the domain has no words of its own, or the row was stripped of its English."""
+    domain = DOMAINS[SOLVE].get(str(row.get("domain")))
+    if "nl_description" not in row or not (domain and domain.word_faults):
+        return []
+    return domain.word_faults(problem, str(row["nl_description"]), assignment)
 
 
 def _heading_and_problem(row: Row) -> list[str]:

@@ -27,6 +27,11 @@ class Puzzle(NamedTuple):
     most_rules: int | None = None
 
 
+class Fault(NamedTuple):
+    words: str
+    lines: Sequence[str] = ()  # of the prompt, that show it
+
+
 class LadderDomain(NamedTuple):
     """All that is particular to one domain of one task."""
 
@@ -35,7 +40,7 @@ class LadderDomain(NamedTuple):
 
     hard_from: int = HARD_FROM
 
-    word_faults: Callable[[Problem, str, Mapping[str, Any]], list[str]] | None = None
+    word_faults: Callable[[Problem, str, Mapping[str, Any]], list[Fault]] | None = None
     """From the English, says what is wrong with an assignment, where the spec's terms are not the prompt's."""
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from statistics import fmean
 from typing import Any, ClassVar
 
+from logicbench.configs.problems.squares import grid_of, is_square, own_cells
 from logicbench.constraints.constraint_types import Constraint
 from logicbench.constraints.cores import core_of, describe_core
 from logicbench.constraints.labels import is_stored_form, read_optimum, same_value
@@ -205,20 +206,31 @@ class ProblemKind(Kind):
         return "a solution" if optimum is None else f"a solution worth {optimum:.15g}"
 
     def explain(self, row: Row, score: Score) -> Explanation:
-        violations = []
-        if isinstance(score.answer, dict):
-            violations = self.verify(row, read_problem(to_spec(row)), score.answer).violations
         explanation: Explanation = {
             "question": row.get("nl_description"),
-            "violations": violations[:MOST_LINES],
-            "more": max(0, len(violations) - MOST_LINES),
+            "violations": [],
+            "more": 0,
             "witness": json_column(row, "reference_witness"),
-            "core": _why_infeasible(row) if score.fabricated else None,
+            "core": None if gold_feasible(row) else _why_infeasible(row),
         }
         if isinstance(score.answer, dict):
-            explanation["answered"] = _in_words(score.answer)
+            explanation |= self.explain_assignment(row, read_problem(to_spec(row)), score.answer)
         elif score.answer == UNSAT:
             explanation["answered"] = "that there is no solution"
+        return explanation
+
+    def explain_assignment(
+        self, row: Row, problem: Problem, assignment: Mapping[str, Any]
+    ) -> Explanation:
+        violations = self.verify(row, problem, assignment).violations
+        explanation: Explanation = {
+            "violations": violations[:MOST_LINES],
+            "more": max(0, len(violations) - MOST_LINES),
+        }
+        if is_square(problem):
+            assignment = own_cells(problem, assignment)
+            explanation["grid"] = grid_of(problem, assignment)
+        explanation["answered"] = _in_words(assignment)
         return explanation
 
     def reward(self, row: Row, score: Score, terms: RewardTerms) -> float:

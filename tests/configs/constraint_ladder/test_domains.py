@@ -9,6 +9,7 @@ import logicbench
 from logicbench.configs import open_config
 from logicbench.configs.constraint_ladder.domains import DOMAINS
 from logicbench.configs.constraint_ladder.puzzle import (
+    Fault,
     LadderDomain,
     Puzzle,
     StatedRule,
@@ -47,7 +48,9 @@ def draw_clash(size, random):
 
 
 TOYS = {
-    "solve": LadderDomain(draw_pairs, hard_from=40, word_faults=lambda *_: ["a pair is split"]),
+    "solve": LadderDomain(
+        draw_pairs, hard_from=40, word_faults=lambda *_: [Fault("a pair is split")]
+    ),
     "explain": LadderDomain(draw_clash),
 }
 

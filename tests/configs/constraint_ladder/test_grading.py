@@ -1,8 +1,9 @@
 """Grading both tasks of the constraint ladder."""
 
 import json
+import re
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 from random import Random
 from unittest import mock
 
@@ -43,6 +44,8 @@ def holds(rule, values):
     if rule["type"] == "not_equal":
         return values[rule["a"]] != values[rule["b"]]
     takers = sum(values[name] == rule["value"] for name in rule["vars"])
+    if rule["type"] == "parity":
+        return takers % 2 == rule["odd"]
     return rule.get("min", 0) <= takers <= rule.get("max", takers)
 
 
@@ -73,6 +76,23 @@ def random_row(random):
     spec = {"domains": json.dumps(domains), "constraints": json.dumps(rules)}
     sizes = {"variables": list(domains), "n_constraints": len(rules), "most_rules": 9}
     return row_of("explain", "timetabling", 10) | spec | sizes
+
+
+def random_parity_row(random):
+    """Some have a variable with three values, so that a search judges them."""
+    widths = random.choice([(1, 2, 2, 2), (2, 3)])
+    domains = {name: random.sample("xyz", random.choice(widths)) for name in "abcde"}
+    domains |= {"a": ["x", "y"], "b": ["z", "x"]}
+    rules = [
+        {
+            "type": "parity",
+            "vars": random.sample(list(domains), random.randint(1, 4)),
+            "value": random.choice("xxyz"),
+            "odd": random.random() < 0.5,
+        }
+        for _ in range(14)
+    ]
+    return random_row(random) | {"domains": json.dumps(domains), "constraints": json.dumps(rules)}
 
 
 class BothTasks(Case):
@@ -139,6 +159,34 @@ class Solving(Case):
         self.assertEqual(score.reason, "; ".join([*expected[:3], f"and {len(expected) - 3} more"]))
         self.assertRegex(logicbench.score(row, start | {"L1": "on"}).reason, "^L1 is 'on'")
 
+    def test_a_wrong_start_is_shown_the_lines_of_a_count_that_it_misses(self):
+        row = row_of("solve", "history", 10)
+        start = json.loads(row["reference_witness"])
+        start["L1"] = "lit" if start["L1"] == "dark" else "dark"
+        [(heading, text)] = kind_of(row).explain(row, logicbench.score(row, start))["sections"]
+        *earnings, count = text.split("\n")
+        person, held, total = re.search(r"of (\w+)'s purse is (\d+), .* (\d+)$", heading).groups()
+        self.assertRegex(count, f"^{person}'s purse is counted and emptied: it held {held} ")
+        self.assertEqual(sum(int(line.split("+")[1][:-1]) for line in earnings), int(total))
+        self.assertIn(f"if L1 is lit.  (began {start['L1']}", text)
+        self.assertEqual(len(earnings), 5)
+        for line in earnings:
+            self.assertIn(line.split("  (")[0], row["prompt"])
+
+    def test_a_wrong_square_is_shown_with_its_own_cells_and_not_the_clues(self):
+        row = row_of("solve", "latin_square", 320)
+        filled = json.loads(logicbench.solution(row))
+        first, second, *_ = filled
+        filled[first] = filled[second]
+        explanation = kind_of(row).explain(row, logicbench.score(row, filled))
+        pairs = [f"{cell} = {number}" for cell, number in filled.items()]
+        self.assertCountEqual(explanation["answered"].split(", "), pairs)
+        grid = explanation["grid"]
+        self.assertEqual([f"r{r + 1}c{c + 1}" for r, c in grid["filled"]], list(filled))
+        self.assertEqual(len(grid["clashing"]), 3)
+        clash = f"{first} and {second} must differ, but both hold {filled[first]}"
+        self.assertEqual(grid["clash"], clash)
+
     def test_a_square_needs_only_its_empty_cells_and_keeps_its_clues(self):
         row = row_of("solve", "latin_square")
         filled, whole = json.loads(logicbench.solution(row)), json.loads(row["reference_witness"])
@@ -153,7 +201,8 @@ class Explaining(Case):
     def test_grading_agrees_with_brute_force(self):
         random, seen = Random(1), set()
         rows = [random_row(random) for _ in range(25)]
-        rows += [row_of("explain", domain, 10) for domain in ("timetabling", "scheduling")]
+        rows += [random_parity_row(random) for _ in range(25)]
+        rows += [row_of("explain", name, 10) for name in ("timetabling", "scheduling", "parity")]
         for row in rows:
             broken = broken_sets(row)
             ids = list(map(rule_id, range(row["n_constraints"])))
@@ -180,6 +229,18 @@ class Explaining(Case):
         reply = citing(rule_id(len(rules) + n) for n in range(6))
         self.assertTrue(logicbench.score(row, reply).minimal)
         self.assertEqual(reward_of(row, reply, PARTIAL), 1)
+
+    def test_any_four_parity_rules_count_just_if_they_conflict(self):
+        others = 0
+        for index in range(6):
+            row = row_of("explain", "parity", 10, index)
+            broken = broken_sets(row)
+            for cited in combinations(row["conflict"] + other_ids(row), 4):
+                is_conflict = all(each.intersection(cited) for each in broken)
+                score = logicbench.score(row, citing(cited))
+                self.assertEqual((score.solved, bool(score.minimal)), (is_conflict, is_conflict))
+                others += is_conflict and set(cited) != set(row["conflict"])
+        self.assertGreater(others, 0)
 
     def test_a_wrong_reply_is_shown_an_assignment_that_meets_its_rules(self):
         for row in rows_of("explain", (40,)):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from statistics import fmean, stdev
 
 from support import Case
@@ -28,6 +28,7 @@ PINNED = {
     ("explain", "graph_coloring"): "12baca671b3b8670a16046d4",
     ("explain", "timetabling"): "0da03abad46c677d964d5d69",
     ("explain", "scheduling"): "8c0624b8494d405e46c21be3",
+    ("explain", "parity"): "807b15de295fb7e7ae659b72",
 }
 
 
@@ -88,7 +89,30 @@ class Rows(Case):
                 len(rows("explain", domain, n, 1)[0]["conflict"])
                 for n in PARAMETERS["size"].default
             ]
-            self.assertEqual(lengths, sorted(set(lengths)))
+            if domain == "parity":  # where no conflict can have under four rules
+                self.assertEqual(lengths, [4, 4, 6, 10, 20, 40])
+            else:
+                self.assertEqual(lengths, sorted(set(lengths)))
+
+    def test_the_shape_of_a_parity_problem(self):
+        for size in [*range(10, 50), 333, 1000]:
+            [row] = rows("explain", "parity", size, 1)
+            pairs = [pair for scope in scopes(row) for pair in combinations(scope, 2)]
+            self.assertEqual(len(set(pairs)), len(pairs))
+            self.assertEqual(row["most_rules"], len(row["conflict"]))
+            if size >= 20:
+                turns = Counter(light for scope in scopes(row) for light in scope)
+                expected = Counter({4: size - size % 3, 3: size % 3})
+                self.assertEqual(Counter(turns.values()), expected)
+
+    def test_a_large_parity_conflict_has_no_cycle_of_under_five_rules(self):
+        for row in rows("explain", "parity", 160, 10):
+            members = scopes(row)
+            gold = [set(members[int(id_[1:]) - 1]) for id_ in row["conflict"]]
+            beside = [{n for n, b in enumerate(gold) if len(a & b) == 1} for a in gold]
+            for near in beside:
+                # The rule itself, its three neighbours, and two more beyond each of those.
+                self.assertEqual(len(near.union(*(beside[n] for n in near))), 10)
 
     def test_holes_are_spread_evenly(self):
         [row] = rows("solve", "latin_square", 160, 1)
@@ -166,6 +190,13 @@ class Leaks(Case):
             self.assert_averages(measures["order"], 1 / 2)
             self.assert_averages(measures["name"], 1 / 2)
             self.assertAlmostEqual(fmean(measures["degree"]), 1, delta=0.05)
+
+    def test_odd_and_even_do_not_give_a_parity_conflict_away(self):
+        shares = []
+        for row in rows("explain", "parity", 40, 100):
+            rules = json.loads(row["constraints"])
+            shares.append(fmean(rules[int(id_[1:]) - 1]["odd"] for id_ in row["conflict"]))
+        self.assert_averages(shares, 1 / 2)
 
     @staticmethod
     def alike(values):

@@ -101,3 +101,34 @@ class Answered(Case):
         self.assertEqual(answered("knapsack_4", "unsatisfiable"), "that there is no solution")
         self.assertIn("camera = ", answered("knapsack_4", "camera"))
         self.assertIsNone(answered("knapsack_4", "Who knows?"))
+
+    def test_a_square_is_shown_as_the_reply_leaves_it(self):
+        domains = {"r1c1": [1], "r1c2": [1, 2], "r2c1": [1, 2], "r2c2": [1, 2]}
+        lines = [["r1c1", "r1c2"], ["r2c1", "r2c2"], ["r1c1", "r2c1"], ["r1c2", "r2c2"]]
+        rules = [{"type": "all_different", "vars": line} for line in lines]
+        spec = {"variables": list(domains), "domains": domains, "constraints": rules}
+        row = labelled_row(spec | {"objective": None})
+
+        def explained(reply):
+            return kind_of(row).explain(row, logicbench.score(row, reply))
+
+        explanation = explained({"r1c1": 1, "r1c2": 2, "r2c1": 1})
+        self.assertEqual(explanation["answered"], "r1c2 = 2, r2c1 = 1")
+        self.assertEqual(
+            explanation["grid"],
+            {
+                "values": [["1", "2"], ["1", None]],
+                "filled": [(0, 1), (1, 0)],
+                "clashing": [(0, 0), (1, 0)],
+                "clash": "r1c1 and r2c1 must differ, but both hold 1",
+            },
+        )
+        grid = explained({"r1c1": 2, "r1c2": 1, "r2c1": 1, "r2c2": 2})["grid"]
+        self.assertEqual(grid["clashing"], [(0, 0)])
+        self.assertEqual(grid["clash"], "r1c1 holds 2, but may hold only 1")
+
+    def test_a_problem_with_no_solution_always_gets_its_reason(self):
+        row = problem("teams_hub")
+        for reply in (None, "Who knows?", dict.fromkeys(row["variables"], "none")):
+            explanation = kind_of(row).explain(row, logicbench.score(row, reply))
+            self.assertIn("These rules cannot all be kept", explanation["core"])

@@ -4,6 +4,7 @@ from logicbench.configs.constraint_ladder.domains import (
     graph_coloring,
     history,
     latin_square,
+    parity,
     scheduling,
     timetabling,
 )
@@ -20,6 +21,7 @@ DOMAINS = {
         "graph_coloring": graph_coloring.UNCOLOURABLE,
         "timetabling": timetabling.DOMAIN,
         "scheduling": scheduling.DOMAIN,
+        "parity": parity.DOMAIN,
     },
 }
 

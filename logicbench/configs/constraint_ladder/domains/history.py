@@ -1,18 +1,18 @@
 """Histories of lights and purses, in which nobody recorded how the lights began."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from logicbench.configs.constraint_ladder.puzzle import (
+    Fault,
     LadderDomain,
     Puzzle,
     assignment_request,
     numbered,
     series,
 )
-from logicbench.constraints.constraint_types import WeightedCapacity
 from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem
 from logicbench.core.randomness import RandomStream, pick, shuffled
@@ -27,12 +27,22 @@ _COUNTS_TO_A_LIGHT = 0.3
 _COINS = (1, 2, 3)
 _FLIP_CHANCE = 0.3  # before each earning
 
-_COUNT_LINE = re.compile(r"^(\w+)'s purse is counted and emptied: it held (\d+) ", re.M)
+_FLIP_LINE = re.compile(r"(?P<light>\w+) is flipped\.")
+_EARNING_LINE = re.compile(r"(?P<person>\w+) earns (?P<coins>\d) \w+ if (?P<light>\w+) is lit\.")
+_COUNT_LINE = re.compile(r"(?P<person>\w+)'s purse is counted .* held (?P<coins>\d{1,9}) \w+\.")
 
 
 class _Earning(NamedTuple):
     light: str
     coins: int
+
+
+class _Replayed(NamedTuple):
+    """An earning, under a reply's starting states."""
+
+    line: str  # with a note of what comes of it
+    coins: int
+    has_state: bool  # whether the reply gives its light one
 
 
 def _draw(size: int, random: RandomStream) -> Puzzle:
@@ -122,22 +132,36 @@ def _coins(number: int) -> str:
     return "1 coin" if number == 1 else f"{number} coins"
 
 
-def _miscounts(problem: Problem, description: str, start: Mapping[str, Any]) -> list[str]:
+def _miscounts(problem: Problem, description: str, start: Mapping[str, Any]) -> list[Fault]:
     """The lights that have no state, and then each count of other lights that comes out wrong."""
-    faults = check(Problem(problem.domains, (), None), start).violations
-    # A count is an upper limit and then its mirror image, so every second rule says it all.
-    limits = [rule for rule in problem.constraints[::2] if isinstance(rule, WeightedCapacity)]
-    so_far: Counter[str] = Counter()
-    for limit, (person, held) in zip(limits, _COUNT_LINE.findall(description), strict=False):
-        so_far[person] += 1
-        if any(start.get(light) not in STATES for light in limit.scope):
-            continue
-        if excess := limit.total(start) - limit.bound:
-            faults.append(
-                f"count {so_far[person]} of {person}'s purse is {held}, "
-                f"but this start makes it {int(held) + excess}"
-            )
+    faults = list(map(Fault, check(Problem(problem.domains, (), None), start).violations))
+    flips: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
+    earnings: dict[str, list[_Replayed]] = defaultdict(list)  # since each purse's last count
+    for line in description.split("\n"):
+        if event := _FLIP_LINE.fullmatch(line):
+            flips[event["light"]] += 1
+        elif event := _EARNING_LINE.fullmatch(line):
+            earning = _replayed(event, start.get(event["light"]), flips[event["light"]])
+            earnings[event["person"]].append(earning)
+        elif event := _COUNT_LINE.fullmatch(line):
+            person, held = event["person"], int(event["coins"])
+            counts[person] += 1
+            counted = earnings.pop(person, [])
+            total = sum(earning.coins for earning in counted)
+            if total != held and all(earning.has_state for earning in counted):
+                count = f"count {counts[person]} of {person}'s purse"
+                lines = [*(earning.line for earning in counted), line]
+                faults.append(Fault(f"{count} is {held}, but this start makes it {total}", lines))
     return faults
+
+
+def _replayed(earning: re.Match[str], began: object, flips: int) -> _Replayed:
+    is_lit = (began == LIT) != (flips % 2 == 1)
+    coins = int(earning["coins"]) if is_lit else 0
+    since = f", and after {flips} flip{'s' if flips > 1 else ''} is {LIT if is_lit else DARK}"
+    note = f"began {began}{since if flips else ''}: +{coins}"
+    return _Replayed(f"{earning[0]}  ({note})", coins, has_state=began in STATES)
 
 
 DOMAIN = LadderDomain(_draw, word_faults=_miscounts)
