@@ -1,13 +1,20 @@
 """Tries the constraint ladder's rows without search. A real grader marks each attempt."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
 
 from logicbench.audit.evidence import Evidence
 from logicbench.audit.findings import Group, LazyAttempt
+from logicbench.audit.lazy_conflicts import (
+    grown_greedily,
+    in_most_short_cycles,
+    lazy_conflicts,
+    piece_by_counting,
+    piece_of_triangles,
+)
 from logicbench.configs.constraint_ladder.domains import DOMAINS
+from logicbench.configs.constraint_ladder.grading import SOLVE_KIND
 from logicbench.configs.constraint_ladder.puzzle import EXPLAIN, HARD_FROM, SOLVE
 from logicbench.constraints.constraint_types import WeightedCapacity
 from logicbench.constraints.cores import judge_conflict
@@ -15,29 +22,60 @@ from logicbench.constraints.oracle import check
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.columns import Row, integer_column, need_columns
-from logicbench.core.randomness import RandomStream, pick, shuffled, stream
+from logicbench.core.randomness import stream
+from logicbench.replies import Shape
+from logicbench.scoring.kind import RewardTerms
 
 _GREEDY_LIMIT = 0.05
 _SHORT_CUT_LIMIT = 0.10
+_SHORT_CUT_LIMITS = {"parity": 0.05}  # where a domain promises more
+
+# The methods that suit one domain alone.
+_SHORT_CUTS = {
+    "parity": {
+        "rules in most short cycles": in_most_short_cycles,
+        "greedy growth from every start": grown_greedily,
+    },
+}
+# Released rows fall to these, and can never change. So they are shown, and held to no limit.
+_KNOWN_SHORT_CUTS = {
+    "graph_coloring": {"a piece of triangles and degree 3": piece_of_triangles},
+    "scheduling": {"a piece with more needs than limits": piece_by_counting},
+}
+_PARTIAL = RewardTerms(partial=True, label_only=0, unknown=0)
 
 
 def examine_solving(row: Row) -> Evidence:
     problem, group, is_hard = _read(row, SOLVE)
     limit = _GREEDY_LIMIT if is_hard else None
     solved = check(problem, greedy_assignment(problem)).feasible
-    attempt = LazyAttempt("lazy solution", "greedy, with no backtracking", limit, solved)
-    return Evidence(group, attempts=[attempt])
+    attempts = [LazyAttempt("lazy solution", "greedy, with no backtracking", limit, solved)]
+    if group.name in _ONE_PASS:
+        method, assign = _ONE_PASS[group.name]
+        earned = SOLVE_KIND.reward(row, SOLVE_KIND.grade(row, assign(problem)), _PARTIAL)
+        attempts.append(LazyAttempt("partial reward", method, None, earned))
+    return Evidence(group, attempts=attempts)
 
 
 def examine_conflict(row: Row) -> Evidence:
     problem, group, is_hard = _read(row, EXPLAIN)
-    limit = _SHORT_CUT_LIMIT if is_hard else None
+    limit = _SHORT_CUT_LIMITS.get(group.name, _SHORT_CUT_LIMIT) if is_hard else None
+    most_rules = integer_column(row, "most_rules")
+
+    def conflicts(cited: list[int]) -> bool:
+        return judge_conflict(problem.part(cited)).is_conflict
+
     scopes = [constraint.scope for constraint in problem.constraints]
-    guesses = lazy_conflicts(scopes, integer_column(row, "most_rules"), stream("audit", scopes))
+    guesses = lazy_conflicts(scopes, most_rules, stream("audit", scopes))
+    for method, cite in _SHORT_CUTS.get(group.name, {}).items():
+        guesses[method] = cite(problem, most_rules)
     attempts = [
-        LazyAttempt("lazy conflict", method, limit, judge_conflict(problem.part(cited)).is_conflict)
+        LazyAttempt("lazy conflict", method, limit, conflicts(cited))
         for method, cited in guesses.items()
     ]
+    for method, cite in _KNOWN_SHORT_CUTS.get(group.name, {}).items():
+        found = conflicts(cite(problem, most_rules))
+        attempts.append(LazyAttempt("known short cut", method, None, found))
     return Evidence(group, attempts=attempts)
 
 
@@ -157,68 +195,33 @@ def _balanced(problem: Problem, sums: list[WeightedCapacity]) -> dict[str, str]:
     return assignment
 
 
-def lazy_conflicts(
-    scopes: Sequence[tuple[str, ...]], most_rules: int, random: RandomStream
-) -> dict[str, list[int]]:
-    """The indexes that each method cites from the look of a problem, without trying any values.
-
-    More rules never spoil a conflict, so each cites all that it may.
-    """
-    graph = _RuleGraph(scopes)
-    rules = range(len(scopes))
-    busiest = sorted(graph.rules_of, key=lambda variable: -len(graph.rules_of[variable]))
-    in_triangles = sorted(graph.rules_of, key=lambda variable: -graph.triangles_at(variable))
-    preferences: dict[str, Iterable[int]] = {
-        "random rules": shuffled(random, rules),
-        "first rules": rules,
-        "last rules": reversed(rules),
-        "among the busiest variables": graph.rules_among(busiest),
-        "among the quietest variables": graph.rules_among(reversed(busiest)),
-        "among the variables in most triangles": graph.rules_among(in_triangles),
-        "rules in most triangles": sorted(
-            rules, key=lambda rule: -graph.triangles_on(scopes[rule])
-        ),
-        "one connected part": graph.rules_among(graph.nearest_first(pick(random, busiest))),
-    }
-    return {method: list(order)[:most_rules] for method, order in preferences.items()}
+def _fewest_clashes(problem: Problem) -> dict[str, str]:
+    """Each node in turn takes the colour that the fewest of its neighbours have so far."""
+    neighbours = defaultdict(list)
+    for a, b in (rule.scope for rule in problem.constraints):
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    colours: dict[str, str] = {}
+    for node, domain in problem.domains.items():
+        taken = [colours.get(other) for other in neighbours[node]]
+        colours[node] = min(domain, key=taken.count)
+    return colours
 
 
-class _RuleGraph:
-    """Which variables share a rule."""
+def _rows_alone(problem: Problem) -> dict[str, str]:
+    """Fills each row of a Latin square with the numbers that it lacks, and ignores the columns."""
+    filled = {}
+    for cells in Shape(problem).cells:
+        empty = [cell for cell in cells if len(problem.domains[cell]) > 1]
+        taken = {problem.domains[cell][0] for cell in cells if cell not in empty}
+        for cell in empty:
+            filled[cell] = next(number for number in problem.domains[cell] if number not in taken)
+            taken.add(filled[cell])
+    return filled
 
-    def __init__(self, scopes: Sequence[tuple[str, ...]]) -> None:
-        self._scopes = scopes
-        self.rules_of: dict[str, list[int]] = defaultdict(list)
-        self._neighbours: dict[str, set[str]] = defaultdict(set)
-        for rule, scope in enumerate(scopes):
-            for variable in scope:
-                self.rules_of[variable].append(rule)
-                self._neighbours[variable].update(other for other in scope if other != variable)
 
-    def triangles_on(self, scope: Iterable[str]) -> int:
-        neighbours = self._neighbours
-        return sum(len(neighbours[a] & neighbours[b]) for a, b in combinations(scope, 2))
-
-    def triangles_at(self, variable: str) -> int:
-        twice = sum(self.triangles_on((variable, other)) for other in self._neighbours[variable])
-        return twice // 2
-
-    def rules_among(self, variables: Iterable[str]) -> list[int]:
-        """Each rule, as soon as all of its variables have come up."""
-        seen: Counter[int] = Counter()
-        rules = []
-        for variable in variables:
-            seen.update(self.rules_of[variable])
-            rules += [r for r in self.rules_of[variable] if seen[r] == len(self._scopes[r])]
-        return rules
-
-    def nearest_first(self, start: str) -> list[str]:
-        """The part that is connected to `start`. It grows by the variable with the most ties to it."""
-        part: dict[str, None] = {}
-        ties = Counter([start])
-        while ties:
-            [(variable, _)] = ties.most_common(1)
-            part[variable] = None
-            del ties[variable]
-            ties.update(other for other in sorted(self._neighbours[variable]) if other not in part)
-        return list(part)
+# By domain, what earns a partial reward with next to no thought.
+_ONE_PASS = {
+    "graph_coloring": ("one greedy pass", _fewest_clashes),
+    "latin_square": ("only the rows right", _rows_alone),
+}

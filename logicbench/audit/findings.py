@@ -97,7 +97,7 @@ class LazyAttempt(NamedTuple):
     task: str
     method: str
     limit: float | None  # the rate at which the method is a leak, if any
-    succeeded: bool
+    succeeded: float  # true or false, or the reward that it earned
     good_ks: range = range(0)  # for a method with a parameter k, the values that succeed
 
 

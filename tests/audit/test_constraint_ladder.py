@@ -7,20 +7,30 @@ from logicbench.audit.constraint_ladder import (
     examine_conflict,
     examine_solving,
     greedy_assignment,
-    lazy_conflicts,
 )
+from logicbench.audit.lazy_conflicts import in_most_short_cycles, lazy_conflicts
 from logicbench.configs.constraint_ladder.config import (
-    DOMAINS,
+    DEFAULT_DOMAINS,
     ConstraintCell,
     make_row,
 )
-from logicbench.constraints.problem import read_problem
+from logicbench.constraints.constraint_types import Parity
+from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.randomness import stream
 
 
 def row_of(task, domain, size=20, index=0):
     return make_row(ConstraintCell(task, domain, size), 7, "test", index)
+
+
+def tally(examine, task, domain, size, count):
+    """For each method, its attempt at the first row, and its hits over all of them."""
+    tried = [examine(row_of(task, domain, size, n)).attempts for n in range(count)]
+    return [
+        (attempts[0], sum(attempt.succeeded for attempt in attempts))
+        for attempts in zip(*tried, strict=True)
+    ]
 
 
 class Auditing(Case):
@@ -42,12 +52,41 @@ class Auditing(Case):
         for cell, number in greedy_assignment(problem).items():
             self.assertIn(number, problem.domains[cell])
 
-    def test_no_short_cut_finds_the_conflict_at_size_80(self):
-        for domain in DOMAINS["explain"]:
-            tried = [examine_conflict(row_of("explain", domain, 80, n)).attempts for n in range(21)]
-            for attempts in zip(*tried, strict=True):
-                self.assertLessEqual(sum(attempt.succeeded for attempt in attempts), 2)
-                self.assertEqual(attempts[0].limit, 0.1)
+    def test_only_the_known_short_cuts_find_the_conflict_at_size_80(self):
+        known = {}
+        for domain in DEFAULT_DOMAINS["explain"]:
+            for attempt, hits in tally(examine_conflict, "explain", domain, 80, 21):
+                if attempt.task == "known short cut":
+                    known[domain] = hits
+                    self.assertIsNone(attempt.limit)
+                else:
+                    self.assertLessEqual(hits, 2)
+                    self.assertEqual(attempt.limit, 0.1)
+        self.assertGreater(known["scheduling"], 17)
+        self.assertGreater(known["graph_coloring"], 3)
+
+    def test_greedy_growth_finds_a_small_parity_conflict_and_no_method_a_large_one(self):
+        small = {a.method: hits for a, hits in tally(examine_conflict, "explain", "parity", 20, 21)}
+        self.assertGreater(small["greedy growth from every start"], 10)
+        large = tally(examine_conflict, "explain", "parity", 160, 10)
+        self.assertEqual([(attempt.limit, hits) for attempt, hits in large], [(0.05, 0)] * 10)
+
+    def test_short_cycles_mark_a_conflict_that_has_many(self):
+        chain = [[f"n{n}", f"n{n + 1}", f"m{n}"] for n in range(8)]
+        triangle = [["a", "b"], ["b", "c"], ["c", "a"]]
+        square = [["a", "b"], ["b", "c"], ["c", "d"], ["d", "a"]]
+        star = [["hub", f"s{n}"] for n in range(5)]
+        for cycle in (triangle, square):
+            scopes = star + chain + cycle
+            problem = Problem({}, tuple(Parity(tuple(s), "lit", True) for s in scopes), None)
+            found = in_most_short_cycles(problem, len(cycle))
+            self.assertEqual([scopes[rule] for rule in found], cycle)
+
+    def test_one_pass_earns_much_of_a_partial_reward(self):
+        for domain, least, most in (("graph_coloring", 0.35, 0.47), ("latin_square", 0.2, 0.3)):
+            _, (attempt, earned) = tally(examine_solving, "solve", domain, 80, 10)
+            self.assertEqual((attempt.task, attempt.limit), ("partial reward", None))
+            self.assertTrue(least < earned / 10 < most, earned)
 
     def test_each_short_cut_finds_a_conflict_that_is_badly_hidden(self):
         clique = list(combinations("abcd", 2))
