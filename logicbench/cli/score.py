@@ -1,4 +1,4 @@
-"""Score a file of replies: JSON Lines, JSON, CSV, TSV, Parquet or a provider's batch output."""
+"""Score replies: JSON Lines, JSON, CSV, TSV, Parquet, a batch's output, or a harness's log."""
 
 import argparse
 import json
@@ -11,8 +11,16 @@ from logicbench.configs import kind_named
 from logicbench.core.checks import listed
 from logicbench.core.errors import InputError
 from logicbench.core.files import json_line, write_whole
+from logicbench.models.endpoint import SOLVER
 from logicbench.results.folder import RESULTS, SUMMARY, Results, result_line, write_summary
-from logicbench.results.predictions import Graded, graded, read_predictions
+from logicbench.results.predictions import (
+    Graded,
+    Prediction,
+    graded,
+    is_batch_key,
+    read_predictions,
+)
+from logicbench.runs.spending import Usage
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.scores import MISSING
 from logicbench.scoring.summary import summarize
@@ -20,7 +28,12 @@ from logicbench.scoring.tables import summary_tables
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("predictions", type=Path, help="a file with an id and a reply for each row")
+    parser.add_argument(
+        "predictions",
+        type=Path,
+        nargs="+",
+        help="files with an id and a reply for each row",
+    )
     parser.add_argument("--json", action="store_true", help="print the metric's dict")
     parser.add_argument(
         "--out",
@@ -32,10 +45,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    files = arguments.predictions
     if arguments.out:
-        _check_replaceable(arguments.out, arguments.predictions)
-    predictions = read_predictions(arguments.predictions)
-    samples = graded(open_rows(arguments, predictions), predictions)
+        _check_replaceable(arguments.out, files)
+    predictions = read_predictions(*files)
+    by_row_id = {id_: each for id_, each in predictions.items() if not is_batch_key(id_)}
+    samples = graded(open_rows(arguments, by_row_id), predictions)
     if arguments.out:
         outcomes = _write_results(arguments.out, samples)
     else:
@@ -43,17 +58,36 @@ def run(arguments: argparse.Namespace) -> None:
 
     kind = kind_named(outcomes[0].kind)
     summary = summarize(kind, outcomes)
+    usage = _usage(predictions.values())
+    if usage.responses:
+        summary["tokens"] = {SOLVER: usage.as_stored()}
     missing = [ascii(outcome.id) for outcome in outcomes if outcome.status == MISSING]
     with_missing = summary | {"missing": len(missing)}
     if arguments.out:
-        write_summary(arguments.out, arguments.predictions.stem, with_missing)
+        write_summary(arguments.out, files[0].stem, with_missing)
     if arguments.json:
         print(json.dumps(with_missing if missing else summary))
     else:
         print(summary_tables(kind, summary))
+    if usage.responses and not arguments.json:
+        print(
+            f"\nThe {SOLVER} used {usage.input:,} input and {usage.output:,} output tokens "
+            f"in {usage.responses:,} responses."
+        )
     if missing:
         note = f"{len(missing):,} of {summary['n']:,} ids are missing, and count as wrong"
         print(f"\n{note}: {listed(missing, 3)}", file=sys.stderr if arguments.json else sys.stdout)
+
+
+def _usage(predictions: Iterable[Prediction]) -> Usage:
+    """Of the responses that report theirs."""
+    outputs = [output for prediction in predictions for output in prediction.outputs]
+    return Usage(
+        responses=sum(output.input_tokens > 0 for output in outputs),
+        input=sum(output.input_tokens for output in outputs),
+        output=sum(output.output_tokens for output in outputs),
+        reasoning=sum(output.reasoning_tokens for output in outputs),
+    )
 
 
 def _write_results(folder: Path, samples: Iterable[Graded]) -> list[Outcome]:
@@ -69,13 +103,14 @@ def _write_results(folder: Path, samples: Iterable[Graded]) -> list[Outcome]:
     return outcomes
 
 
-def _check_replaceable(folder: Path, predictions: Path) -> None:
+def _check_replaceable(folder: Path, files: list[Path]) -> None:
     """Only the results of an earlier `score` are overwritten."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"--out must be a folder, and {folder} is a file")
     if not (folder / RESULTS).exists() and not (folder / SUMMARY).exists():
         return
-    if predictions.resolve() == (folder / RESULTS).resolve() or not _was_written_by_score(folder):
+    is_read = (folder / RESULTS).resolve() in map(Path.resolve, files)
+    if is_read or not _was_written_by_score(folder):
         raise InputError(
             f"{folder} holds a {RESULTS} or {SUMMARY} that must not be overwritten; choose another --out"
         )

@@ -86,11 +86,7 @@ def _read_json(path: Path) -> Iterator[Located]:
     """JSON Lines are streamed. A document that spans lines is read whole."""
     lines = text_lines(path)
     for number, line in enumerate(lines, 1):
-        is_laid_out_by_hand = (  # {"a": "x",
-            number == 1
-            and path.suffix.lower() == ".json"
-            and line.rstrip().endswith((",", "{", "["))
-        )
+        is_laid_out_by_hand = number == 1 and line.rstrip().endswith((",", "{", "["))  # {"a": "x",
         if is_laid_out_by_hand or _OPENS_DOCUMENT.match(line):
             yield from _objects_in(path, "".join([line, *lines]).replace("\r\n", "\n"), number)
         else:

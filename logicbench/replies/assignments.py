@@ -97,9 +97,11 @@ class _AssignmentForm(AnswerForm):
             if listed := self._in_list(value, lists_taken):
                 yield self.shape.assignment(listed)
                 return
-            for item in value:
-                if isinstance(item, loose.Object):
-                    yield from self._answers(item, budget, lists_taken=False, depth=depth + 1)
+            objects = [item for item in value if isinstance(item, loose.Object)]
+            if all(len(item.entries) == 1 for item in objects):  # [{"a": "red"}, {"b": "green"}]
+                objects = [loose.Object([item.entries[0] for item in objects])]
+            for item in objects:
+                yield from self._answers(item, budget, lists_taken=False, depth=depth + 1)
 
     def _in_object(self, value: loose.Object, budget: Budget, depth: int) -> Iterator[Any]:
         shape = self.shape

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.core.checks import listed, shown
-from logicbench.core.errors import InputError, naming
+from logicbench.core.errors import InputError, naming, require
 from logicbench.core.records import (
     SHEET_SUFFIXES,
     Located,
@@ -20,16 +21,22 @@ from logicbench.core.records import (
     read_sheet,
     text_lines,
 )
-from logicbench.replies.responses import (
+from logicbench.replies.messages import (
     FAILED,
-    NOT_A_RESPONSE,
+    FINISH_FIELDS,
+    FULL_CELL,
     REFUSED,
     TRUNCATED,
     Output,
     failure,
     finished,
+    keyword,
+)
+from logicbench.replies.responses import (
+    NOT_A_RESPONSE,
     is_wrapper,
     read_outputs,
+    unknown_shape,
     unwrapped,
 )
 
@@ -39,28 +46,64 @@ _ID_COLUMNS = ("custom_id", "id", "key")
 _REPLY_COLUMNS = ("reply", "prediction", "response", "output", "completion")
 _WANTED = f"an id column and one of {listed(_REPLY_COLUMNS)}"
 
+_SEPARATORS = re.compile(r"[\s_-]+")
+_OF_TWO_WORDS = {name.replace("_", ""): name for name in ("custom_id", *FINISH_FIELDS)}
+_LONGEST_CELL = 32_767  # in Excel, which drops the rest without a word
+
 _PRINTED_WRAPPER = re.compile(
-    r"""[\[{] .{0,2000}?                                  # a list or a dict
-        ["'] (?:role|type|choices|candidates|done) ["']:  # with a key that wrappers have""",
+    r"""[\[{] .{0,2000}?  # a list or a dict, with a key that wrappers have
+        ["'] (?:role|type|choices|candidates|done|finish_reason|generated_text) ["']:""",
     re.VERBOSE | re.DOTALL,
 )
 
 
 def read_replies(path: Path) -> Iterator[tuple[str, str, Output]]:
     """Each output in the file, after its place there and its row's id."""
-    for where, record in _records(path):
+    if path.suffix.lower() == ".eval" and path.is_file():
+        records = _inspect_log(path)
+    else:
+        records = _sheet_records(path) if _is_sheet(path) else _records(path)
+    for where, record in records:
         with naming(where):
             id_, outputs = _id_and_outputs(record)
         for output in outputs:
             yield where, id_, output
 
 
+def _inspect_log(path: Path) -> Iterator[Located]:
+    require("inspect_ai", extra="inspect")
+    from inspect_ai.log import read_eval_log_samples
+
+    try:
+        samples = read_eval_log_samples(path, all_samples_required=False, format="eval")
+        for number, sample in enumerate(samples, 1):
+            yield f"{path}, item {number}", sample.model_dump(include={"id", "output", "error"})
+    except (ValueError, KeyError, RuntimeError, zipfile.BadZipFile) as error:
+        raise InputError(f"{path} is not a whole log of Inspect: {error}") from None
+
+
+def _sheet_records(path: Path) -> Iterator[Located]:
+    for where, cells in read_sheet(path, _is_header, _WANTED):
+        record = {name: _unprinted(cell) for name, cell in cells.items()}
+        for name, cell in cells.items():
+            if _column_name(name) in _REPLY_COLUMNS and _is_full(cell):
+                warnings.warn(
+                    f"{path} has replies of just {_LONGEST_CELL:,} characters, so a spreadsheet "
+                    "has cut them, and they count as truncated; score the original file",
+                    stacklevel=1,
+                )
+                record[name] = Output(cell, TRUNCATED, FULL_CELL)
+        yield where, record
+
+
+def _is_full(cell: str) -> bool:
+    """Excel counts an emoji as two characters, and saving may write a line break as two."""
+    units = len(cell.encode("utf-16-le", "surrogatepass")) // 2
+    return _LONGEST_CELL in (len(cell), units, units - cell.count("\r\n"))
+
+
 def _records(path: Path) -> Iterator[Located]:
     """One record for each reply."""
-    if _is_sheet(path):
-        for where, cells in read_sheet(path, _is_header, _WANTED):
-            yield where, {name: _unprinted(cell) for name, cell in cells.items()}
-        return
     records = read_records(path)
     first_two = list(islice(records, 2))
     for where, record in chain(first_two, records):
@@ -77,7 +120,9 @@ def _by_column(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _column_name(written: str) -> str:
-    return written.strip().casefold()
+    """The same for "Finish Reason", "finish-reason" and "finishReason"."""
+    name = written.strip().casefold()
+    return _OF_TWO_WORDS.get(_SEPARATORS.sub("", name), name)
 
 
 def _is_sheet(path: Path) -> bool:
@@ -92,7 +137,7 @@ def _is_sheet(path: Path) -> bool:
 
 def _is_header(cells: Iterable[str]) -> bool:
     names = set(map(_column_name, cells))
-    return "id" in names and not names.isdisjoint(_REPLY_COLUMNS)
+    return not names.isdisjoint(_ID_COLUMNS[:2]) and not names.isdisjoint(_REPLY_COLUMNS)
 
 
 def _unprinted(cell: str) -> Any:
@@ -112,6 +157,10 @@ def _unprinted(cell: str) -> Any:
 def _items_in(where: str, record: dict[str, Any], *, is_whole_file: bool) -> list[Any] | None:
     """The records inside `record`, or None if it is itself one."""
     columns = _by_column(record)
+    if isinstance(doc := columns.get("doc"), dict) and isinstance(columns.get("resps"), list):
+        return [
+            {"id": doc.get("id"), "reply": texts} for texts in columns["resps"]
+        ]  # lm-eval's log
     replies = [columns[name] for name in _REPLY_COLUMNS if name in columns]
     if replies and isinstance(columns.get("id"), dict | list):
         return _transposed(where, columns, columns["id"])
@@ -174,7 +223,10 @@ def _id_and_outputs(record: dict[str, Any]) -> tuple[str, list[Output]]:
     columns = _by_column(record)
     id_column = next((name for name in _ID_COLUMNS if name in columns), None)
     given = [name for name in _REPLY_COLUMNS if name in columns]
-    if id_column == "custom_id":
+    if "programs" in columns and "outcome" in columns:
+        raise InputError("the replies of this run are programs; check it with `logicbench rescore`")
+    is_text = any(isinstance(columns[name], str | Output) for name in given)
+    if id_column == "custom_id" and not (is_text or "reply" in given):
         outputs = _in_batch_line(columns)
     elif id_column and given in ([], ["output"], ["response"]) and (choices := unwrapped(record)):
         outputs = choices  # the record is a response that was given the row's id
@@ -192,16 +244,18 @@ def _id_and_outputs(record: dict[str, Any]) -> tuple[str, list[Output]]:
 
 def _in_batch_line(columns: dict[str, Any]) -> list[Output]:
     response = columns.get("response") or columns.get("result")
-    if not isinstance(response, dict) and not columns.get("error"):
+    outputs = unwrapped(columns)
+    if outputs is None and isinstance(response, dict):
+        raise InputError(unknown_shape(response))
+    if outputs is None:
         raise InputError(
             "a batch line needs a response or an error; is this the batch's input file?"
         )
-    outputs = read_outputs(columns)
     # With any other status, a body that is no response is a gateway's page, and so a failure.
     if isinstance(response, dict) and response.get("status_code") == 200:
         body = response.get("body")
         if body and isinstance(body, dict) and outputs[0].detail == NOT_A_RESPONSE:
-            raise InputError(unknown_wrapper(body))
+            raise InputError(unknown_shape(body))
     return outputs
 
 
@@ -221,16 +275,9 @@ def _ended(output: Output, columns: dict[str, Any]) -> Output:
     """`output` with what the columns beside the reply say of how it ended."""
     if output.cause:
         return output
-    if columns.get("status") in (TRUNCATED, REFUSED, FAILED):  # as in our own results
-        return replace(output, cause=columns["status"])
+    status = keyword(columns.get("status"))
+    if status in (TRUNCATED, REFUSED, FAILED, "missing", "skipped"):  # as in our own results
+        return replace(output, cause=status)
     if columns.get("error") and output.reply in (None, ""):
         return failure(columns["error"])
-    return finished(output, columns)
-
-
-def unknown_wrapper(reply: object) -> str:
-    """The message for a reply that is stored in a way that we cannot open."""
-    return (
-        "expected text, an answer, chat messages, content parts, or a response of OpenAI, "
-        f"Anthropic, Gemini or Ollama; got {shown(reply)}; save the model's text as the reply"
-    )
+    return finished(finished(output, {"finish_reason": status}), columns)

@@ -18,7 +18,7 @@ _ASIDE = re.compile(r"\([^()]*+\)")  # (forced)
 
 _LINE = re.compile(r"[^\n]++")
 _BULLET = verbose(r"\s*+ (?: [-*•+>]\s | \d{1,4}[.)]\s )")
-_MARKUP = re.compile(rf"{LATEX}\{{ | \\hline | \\[{{}}] | \{{ | \}} | \*\* | `", re.VERBOSE)
+_MARKUP = re.compile(rf"{LATEX}\{{ | \\hline | \{{ | \}} | \*\* | `", re.VERBOSE)
 
 
 class _TextLine(NamedTuple):

@@ -1,8 +1,11 @@
 """The steps that read a reply, whichever kind of answer was asked for."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from logicbench.replies import loose
@@ -15,7 +18,15 @@ from logicbench.replies.commitments import (
     settle,
     with_marks,
 )
-from logicbench.replies.scanning import Budget, Prose, Unreadable, before
+from logicbench.replies.scanning import (
+    Budget,
+    Prose,
+    Unreadable,
+    any_of,
+    before,
+    plainly_typed,
+    verbose,
+)
 from logicbench.replies.text import (
     ANSWER_CLOSES,
     ANSWER_OPENS,
@@ -29,6 +40,17 @@ LONGEST_LEAD = 80
 """How much of the text before some JSON or a list can say what it is."""
 
 _MOST_RIVALS = 8
+_MOST_QUESTIONS = 4
+
+_QUESTION = verbose(
+    r"""\n [#* ]{0,8}+
+        (?: (?:new[ ]|next[ ])? question (?:[ ]\d++)? [* ]{0,4}+ [:\n]  # ### Question 2
+          | problem[ ]\d++ [* ]{0,4}+ [:\n]  # but not "Problem: a and b clash"
+          | (?:q\d*+|user|human) \**+ :
+        )"""
+)
+_LOOKS_BACK = verbose(rf"""\b{any_of("wait, let me, let.s, re-?read, recall, check, verify")}\b""")
+_LATEX_BRACE = re.compile(r"\\(?:left\\|right\\)?(?=[{}])")  # \{ or \left\{
 
 
 @dataclass(frozen=True)
@@ -79,6 +101,8 @@ def read(reply: object, form: AnswerForm, *, may_reason: bool = False) -> Readin
         if whole := loose.strict(unfenced(text)):
             return _read_value(whole, form, budget) or Reading(fault=NO_ANSWER)
         text = visible(unquoted(text), budget)
+        if reading := _read_before_own_question(text, form):
+            return reading
         if may_reason and (reading := _read_closing_object(text, form, budget)):
             return reading
         return _read_prose(text, form, budget)
@@ -106,6 +130,21 @@ def _content(reply: object) -> str:
     raise Unreadable(NO_ANSWER)
 
 
+def _read_before_own_question(text: str, form: AnswerForm) -> Reading | None:
+    """The answer of a model that then ran on, into a question of its own making."""
+    for number, heading in enumerate(islice(_QUESTION.finditer(f"\n{text}"), _MOST_QUESTIONS)):
+        earlier = text[: heading.start()].rstrip()
+        last_line = earlier[-LONGEST_LEAD:].rpartition("\n")[2]
+        if not last_line.endswith("}") and _LOOKS_BACK.search(last_line):
+            continue  # "Wait, let me read it again" leads to the question that was asked
+        with suppress(Unreadable):
+            if reading := _read_closing_object(earlier, form, Budget()):
+                return replace(reading, well_formed=False)
+            if number == 0:  # after that, an answer in prose may be to one step of many
+                return _read_prose(earlier, form, Budget())
+    return None
+
+
 def _read_closing_object(text: str, form: AnswerForm, budget: Budget) -> Reading | None:
     """The asked object, if it ends the reply. The working before it is not read, however long."""
     text = text.removesuffix(ANSWER_CLOSES).rstrip().removesuffix("```").rstrip()
@@ -131,6 +170,7 @@ def _read_closing_object(text: str, form: AnswerForm, budget: Budget) -> Reading
 
 
 def _read_prose(text: str, form: AnswerForm, budget: Budget) -> Reading:
+    text = _LATEX_BRACE.sub("", plainly_typed(text))
     commitments, json_spans = [], []
     for found in loose.structures(text, form.json_starts, budget):
         commitment = form.in_json(found, before(text, found.start, LONGEST_LEAD), budget)

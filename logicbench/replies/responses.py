@@ -4,55 +4,50 @@ An answer may be a dict too, whose variables may have any names. So a wrapper is
 structure, never by one key: `{"error": "red"}` is an assignment, and `{"error": {...}}` a failure.
 """
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from enum import Enum
+from dataclasses import replace
 from typing import Any
 
-TRUNCATED, REFUSED, FAILED = "truncated", "refused", "failed"
+from logicbench.core.checks import listed, shown
+from logicbench.replies.messages import (
+    CAUSES,
+    FAILED,
+    MODEL_ROLES,
+    REFUSED,
+    TRUNCATED,
+    Fields,
+    Output,
+    failure,
+    fields_of,
+    fields_of_each,
+    finish_reason,
+    finished,
+    in_message,
+    in_parts,
+    is_message,
+    is_part,
+    keyword,
+    plain,
+)
+
+__all__ = [
+    "FAILED",
+    "REFUSED",
+    "TRUNCATED",
+    "Output",
+    "read_outputs",
+    "read_response",
+    "unknown_shape",
+]
 
 NOT_A_RESPONSE = "the body is not a model's response"
+_NOT_DONE = "the response is not done"
+_TOO_LONG = "the prompt does not fit the model's context"
 
-Fields = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Output:
-    """One sample from a model."""
-
-    reply: Any  # text, an answer that is already a dict or a list, or None
-    cause: str | None = None  # why the reply may be no answer: truncated, refused or failed
-    detail: str | None = None  # the provider's own words for that cause
-    reasoning: str | None = None  # what the provider returned apart from the reply
-    # Providers count a whole response, so of several choices the first holds all the tokens.
-    input_tokens: int = 0
-    output_tokens: int = 0
-    reasoning_tokens: int = 0  # a part of `output_tokens`
-
-
-# Every provider's finish reasons, in lower case. Any other is an ordinary end.
-_FINISH_REASONS = {
-    TRUNCATED: "length max_tokens max_output_tokens model_length model_context_window_exceeded",
-    REFUSED: "content_filter content_policy_violation sensitive refusal safety recitation "
-    "blocklist prohibited_content spii",
-    FAILED: "error abort insufficient_system_resource network_error malformed_function_call",
-}
-_FINISH_FIELDS = ("finish_reason", "finishReason", "stop_reason", "done_reason")
-_CAUSES = {word: cause for cause, words in _FINISH_REASONS.items() for word in words.split()}
-
-_MODEL_ROLES = ("assistant", "model")
-_ROLES = (*_MODEL_ROLES, "user", "system", "developer", "tool", "function")
-_REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")
-_MESSAGE_FIELDS = {
-    *("role", "content", "refusal", "name", "id", "type", "status", "index", "model"),
-    *_REASONING_FIELDS,
-}
-_TEXT_PARTS = ("text", "output_text")
-_REASONING_PARTS = ("thinking", "reasoning")
-_PARTS = (*_TEXT_PARTS, *_REASONING_PARTS, "refusal", "redacted_thinking", "tool_use")
+_ROLES = (*MODEL_ROLES, "user", "system", "developer", "tool", "function")
 _CHOICE_FIELDS = ("message", "text", "delta", "finish_reason", "error")
 
+_USAGE_FIELDS = ("usage", "usageMetadata", "usage_metadata", "meta_info")
 _INPUT_TOKENS = (
     *("prompt_tokens", "input_tokens", "prompt_eval_count"),
     *("promptTokenCount", "prompt_token_count"),
@@ -61,6 +56,10 @@ _OUTPUT_TOKENS = (
     *("completion_tokens", "output_tokens", "eval_count"),
     *("candidatesTokenCount", "candidates_token_count"),
 )
+_CACHED_TOKENS = (
+    *("cache_read_input_tokens", "cache_creation_input_tokens"),
+    *("input_tokens_cache_read", "input_tokens_cache_write"),
+)
 
 
 def read_outputs(given: object, token_limit: int | None = None) -> list[Output]:
@@ -68,10 +67,10 @@ def read_outputs(given: object, token_limit: int | None = None) -> list[Output]:
 
     A list of texts stays one reply, as it may be several samples or the items in a knapsack.
     """
-    given = _plain(given)
+    given = plain(given)
     if not isinstance(given, list):
         return unwrapped(given, token_limit) or [Output(given)]
-    items = [_plain(item) for item in given]
+    items = [plain(item) for item in given]
     if whole := _in_list(items):
         return [whole]
     samples = [unwrapped(item, token_limit) for item in items]
@@ -86,7 +85,7 @@ def read_outputs(given: object, token_limit: int | None = None) -> list[Output]:
 
 def read_response(body: object, token_limit: int | None = None) -> list[Output]:
     """The choices in an endpoint's body. Anything else, such as a gateway's page, is a failure."""
-    fields = _fields(_plain(body))
+    fields = fields_of(plain(body))
     if fields.get("error"):
         return [failure(fields["error"])]
     return _in_body(fields, token_limit) or [Output(None, FAILED, NOT_A_RESPONSE)]
@@ -94,26 +93,18 @@ def read_response(body: object, token_limit: int | None = None) -> list[Output]:
 
 def is_wrapper(given: object) -> bool:
     """Whether `given` is a message, a conversation, parts, a response or a batch line."""
-    return unwrapped(_plain(given)) is not None
+    return unwrapped(plain(given)) is not None
 
 
-def _plain(value: object) -> Any:
-    """`value` as the text, list or dict that it stands for."""
-    if value is None or isinstance(value, str | int | dict | list):
-        return value
-    if isinstance(value, bytes | bytearray):
-        return value.decode(errors="replace")
-    if isinstance(value, tuple):
-        return list(value)
-    if isinstance(value, float) and math.isnan(value):  # how pandas says "missing"
-        return None
-    try:
-        for method in ("model_dump", "tolist"):  # SDK objects, and NumPy's
-            if hasattr(value, method):
-                return getattr(value, method)()
-    except Exception as error:  # noqa: BLE001 - the object's own code, and a reply never raises
-        return Output(None, FAILED, f"the response could not be unpacked: {error!r}")
-    return value
+def unknown_shape(reply: object) -> str:
+    """The message for a reply that we cannot open. It is the same for all of one shape."""
+    got = f"one of the type {type(reply).__name__}"
+    if isinstance(reply, Mapping):
+        got += f", with the keys {listed(list(map(shown, reply)))}"
+    return (
+        "expected text, an answer, chat messages, or a response of OpenAI, Anthropic, Gemini, "
+        f"Ollama, vLLM, SGLang or transformers; got {got}; give the model's text as the reply"
+    )
 
 
 def unwrapped(given: object, token_limit: int | None = None) -> list[Output] | None:
@@ -121,20 +112,22 @@ def unwrapped(given: object, token_limit: int | None = None) -> list[Output] | N
     if isinstance(given, Output):
         return [given]
     if isinstance(given, list):
-        whole = _in_list([_plain(item) for item in given])
+        whole = _in_list([plain(item) for item in given])
         return [whole] if whole else None
     if not isinstance(given, Mapping):
         return None
-    given = _fields(given)
+    given = fields_of(given)
     if outputs := _in_batch_line(given, token_limit) or _in_body(given, token_limit):
         return outputs
-    if _is_message(given):
-        return [finished(_message(given), given)]
+    if isinstance(generated := given.get("generated_text"), str | list):  # transformers and TGI
+        return [finished(output, given) for output in read_outputs(generated)]
+    if is_message(given):
+        return [finished(in_message(given), given)]
     if isinstance(given.get("text"), str) and "finish_reason" in given:  # a choice, alone
         return [_choice(given)]
-    if _is_part(given) and "type" in given:
-        return [_content([given])]
-    if _is_message(_fields(given.get("message"))):
+    if is_part(given) and "type" in given:
+        return [in_parts([given])]
+    if is_message(fields_of(given.get("message"))):
         return [_choice(given)]
     return None
 
@@ -143,21 +136,21 @@ def _in_list(items: list[Any]) -> Output | None:
     """The output, if the list is one conversation or the parts of one message."""
     if not items or not all(isinstance(item, Mapping) for item in items):
         return None
-    items = _all_fields(items)
-    if all(map(_is_part, items)):
-        return _content(items)
+    items = fields_of_each(items)
+    if all(map(is_part, items)):
+        return in_parts(items)
     if any("stop_reason" in item for item in items):  # Anthropic's responses look like messages
         return None
     if any(item.get("type") == "message" for item in items):
         return _output_items(items)
     if all(item.get("role") in _ROLES or item.keys() == {"content"} for item in items):
-        spoken = [item for item in items if item.get("role", "assistant") in _MODEL_ROLES]
-        return finished(_message(spoken[-1]), spoken[-1]) if spoken else Output(None)
+        spoken = [item for item in items if item.get("role", "assistant") in MODEL_ROLES]
+        return finished(in_message(spoken[-1]), spoken[-1]) if spoken else Output(None)
     return None
 
 
 def _in_batch_line(line: Fields, token_limit: int | None) -> list[Output] | None:
-    response, result = _fields(line.get("response")), _fields(line.get("result"))
+    response, result = fields_of(line.get("response")), fields_of(line.get("result"))
     if "body" in line and "status_code" in line:  # the `response` of OpenAI's line, alone
         response = line
     if "body" in response:  # OpenAI
@@ -168,6 +161,9 @@ def _in_batch_line(line: Fields, token_limit: int | None) -> list[Output] | None
         return [failure(result.get("error") or result["type"])]
     if "custom_id" in line and line.get("error"):
         return [failure(line["error"])]
+    is_vertex = "processed_time" in line or line.get("response") == {}
+    if is_vertex and line.get("status") and not line.get("response"):
+        return [failure(line["status"])]
     return _in_body(response, token_limit)  # Gemini
 
 
@@ -176,21 +172,35 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
     error = body.get("error")
     if isinstance(error, Mapping) and ("message" in error or "code" in error):
         return [failure(error)]
-    choices, candidates = _all_fields(body.get("choices")), _all_fields(body.get("candidates"))
-    feedback = _fields(body.get("promptFeedback") or body.get("prompt_feedback"))
+    if error := fields_of(body.get("x_groq")).get("error"):
+        return [failure(error)]
+    if outputs := _vllm(body):
+        return outputs
+    choices, candidates = (
+        fields_of_each(body.get("choices")),
+        fields_of_each(body.get("candidates")),
+    )
+    feedback = fields_of(body.get("promptFeedback") or body.get("prompt_feedback"))
     sent, received, thought = _tokens(body)
     if choices and any(name in choices[0] for name in _CHOICE_FIELDS):  # OpenAI's chat style
         outputs = [_choice(choice) for choice in choices]
+        if choices[0].get("stop_reason") == "model_length" and not received:
+            # Inspect puts the server's error where the reply would be.
+            outputs = [Output(None, FAILED, f"{_TOO_LONG}: {outputs[0].reply}")]
+    elif body.get("choices") == [] and "model" in body:
+        outputs = [Output(None, FAILED, "the response holds no choices")]
+    elif isinstance(body.get("text"), str) and isinstance(body.get("meta_info"), Mapping):  # SGLang
+        outputs = [_choice(body)]
     elif _is_responses_style(body):
         outputs = [_responses_style(body, received, token_limit)]
     elif "stop_reason" in body and isinstance(body.get("content"), list):  # Anthropic
-        outputs = [finished(_message(body), body)]
-    elif candidates and ("content" in candidates[0] or _finish_reason(candidates[0])):  # Gemini
+        outputs = [finished(in_message(body), body)]
+    elif candidates and ("content" in candidates[0] or finish_reason(candidates[0])):  # Gemini
         outputs = [
-            finished(_message(_fields(candidate.get("content"))), candidate)
+            finished(in_message(fields_of(candidate.get("content"))), candidate)
             for candidate in candidates
         ]
-    elif blocked := _word(feedback.get("blockReason") or feedback.get("block_reason")):
+    elif blocked := keyword(feedback.get("blockReason") or feedback.get("block_reason")):
         outputs = [Output(None, REFUSED, blocked)]
     elif isinstance(body.get("done"), bool) and ("model" in body or "done_reason" in body):
         outputs = [_ollama(body)]
@@ -204,12 +214,29 @@ def _choice(choice: Fields) -> Output:
     if choice.get("error"):
         return failure(choice["error"])
     if isinstance(choice.get("message"), Mapping):
-        output = _message(_fields(choice["message"]))
+        output = in_message(fields_of(choice["message"]))
     elif isinstance(choice.get("text"), str):  # the older completions API
         output = Output(choice["text"])
     else:
         output = Output(None, FAILED, "the choice holds no message")
     return finished(output, choice)
+
+
+def _vllm(body: Fields) -> list[Output] | None:
+    choices = fields_of_each(body.get("outputs"))
+    if not choices or not all("text" in choice for choice in choices):
+        return None
+    if body.get("finished") is False:
+        return [Output(None, FAILED, _NOT_DONE)]
+    first, *others = (
+        replace(_choice(choice), output_tokens=_length(choice.get("token_ids")))
+        for choice in choices
+    )
+    return [replace(first, input_tokens=_length(body.get("prompt_token_ids"))), *others]
+
+
+def _length(token_ids: object) -> int:
+    return len(token_ids) if isinstance(token_ids, list) else 0
 
 
 def _is_responses_style(body: Fields) -> bool:
@@ -220,14 +247,14 @@ def _is_responses_style(body: Fields) -> bool:
 
 
 def _responses_style(body: Fields, received: int, token_limit: int | None) -> Output:
-    output, status = _output_items(_all_fields(body["output"])), body.get("status")
+    output, status = _output_items(fields_of_each(body["output"])), body.get("status")
     if status in ("failed", "cancelled", "queued", "in_progress"):
         return replace(output, cause=FAILED, detail=status)
     if output.cause:
         return output
     if status == "incomplete":
-        reason = _word(_fields(body.get("incomplete_details")).get("reason")) or status
-        return replace(output, cause=_CAUSES.get(reason, TRUNCATED), detail=reason)
+        reason = keyword(fields_of(body.get("incomplete_details")).get("reason")) or status
+        return replace(output, cause=CAUSES.get(reason, TRUNCATED), detail=reason)
     # llama.cpp calls a reply completed even when the limit cut it off.
     if token_limit is not None and received >= token_limit:
         return replace(output, cause=TRUNCATED, detail="max_output_tokens")
@@ -241,133 +268,41 @@ def _output_items(items: list[Fields]) -> Output:
         content = item.get("content")
         # Commentary is the model thinking aloud between steps, not its answer.
         if item.get("type") == "reasoning" or item.get("phase") == "commentary":
-            thoughts = _all_fields(content) or _all_fields(item.get("summary"))
+            thoughts = fields_of_each(content) or fields_of_each(item.get("summary"))
             parts += [{"type": "reasoning", "text": part.get("text")} for part in thoughts]
         elif item.get("type") == "message" and item.get("role", "assistant") == "assistant":
             if isinstance(content, str):
                 content = [{"type": "text", "text": content}]
-            parts += _all_fields(content)
-        elif _is_part(item):
+            parts += fields_of_each(content)
+        elif is_part(item):
             parts.append(item)
-    return _content(parts)
+    return in_parts(parts)
 
 
 def _ollama(body: Fields) -> Output:
-    chat = _fields(body.get("message"))
-    output = _message(chat or {"content": body.get("response"), "thinking": body.get("thinking")})
+    chat = fields_of(body.get("message"))
+    output = in_message(chat or {"content": body.get("response"), "thinking": body.get("thinking")})
     if not body["done"]:
-        return replace(output, cause=FAILED, detail="the response is not done")
+        return replace(output, cause=FAILED, detail=_NOT_DONE)
     return finished(output, body)
-
-
-def _is_message(given: Fields) -> bool:
-    if isinstance(given.get("content"), str) and _finish_reason(given):
-        return True
-    if given.get("role") in _MODEL_ROLES and ("content" in given or "parts" in given):
-        # An assignment's values are all words or numbers, and it has variables of its own.
-        flat = all(isinstance(value, str | int | float) for value in given.values())
-        return not flat or given.keys() <= _MESSAGE_FIELDS
-    parts = _all_fields(given.get("content") or given.get("parts"))
-    return "role" not in given and bool(parts) and all(map(_is_part, parts))
-
-
-def _message(message: Fields) -> Output:
-    content = message.get("content", message.get("parts"))
-    output = Output(content) if isinstance(content, str) else _content(_all_fields(content))
-    thoughts = (message.get(name) for name in _REASONING_FIELDS)
-    if reasoning := next((text for text in thoughts if text and isinstance(text, str)), None):
-        output = replace(output, reasoning=reasoning)
-    if message.get("refusal"):
-        output = replace(output, cause=REFUSED, detail=str(message["refusal"]))
-    return output
-
-
-def _is_part(part: Fields) -> bool:
-    if "type" not in part:  # Gemini's have none
-        return isinstance(part.get("text"), str) and ("thought" in part or len(part) == 1)
-    return part["type"] in _PARTS and any(
-        name in part for name in ("text", "thinking", "reasoning", "refusal", "data", "input")
-    )
-
-
-def _content(parts: list[Fields]) -> Output:
-    texts, thoughts, refusal = [], [], None
-    for part in parts:
-        kind = part.get("type", "text")
-        text = part.get("text") or part.get("thinking") or part.get("reasoning") or ""
-        if kind == "refusal":
-            refusal = str(part.get("refusal") or kind)
-        elif not isinstance(text, str):
-            continue
-        elif kind in _REASONING_PARTS or part.get("thought"):
-            thoughts.append(text)
-        elif kind in _TEXT_PARTS:
-            texts.append(text)
-    # Gemini's parts, which have no type, may break in the middle of a word.
-    joint = "\n" if any("type" in part for part in parts) else ""
-    return Output(
-        reply=joint.join(texts) if texts else None,
-        cause=REFUSED if refusal else None,
-        detail=refusal,
-        reasoning=joint.join(thoughts) or None,
-    )
-
-
-def _finish_reason(owner: Fields) -> str:
-    return next(filter(None, (_word(owner.get(name)) for name in _FINISH_FIELDS)), "")
-
-
-def finished(output: Output, owner: Fields) -> Output:
-    """`output` with the cause that a finish reason in `owner` gives it."""
-    reason = _finish_reason(owner)
-    if reason in _CAUSES and output.cause != REFUSED:
-        return replace(output, cause=_CAUSES[reason], detail=reason)
-    return output
-
-
-def failure(error: object) -> Output:
-    if not isinstance(error, Mapping):
-        return Output(None, FAILED, error if isinstance(error, str) else "an error")
-    fields = _fields(error.get("error")) or _fields(error)  # Anthropic wraps it twice
-    code = _word(fields.get("code") or fields.get("type"))
-    message = fields.get("message")
-    return Output(
-        reply=None,
-        cause=REFUSED if _CAUSES.get(code) == REFUSED else FAILED,
-        detail=message if message and isinstance(message, str) else code or "an error",
-    )
 
 
 def _tokens(body: Fields) -> tuple[int, int, int]:
     """The tokens sent, those received, and how many of these were reasoning."""
-    usage = _fields(body.get("usage") or body.get("usageMetadata") or body.get("usage_metadata"))
-    details = _fields(usage.get("completion_tokens_details") or usage.get("output_tokens_details"))
+    usage = fields_of(next(filter(None, map(body.get, _USAGE_FIELDS)), None))
+    details = fields_of(
+        usage.get("completion_tokens_details") or usage.get("output_tokens_details")
+    )
     counted = {**(usage or body), **details}  # Ollama counts in the body itself
 
     def count(*names: str) -> int:
         return next((n for name in names if isinstance(n := counted.get(name), int)), 0)
 
     sent, received = count(*_INPUT_TOKENS), count(*_OUTPUT_TOKENS)
+    if "prompt_tokens" not in counted:  # Anthropic and Inspect count cached input apart
+        sent += sum(map(count, _CACHED_TOKENS))
     # Gemini and xAI leave thinking out of the output. Their compatible APIs have it in the total.
     apart = count("thoughtsTokenCount", "thoughts_token_count")
     if sent and not apart:
         apart = max(0, count("total_tokens") - sent - received)
     return sent, received + apart, count("reasoning_tokens") or apart
-
-
-def _word(value: object) -> str:
-    """A provider's keyword, in lower case. Google's SDK gives them as enums."""
-    if isinstance(value, Enum):
-        value = value.value
-    return value.strip().lower() if isinstance(value, str) else ""
-
-
-def _fields(value: object) -> Fields:
-    if not isinstance(value, Mapping):
-        return {}
-    return {name: _plain(item) for name, item in value.items()}
-
-
-def _all_fields(value: object) -> list[Fields]:
-    items = map(_plain, value) if isinstance(value, list) else ()
-    return [_fields(item) for item in items if isinstance(item, Mapping)]

@@ -32,6 +32,7 @@ CLOSERS = r"""(?:[*_`"'“”\u2019$}\])]|\\[})\]]){0,8}+"""
 PLACEHOLDER = re.compile(r"<[^<>]{0,80}> | \.\.\. | …", re.VERBOSE)
 """What the prompts put where an answer goes: <label>, <id> or an ellipsis."""
 
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")  # no-break, thin and wide ones
 _SENTENCE_BREAK = re.compile(rf"[.!?]\s|[\n{MASK}]")
 
 
@@ -80,6 +81,11 @@ def any_of(phrases: str) -> str:
 def lowered(text: str) -> str:
     """`text` in lower case, with every character where it was."""
     return text.replace("İ", "I").lower()  # the one letter whose lower case is two characters
+
+
+def plainly_typed(text: str) -> str:
+    """`text` with a keyboard's space and hyphen in place of a typesetter's."""
+    return text if text.isascii() else _ODD_SPACE.sub(" ", text).replace("\u2011", "-")
 
 
 class Prose:

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from logicbench.constraints.constraint_types import WeightedCapacity
 from logicbench.constraints.problem import Problem
+from logicbench.replies.scanning import plainly_typed
 
 UNSAT = "unsat"
 
 _MARKUP = " \t*`\"'“”$"
 _EMPTY_STRINGS = ('""', "''", "“”")
 _NUMBER = re.compile("[0-9]{1,9}")
+_LIGHT_STATES = {"on": "lit", "off": "dark", "unlit": "dark"}
 
 
 class ValuePair(NamedTuple):
@@ -27,7 +29,7 @@ def folded(name: str) -> str:
     """`name` without what makes no difference: case, "the", and how accents or numbers are written."""
     name = name.casefold()
     if not name.isascii():
-        name = unicodedata.normalize("NFC", name).replace("\uff1a", ":")
+        name = unicodedata.normalize("NFC", plainly_typed(name)).replace("\uff1a", ":")
     return name.replace("\\_", "_").removeprefix("the ").removesuffix(".0")
 
 
@@ -55,6 +57,9 @@ class NameIndex:
         for name in self._exact:
             key = folded(name)
             by_key[key] = None if key in by_key else name
+        is_about_lights = by_key.keys() == set(_LIGHT_STATES.values())
+        if is_about_lights:
+            by_key |= {word: by_key[state] for word, state in _LIGHT_STATES.items()}
         return by_key
 
 

@@ -17,6 +17,7 @@ from logicbench.replies.scanning import (
     Prose,
     any_of,
     before,
+    plainly_typed,
     scanner,
     verbose,
 )
@@ -235,7 +236,7 @@ class TermForm(AnswerForm):
 def _word(value: object) -> str:
     if isinstance(value, list) and len(value) == 1:
         [value] = value
-    return (loose.scalar(value) or "").strip()
+    return plainly_typed(loose.scalar(value) or "").strip()
 
 
 def _past(pattern: re.Pattern[str], text: str, position: int) -> int:

@@ -12,6 +12,7 @@ ANSWER_OPENS, ANSWER_CLOSES = "<answer>", "</answer>"
 
 _FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)```", re.DOTALL | re.IGNORECASE)
 _INVISIBLE = "\ufeff\u200b"  # the byte order mark, and the space of no width
+_LONGEST_PREFILL = 200  # characters of its own that a template may put into the model's turn
 
 
 class _ChatFormat(NamedTuple):
@@ -69,11 +70,19 @@ _FORMATS = {
         other=r"<\|im_end\|>",
     ),
     "Llama": _ChatFormat(
-        opens_prompt=rf"<\|start_header_id\|>{_NOT_THE_MODEL}",
-        opens_reply=r"<\|start_header_id\|>assistant",
-        other=r"<\|end_header_id\|> <\|eo[tm]_id\|> <\|(?:begin|end)_of_text\|>",
+        opens_prompt=rf"<\|(?:start_header_id|header_start)\|>{_NOT_THE_MODEL}",
+        opens_reply=r"<\|(?:start_header_id|header_start)\|>assistant",
+        other=r"<\|(?:end_header_id|header_end|eo[tm](?:_id)?)\|> <\|(?:begin|end)_of_text\|>",
     ),
-    "Magistral": _ChatFormat(opens_reasoning=r"\[think\]", closes_reasoning=r"\[/think\]"),
+    "Mistral, and Llama 2": _ChatFormat(
+        opens_reasoning=r"\[think\]",
+        closes_reasoning=r"\[/think\]",
+        opens_prompt=r"\[inst\] \[system_prompt\]",
+        opens_reply=r"\[/inst\]",
+    ),
+    "DeepSeek": _ChatFormat(
+        opens_prompt=r"<\uff5cuser\uff5c>", opens_reply=r"<\uff5cassistant\uff5c>"
+    ),
     "Kimi": _ChatFormat(opens_reasoning="◁think▷", closes_reasoning="◁/think▷"),
     "Command": _ChatFormat(
         opens_reasoning=r"<\|start_thinking\|>",
@@ -154,6 +163,20 @@ def visible_or_nothing(reply: str | None) -> str:
         return visible(checked_text(reply or ""), Budget())
     except Unreadable:
         return ""
+
+
+def ends_in_reasoning(prompt: str) -> bool:
+    """Whether a chat template has opened a reasoning block, which the reply goes on with."""
+    tokens = _TOKEN.findall(lowered(prompt[-_LONGEST_PREFILL:]))
+    telling = [token for token in tokens if not _ROLES["other"].match(token)]
+    return bool(telling and _ROLES["opens_reasoning"].match(telling[-1]))
+
+
+def starts_in_reasoning(reply: str) -> bool:
+    """Whether it closes a reasoning block that it did not open."""
+    searched = lowered(reply)
+    closing = _ROLES["closes_reasoning"].search(searched)
+    return bool(closing and not _ROLES["opens_reasoning"].search(searched, 0, closing.start()))
 
 
 def _without_chat_format(text: str, budget: Budget) -> str:

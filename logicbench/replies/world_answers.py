@@ -116,7 +116,10 @@ _OWN_NAME = re.compile(
     rf"(?:[Tt]he[ ])? [A-Z]{_WORD} (?:[ ]{_WORD})? (?={CLOSERS} \.? {CLOSERS} (?:\n|\Z))",
     re.VERBOSE,
 )
-_STAYS = any_of("is, is located, ends, ends up, finishes, stays, remains")
+_SUBJECT = rf"""
+    (?: (?!(?:no|nobody|not|never|if|{_HEDGING})\b) [\w-]{{1,40}}+ [ ] ){{1,3}}?  # the Toruba train
+"""
+_STAYS = any_of("is, are, is located, ends, ends up, finishes, stays, remains")
 
 _ByWords: TypeAlias = dict[tuple[str, ...], str | None]
 
@@ -143,8 +146,8 @@ def _by_words(names: Sequence[str]) -> _ByWords:
 
 class _NameForm(TermForm):
     sentence = verbose(
-        rf"""(?: (?!no(?:body|[ ]one)) \w{{1,40}}+ [ ]{_STAYS} (?:[ ]now)? [ ] )?  # Ana ends up
-             (?:at|in) [ ]"""
+        rf"""(?: {_SUBJECT} {_STAYS} (?:[ ]now)? [ ] )?  # Ana ends up
+             (?:at|in|on) [ ]"""
     )
 
     def __init__(self, names: Sequence[str]) -> None:
@@ -197,6 +200,14 @@ _SMALL = """zero one two three four five six seven eight nine ten eleven twelve 
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _NUMBER_WORDS = dict(zip(_SMALL + _TENS, [*range(20), *range(20, 100, 10)], strict=True))
 
+# A style names what is counted, so any word will do, unless it changes the number or doubts it.
+_NO_UNIT = any_of(
+    rf"""{", ".join(_NUMBER_WORDS)}, (?:hundred|thousand|million|billion|dozen)s?, k, percent, squared,
+    more, less, fewer, plus, minus, times, ish, approx\w*, roughly, possibly, probably, max, min,
+    not, maybe, perhaps, or, to, if, unless, and, but, because, since, as, given, with, by, proof"""
+)
+_UNIT = rf"(?:\\?[ ]|{LATEX}\{{){{1,3}}+ (?!{_NO_UNIT}\b) [^\W\d_]{{1,20}}+"
+
 _COUNT = verbose(
     rf"""(?:the[ ])?
          (?a:
@@ -205,7 +216,7 @@ _COUNT = verbose(
          | (?P<words> (?:{"|".join(_TENS)}) (?:[- ](?:{"|".join(_SMALL[1:10])}))?  # sixty-eight
                     | {"|".join(_SMALL)} )
          )
-         (?: {CLOSERS} (?:\\?[ ]|{LATEX}\{{){{0,3}}+ coins? )?  # **68** coins; 68 \text{{ coins}}
+         (?: {CLOSERS} (?:{_UNIT}|coins?) )?  # **68** coins; 68 \text{{ coins}}
          (?:[ ]at[ ]the[ ]end)?
          (?! [.:]\d | [ ]* [-+*/=<>%^\u00d7\u2013\u2212~] [ ]* \d | [+%] | \.\. )  # 68.5; 60 + 8; 68+
          (?! [ ] [+*/\u00d7] [ ]\w )                                                 # 3 + her coins
@@ -223,8 +234,8 @@ def read_count(reply: object) -> Reading:
 
 class _CountForm(TermForm):
     sentence = verbose(
-        rf"""  (?!no(?:body|[ ]one)) \w{{1,40}}+ (?:[ ]now)? [ ]{_HAS} (?:[ ]exactly)? [ ]  # Ana has
-             | [-+*\d ()]{{3,200}}+ =                                                   # 60 + 8 ="""
+        rf"""  {_SUBJECT} {_HAS} (?:[ ]exactly)? [ ]  # Ana now has
+             | [-+*\d ()]{{3,200}}+ =                 # 60 + 8 ="""
     )
 
     def term_at(self, text: str, position: int) -> Term | None:

@@ -1,5 +1,7 @@
 """Scores a file of replies against their rows, one row at a time."""
 
+import hashlib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +13,13 @@ from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, naming
 from logicbench.core.records import Located
 from logicbench.core.terminal import progress
-from logicbench.replies import NO_ANSWER
-from logicbench.replies.files import read_replies, unknown_wrapper
-from logicbench.replies.responses import Output
-from logicbench.results.grading import grade, outcome, samples_in
+from logicbench.replies.files import read_replies
+from logicbench.replies.responses import FAILED, Output, unknown_shape
+from logicbench.results.grading import grade, has_unknown_shape, outcome, samples_in
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.scores import MISSING, Score
+
+_BATCH_KEY = re.compile(r"row-[0-9a-f]{24}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +32,36 @@ class Prediction:
         return self.places[0]
 
 
-def read_predictions(path: Path) -> dict[str, Prediction]:
-    """An id that is given again gets another sample."""
+def batch_id(row_id: str, sample: int) -> str:
+    """The id of one request in a batch. Anthropic takes 64 characters, and a row's id may have more."""
+    return f"{_batch_key(row_id)}-{sample}"
+
+
+def is_batch_key(id_: str) -> bool:
+    """Only the rows can tell which of them such a key of the predictions stands for."""
+    return bool(_BATCH_KEY.fullmatch(id_))
+
+
+def _batch_key(row_id: str) -> str:
+    return "row-" + hashlib.sha256(row_id.strip().encode(errors="replace")).hexdigest()[:24]
+
+
+def read_predictions(*paths: Path) -> dict[str, Prediction]:
+    """An id that is given again gets another sample. A batch's retry takes its failure's place."""
+    replies = [reply for path in paths for reply in read_replies(path)]
+    if not replies:
+        raise InputError(f"{' and '.join(map(str, paths))}: there are no predictions")
+    answered = {id_ for _, id_, output in replies if output.cause != FAILED}
     predictions: dict[str, Prediction] = {}
-    for where, id_, output in read_replies(path):
-        prediction = predictions.setdefault(id_, Prediction([], []))
+    for where, id_, output in replies:
+        key = id_.rpartition("-")[0]
+        if not is_batch_key(key):
+            key = id_
+        elif output.cause == FAILED and id_ in answered:
+            continue
+        prediction = predictions.setdefault(key, Prediction([], []))
         prediction.outputs.append(output)
         prediction.places.append(where)
-    if not predictions:
-        raise InputError(f"{path} holds no predictions")
     return predictions
 
 
@@ -54,18 +78,18 @@ class Graded(NamedTuple):
 def graded(rows: Iterable[Located], predictions: Mapping[str, Prediction]) -> Iterator[Graded]:
     """A row with no prediction has one sample, which is missing.
 
-    An id that no row has, or a reply in an unknown wrapper, is an error at the end.
+    An id that no row has, or a reply of an unknown shape, is an error at the end.
     """
-    wrappers = _UnknownWrappers()
+    shapes = _UnknownShapes()
     with progress("scored", len(predictions)) as advance:
         for row, prediction in _joined(rows, predictions):
             for number, (where, sample) in enumerate(_samples(row, prediction)):
-                verdict = grade(row, sample)
-                wrappers.note(where, sample, verdict)
+                verdict = grade(row, sample, warns=False)
+                shapes.note(where, sample, verdict)
                 yield Graded(row, sample.reply, verdict, outcome(row, verdict), number)
             if prediction:
                 advance(1)
-    wrappers.refuse()
+    shapes.refuse()
 
 
 def _samples(row: Row, prediction: Prediction | None) -> Iterator[tuple[str, Output]]:
@@ -95,8 +119,9 @@ def _joined(
                 )
             if (id_ := str(row["id"]).strip()) in seen:
                 raise InputError(f"a second row has the id {id_!r}")
-        seen.add(id_)
-        yield row, predictions.get(id_)
+        key = id_ if id_ in predictions else _batch_key(id_)
+        seen |= {id_, key}
+        yield row, predictions.get(key)
     for id_, prediction in predictions.items():
         if id_ not in seen:
             raise unknown_id(id_, prediction)
@@ -109,11 +134,10 @@ def unknown_id(id_: str, prediction: Prediction) -> InputError:
     )
 
 
-class _UnknownWrappers:
-    """Finds a dict or a list that is neither a known wrapper nor an answer.
+class _UnknownShapes:
+    """A reply of an unknown shape is the file's fault, and must not count against the model.
 
-    That is the file's fault, and must not count against the model. But where a file holds parsed
-    answers, one that says nothing is the model's own, and is just unreadable.
+    But where a file holds parsed answers, one that says nothing is the model's own.
     """
 
     def __init__(self) -> None:
@@ -121,18 +145,11 @@ class _UnknownWrappers:
         self._first_unknown: str | None = None
 
     def note(self, where: str, sample: Output, verdict: Score) -> None:
-        if sample.cause or not sample.reply or not isinstance(sample.reply, dict | list):
-            return
-        if NO_ANSWER not in (verdict.reason or "") or _holds_text(sample.reply):
+        if has_unknown_shape(sample, verdict):
+            self._first_unknown = self._first_unknown or f"{where}: {unknown_shape(sample.reply)}"
+        elif sample.cause is None and sample.reply and isinstance(sample.reply, dict | list):
             self._holds_parsed_answers = True
-        elif self._first_unknown is None:
-            self._first_unknown = f"{where}: {unknown_wrapper(sample.reply)}"
 
     def refuse(self) -> None:
         if self._first_unknown and not self._holds_parsed_answers:
             raise InputError(self._first_unknown)
-
-
-def _holds_text(reply: object) -> bool:
-    """A message with no role, which the reader unwraps once it proves to be no assignment."""
-    return isinstance(reply, dict) and "role" not in reply and isinstance(reply.get("content"), str)

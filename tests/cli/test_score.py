@@ -1,7 +1,7 @@
 import json
 import tracemalloc
 
-from support import TINY, Case, gold, problems, read_lines, worlds, write_lines
+from support import TINY, Case, gold, ladder, problems, read_lines, worlds, write_lines
 
 import logicbench
 
@@ -34,7 +34,7 @@ class Score(Scored):
             )
         self.assertRegex(
             expected["signature"],
-            r"reader:2\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$",
+            r"reader:3\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$",
         )
 
     def test_a_missing_id_is_wrong_and_reported(self):
@@ -46,6 +46,26 @@ class Score(Scored):
             [line["status"] for line in read_lines(self.here / "out/results.jsonl")],
             ["correct"] * 36 + ["missing"] * 12,
         )
+
+    def test_a_runs_own_results_give_its_figures(self):
+        parameters = {"depth": "1,2,4,8,16,32", "families": "number", "count": 24}
+        rows = {row["prompt"]: row for row in ladder("world-ladder", **parameters)}
+
+        def model(messages):
+            row = rows[messages[-1]["content"]]
+            if row["depth"] > 1:
+                return {"text": gold(row), "finish_reason": "length"} if row["index"] else "hm"
+            return gold(row) if row["index"] else None
+
+        ran = logicbench.run(model, "world-ladder", out=self.here / "run", **parameters)
+        flags = [f"--{name}={value}" for name, value in parameters.items()]
+        words = ["score", ran.folder / "results.jsonl", *flags]
+        scored = json.loads(self.command(*words, "--json"))
+        for part in ran.summary["by_depth"].values():
+            del part["output_tokens"]
+        self.assertTrue(ran.summary["signature"].startswith(scored.pop("signature")))
+        self.assertEqual(scored, {key: ran.summary[key] for key in scored})
+        self.assertRegex(self.command(*words), r"\d+ truncated, 1 failed, \d+ skipped")
 
     def test_an_unknown_id_names_its_line_and_writes_nothing(self):
         path = self.predictions(map(gold, worlds()))

@@ -2,7 +2,7 @@ import json
 import random
 import unicodedata
 
-from support import Case
+from support import Case, cases
 
 import logicbench
 from logicbench.configs import open_config
@@ -27,6 +27,14 @@ NAMES = [
     (asked("Yard"), "Yard"),
     ("Answer: Toruba Yard, since she left Melik Mill", YARD),
     ("Ana is at the Toruba Yard.", YARD),
+    *((asked(YARD.replace(" ", gap)), YARD) for gap in "\xa0\u202f\u2009\u2011"),
+    (json.dumps({"answer": "Toruba\xa0Yard"}), YARD),
+    ("Answer:\xa0Toruba\u202fYard", YARD),
+    (asked("The night train is on Toruba Yard"), YARD),
+    ("Answer: no one is at Toruba Yard", None),
+    (f"{asked(MILL)}\nWait, let me read it again.\nQuestion: where is Ana?\n{asked(YARD)}", YARD),
+    (f"Question: and Bo?\nAnswer: {MILL}\nQuestion: and Ana?\nAnswer: {YARD}", YARD),
+    (f"Question: where is Ana?\n{asked(YARD)}\n\nQuestion: and Bo?\n{asked(MILL)}", YARD),
     ("\\boxed{\\text{Toruba Yard}}", YARD),
     (f"{asked(YARD)}\nWait, E5 moves her.\n{asked(MILL)}", MILL),
     *((asked(YARD + joint + MILL), None) for joint in [" or ", ", ", "/", ". ", " + ", " (or "]),
@@ -41,6 +49,9 @@ NAMES = [
 COUNTS = [
     *((asked(count), "68") for count in [68, 68.0, "68", "68 coins", "The 68 Coins.", "<68>"]),
     (asked("sixty-eight"), "68"),
+    *((asked(f"68 {unit}"), "68") for unit in ["crates", "credits", "kg"]),
+    ("Answer: the Toruba host holds 68\xa0tokens.", "68"),
+    *((asked(f"68 {word}"), None) for word in ["thousand", "more", "maybe", "to 70", "or so"]),
     (asked(0), "0"),
     (asked("1,024"), "1024"),
     ("Answer: 60 + 8 = 68", "68"),
@@ -140,6 +151,20 @@ class LadderReplies(Case):
             for reply, expected in table:
                 with self.subTest(reply):
                     self.assertEqual(read(reply).answer, expected)
+
+    def test_the_cases(self):
+        for case in cases("ladder_replies"):
+            with self.subTest(case["kind"]):
+                row = open_config(case["config"], case["parameters"]).row(0)
+                self.assertEqual(logicbench.score(row, case["reply"]).solved, case["solved"])
+
+    def test_on_and_off_stand_only_for_the_states_of_lights(self):
+        for values, expected in [(["lit", "dark"], "dark"), (["milk", "dark"], "Off")]:
+            problem = read_problem(
+                {"variables": ["a"], "domains": {"a": values}, "constraints": []}
+            )
+            for reply in ('{"a": "Off"}', "a = Off\nDone."):
+                self.assertEqual(read_assignment(reply, Shape(problem)).answer, {"a": expected})
 
     def test_a_missing_noun_is_no_answer_where_two_names_share_the_rest(self):
         self.assertEqual(read_name(asked("Toruba"), [YARD, "Toruba Mill"]).answer, "Toruba")

@@ -1,6 +1,7 @@
 import json
 import random
 import unicodedata
+import warnings
 
 from support import (
     OUTSIDE,
@@ -129,6 +130,12 @@ ABC = {"a": "red", "b": "green", "c": "blue"}
 COLOURS = {name: ["red", "green", "blue"] for name in "abc"}
 ASSIGNMENTS = [
     ("a=red, b=green, c=blue", ABC),
+    (r'$\left\{"a": "red", "b": "green", "c": "blue"\right\}$', ABC),
+    (r"\boxed{\{\text{a}: \text{red}, \text{b}: \text{green}, \text{c}: \text{blue}\}}", ABC),
+    ('So: [{"a": "red"}, {"b": "green"}, {"c": "blue"}]', ABC),
+    ([{"a": "red"}, {"b": "green"}, {"c": "blue"}], ABC),
+    ('[{"a": "red"}, {"a": "blue"}, {"b": "green"}, {"c": "blue"}]', None),
+    (f"a = red, b = red, c = blue\nProblem: a and b clash.\n{json.dumps(ABC)}", ABC),
     ("Final answer: a = red; b = green; c = blue.", ABC),
     ("1. **a**: Red (forced)\n2. **b**: green\n3. **c**: blue", ABC),
     ("red: a\ngreen: b\nblue: c", ABC),
@@ -225,6 +232,9 @@ TURNS = [
     ("<bos><start_of_turn>user\n", "<end_of_turn>\n<start_of_turn>model\n"),
     ("<|start|>user<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
     ("<|user|>\n", "<|assistant|>\n"),
+    ("<s>[INST] ", " [/INST]"),
+    ("<\uff5cUser\uff5c>", "<\uff5cAssistant\uff5c>"),
+    ("<|header_start|>user<|header_end|>", "<|eot|><|header_start|>assistant<|header_end|>"),
     (
         "<|start_header_id|>user<|end_header_id|>\n\n",
         "<|eot_id|><|start_header_id|>assistant<|end_header_id|>\n\n",
@@ -308,6 +318,26 @@ class EveryForm(Case):
             return f"{meant}{rng.choice(END_TOKENS)}{opens}Next question.{closes}{other}"
 
         self.check(reply, has_answer=True)
+
+    def test_a_question_that_the_model_makes_up_is_not_the_one_to_answer(self):
+        def reply(rng, meant, other):
+            story = rng.choice(["", "Read this history.\n\nEvents\n[E1] Bo leaves.\n\n"])
+            heading = rng.choice(["Question\n", "Question 2: ", "**Question:** ", "Q: ", "User: "])
+            first = meant if meant.startswith("{") else f"Answer: {meant}"
+            return f"{first}\n\n{story}{heading}And what of Bo?\n\n{other}"
+
+        self.check(reply, has_answer=True)
+
+    def test_a_prompt_that_was_saved_with_its_reply_loses_no_right_answer(self):
+        for row in problems():
+            for layout in [
+                "[INST] {} [/INST] {}",
+                "{} [/INST]{}",
+                "{}{}",
+                "user\n{}\nassistant\n{}",
+            ]:
+                text = layout.format(logicbench.prompt(row), gold(row))
+                self.assertIsNone(logicbench.score(row, text).reason, (row["id"], layout))
 
     def test_a_marked_answer_wins_over_a_draft(self):
         def reply(rng, meant, other):
@@ -435,6 +465,7 @@ class Assignments(Case):
 
 class AnyReply(Case):
     def test_no_reply_makes_score_raise(self):
+        self.enterContext(warnings.catch_warnings(action="ignore"))  # of unknown shapes
         rng = random.Random(9)
         pieces = [
             *"{}[]\"':,\\\n\r\t\0\ud800\u2028|=“”",

@@ -1,10 +1,13 @@
 import enum
 import random
+import warnings
+from types import SimpleNamespace
 
-from support import Case
+from support import Case, gold, problem
 
 import numpy
 
+import logicbench
 from logicbench.replies.responses import Output, read_outputs, read_response
 
 TEXT = {"type": "text", "text": "yes"}
@@ -36,6 +39,17 @@ def ollama(reason="stop", **more):
 
 def batch(body, status=200):
     return {"custom_id": "a", "error": None, "response": {"status_code": status, "body": body}}
+
+
+def vllm(finish="stop", finished=True, **more):
+    """Like a `RequestOutput`, which has only attributes."""
+    choice = SimpleNamespace(index=0, text="yes", finish_reason=finish, stop_reason=None)
+    vars(choice).update(token_ids=more.pop("token_ids", None))
+    return SimpleNamespace(request_id="0", outputs=[choice], finished=finished, **more)
+
+
+def sglang(finish="stop", **usage):
+    return {"text": "yes", "meta_info": {"finish_reason": {"type": finish}, **usage}}
 
 
 class SdkObject:
@@ -82,6 +96,14 @@ WHOLE = [
     {"role": "assistant", "content": numpy.array([TEXT])},
     {"content": numpy.array([THOUGHT | {"thinking": ""}, TEXT])},
     {"message": SdkObject(MESSAGE)},
+    vllm(),
+    [vllm()],
+    vllm().outputs,
+    sglang(),
+    [{"generated_text": "yes"}],
+    [{"generated_text": [{"role": "user", "content": "no"}, MESSAGE]}],
+    {"status": "", "processed_time": "1", "response": gemini()},
+    chat(tool_calls=[]) | {"x_groq": {"id": "1"}},
 ]
 CAUSES = {
     "truncated": [
@@ -95,6 +117,11 @@ CAUSES = {
         gemini("MAX_TOKENS"),
         gemini(FinishReason.MAX_TOKENS),
         ollama("length"),
+        chat("repetition"),
+        vllm("length"),
+        sglang("length"),
+        {"generated_text": "yes", "details": {"finish_reason": "length"}},
+        SdkObject({"content": "yes", "response_metadata": {"finish_reason": "length"}}),
     ],
     "refused": [
         chat("content_filter"),
@@ -106,6 +133,7 @@ CAUSES = {
         gemini("SAFETY"),
         {"promptFeedback": {"blockReason": "OTHER"}},
         batch({"error": {"code": "content_filter", "message": "filtered"}}, 400),
+        responses("failed", error={"code": "invalid_prompt", "message": "flagged"}),
     ],
     "failed": [
         *map(chat, ("abort", "error", "insufficient_system_resource", "network_error")),
@@ -119,6 +147,16 @@ CAUSES = {
         {"custom_id": "a", "response": None, "error": {"code": "batch_expired"}},
         {"custom_id": "a", "result": {"type": "expired"}},
         SdkObject(None),
+        gemini("MALFORMED_RESPONSE"),
+        chat("MALFORMED_RESPONSE"),
+        chat() | {"x_groq": {"error": "over capacity"}},
+        vllm("abort"),
+        vllm(None, finished=False),
+        sglang("abort"),
+        {"key": "a", "status": "Bad Request: no such model", "response": {}},
+        {"key": "a", "status": "Internal error", "processed_time": "1"},
+        {"model": "m", "choices": []},
+        {"choices": [{"message": MESSAGE, "stop_reason": "model_length"}], "usage": None},
     ],
 }
 
@@ -144,6 +182,7 @@ class Outputs(Case):
             chat(reasoning="hm"),
             chat(reasoning_content="hm"),
             [THOUGHT, TEXT],
+            chat(content=[THOUGHT | {"thinking": [TEXT | {"text": c} for c in "hm"]}, TEXT]),
             {"output": [summary, *responses()["output"]]},
             {"output": [aloud, *responses()["output"]]},
             anthropic(content=[THOUGHT, TEXT]),
@@ -165,13 +204,70 @@ class Outputs(Case):
 
     def test_tokens(self):
         usage = {"promptTokenCount": 7, "candidatesTokenCount": 4, "thoughtsTokenCount": 5}
+        cached = {"input_tokens": 2, "cache_read_input_tokens": 5, "output_tokens": 9}
         for body in [
             {**gemini(), "usageMetadata": usage},
             {**anthropic(), "usage": {"input_tokens": 7, "output_tokens": 9}},
             {**ollama(), "prompt_eval_count": 7, "eval_count": 9},
+            {**anthropic(), "usage": cached},
+            {**chat(), "usage": cached | {"prompt_tokens": 7}},
+            vllm(token_ids=(1,) * 9, prompt_token_ids=[1] * 7),
+            sglang(prompt_tokens=7, completion_tokens=9),
         ]:
             [output] = read_response(body)
             self.assertEqual((output.input_tokens, output.output_tokens), (7, 9))
+
+    def test_a_tool_call_is_named_in_the_reason(self):
+        call = {"name": "python", "arguments": "{}"}
+        message = {"role": "assistant", "tool_calls": [{"type": "function", "function": call}]}
+        for reply in [
+            message,
+            chat("tool_calls", content=None, **message),
+            chat("tool_calls", content="I will run a search.", **message),
+            {"status": "completed", "output": [{"type": "function_call", **call}]},
+            anthropic("tool_use", [{"type": "tool_use", "name": "python", "input": {}}]),
+            gemini(parts=[{"functionCall": call}]),
+            '<tool_call>{"name": "python"}</tool_call>',
+        ]:
+            with self.subTest(reply=reply):
+                verdict = logicbench.score(problem("latin_3"), reply)
+                self.assertEqual(verdict.status, "unreadable")
+                self.assertIn("it is a tool call", verdict.reason)
+
+    def test_a_loop_is_not_blamed_on_the_token_limit(self):
+        row = problem("latin_3")
+        self.assertIn("repeating itself", logicbench.score(row, chat("repetition")).reason)
+        self.assertIn("at the token limit", logicbench.score(row, chat("length")).reason)
+
+    def test_an_unknown_shape_gives_a_warning_on_every_route(self):
+        row, metric = problem("latin_3"), logicbench.load_metric("default")
+        columns = {name: [value] for name, value in row.items()}
+        for reply, words in [({"words": "yes"}, "keys 'words'"), (object(), "type object")]:
+            with self.assertWarnsRegex(UserWarning, words):
+                logicbench.score(row, reply)
+            with self.assertWarnsRegex(UserWarning, words):
+                logicbench.reward([reply], **columns)
+            with self.assertWarnsRegex(UserWarning, words):
+                metric.compute(predictions=[reply], references=[row])
+        with warnings.catch_warnings(action="error"):
+            for reply in (None, "hm", {}, {"r1c1": "9"}, {"content": "hm"}, chat()):
+                self.assertFalse(logicbench.score(row, reply).correct)
+
+    def test_a_run_takes_what_a_local_engine_returns(self):
+        rows = [problem("latin_3")]
+        for returned, tokens in [
+            ([vllm("length", token_ids=[1] * 9, prompt_token_ids=[1] * 7000)], (7000, 9)),
+            (sglang("length", prompt_tokens=7000, completion_tokens=9), (7000, 9)),
+        ]:
+            summary = logicbench.run(lambda _, r=returned: r, rows=rows, out=self.folder()).summary
+            used = summary["tokens"]["solver"]
+            self.assertEqual((summary["n_truncated"], used["input"], used["output"]), (1, *tokens))
+
+        def pipeline(messages):
+            return [{"generated_text": [*messages, MESSAGE | {"content": gold(rows[0])}]}]
+
+        result = logicbench.run(pipeline, rows=rows, out=self.folder())
+        self.assertEqual(result.summary["accuracy"], 1)
 
     def test_a_completed_response_that_used_every_token_is_truncated(self):
         body = responses(usage={"output_tokens": 9})

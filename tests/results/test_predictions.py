@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import random
+import warnings
 from unittest import mock
 
 from support import ROOT, TINY, Case, gold, problem, read_lines, write_lines
@@ -64,6 +65,7 @@ class Reading(Case):
                 "p.csv",
                 'My "best" run, final\n,\n' + sheet(("id", "output", ""), quoting=csv.QUOTE_ALL),
             ),
+            ("p.csv", sheet(("Custom ID", "response"))),
             ("p.tsv", sheet(("id", "response"), delimiter="\t")),
             ("p.txt", sheet(delimiter="\t")),
         ]:
@@ -210,6 +212,7 @@ class Reading(Case):
             ("p.csv", sheet() + 'd,"cut\noff', ["p.csv:6", "cut off"]),
             ("p.csv", sheet(("key", "text")), ["p.csv:1", "no header"]),
             ("p.csv", "id,reply\n", ["no predictions"]),
+            ("p.eval", "PK\x03\x04", ["not a whole log of Inspect"]),
             ("p.xlsx", "PK\x03\x04", ["save it as CSV"]),
         ]:
             with self.subTest(text), self.refused(*words):
@@ -232,7 +235,7 @@ class Scoring(Case):
 
     def test_each_case_file_gives_the_result_in_its_name(self):
         files = sorted((ROOT / "tests/cases/reply_files").iterdir())
-        self.assertEqual(len(files), 9)
+        self.assertEqual(len(files), 10)
         for path in files:
             with self.subTest(path.name):
                 summary = json.loads(self.command("score", path, "--count", 2, "--json"))
@@ -265,6 +268,8 @@ class Scoring(Case):
         cut_off = [
             {"reply": draft, "finish_reason": "length"},
             {"reply": draft, "status": "truncated"},
+            {"reply": draft, "Status": "Incomplete"},
+            *({"reply": draft, name: "length"} for name in ("finishReason", "STOP-REASON")),
             {"reply": message(draft) | {"finish_reason": "length"}},
             {"reply": [message(draft) | {"finish_reason": "length"}]},
             {"reply": {"text": draft, "finish_reason": "length"}},
@@ -281,8 +286,25 @@ class Scoring(Case):
         ]
         self.assertEqual(set(self.statuses(row, *whole)), {"correct"})
 
+    def test_a_cell_that_a_spreadsheet_cut_is_not_graded_on_its_draft(self):
+        row, path = problem("latin_3"), self.folder() / "p.csv"
+        draft = f"Perhaps this:\n{gold(row)}\n"
+        for text, cause in [
+            (draft.ljust(32_767, "x"), "truncated"),
+            (draft.ljust(32_767, "x").replace("\n", "\r\n"), "truncated"),
+            (f"\U0001f914{draft}".ljust(32_766, "x"), "truncated"),
+            (draft.ljust(40_000, "x"), "correct"),
+        ]:
+            path.write_bytes(sheet(replies={"a": text}).encode())
+            with warnings.catch_warnings(record=True, action="always") as said:
+                verdict = grade(row, read_predictions(path)["a"].outputs[0])
+            self.assertEqual((verdict.status, len(said)), (cause, int(cause == "truncated")))
+            self.assertEqual("spreadsheet" in str(verdict.reason), cause == "truncated")
+
     def test_a_failed_request_is_not_the_models_fault(self):
         failed = [{"error": "busy"}, {"reply": "", "error": "busy"}, {"reply": {"error": "busy"}}]
+        vertex = {"status": "Bad Request: no such model", "response": {}}
+        failed += [vertex, vertex | {"custom_id": "latin_3"}, {"reply": "", "status": "timeout"}]
         self.assertEqual(set(self.statuses(problem("latin_3"), *failed)), {"failed"})
 
     def test_an_unknown_shape_is_an_error(self):

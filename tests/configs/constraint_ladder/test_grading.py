@@ -157,7 +157,7 @@ class Solving(Case):
         score = logicbench.score(row, start)
         self.assertEqual(kind_of(row).explain(row, score)["violations"], expected)
         self.assertEqual(score.reason, "; ".join([*expected[:3], f"and {len(expected) - 3} more"]))
-        self.assertRegex(logicbench.score(row, start | {"L1": "on"}).reason, "^L1 is 'on'")
+        self.assertRegex(logicbench.score(row, start | {"L1": "dim"}).reason, "^L1 is 'dim'")
 
     def test_a_wrong_start_is_shown_the_lines_of_a_count_that_it_misses(self):
         row = row_of("solve", "history", 10)

@@ -1,0 +1,182 @@
+"""One sample of a model: its message, the parts of that, and how it ended."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any
+
+TRUNCATED, REFUSED, FAILED = "truncated", "refused", "failed"
+
+# The details that change what a reason says.
+REPETITION, TOOL_CALL, FULL_CELL = "repetition", "tool call", "full cell"
+
+Fields = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Output:
+    """One sample from a model."""
+
+    reply: Any  # text, an answer that is already a dict or a list, or None
+    cause: str | None = None  # why the reply may be no answer: truncated, refused or failed
+    detail: str | None = None  # the provider's own words for that cause, or else TOOL_CALL
+    reasoning: str | None = None  # what the provider returned apart from the reply
+    # Most providers count a whole response, so of several choices the first holds all the tokens.
+    input_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int = 0  # a part of `output_tokens`
+
+
+# Every provider's finish reasons, in lower case. Any other is an ordinary end.
+_FINISH_REASONS = {
+    TRUNCATED: "length max_tokens max_output_tokens model_length model_context_window_exceeded "
+    f"incomplete {REPETITION}",
+    REFUSED: "content_filter content_policy_violation invalid_prompt sensitive refusal safety "
+    "recitation blocklist prohibited_content spii",
+    FAILED: "error abort timeout insufficient_system_resource network_error "
+    "malformed_function_call malformed_response",
+}
+CAUSES = {word: cause for cause, words in _FINISH_REASONS.items() for word in words.split()}
+FINISH_FIELDS = ("finish_reason", "finishReason", "stop_reason", "done_reason")
+_METADATA = ("meta_info", "details", "response_metadata")  # of SGLang, TGI and LangChain
+
+MODEL_ROLES = ("assistant", "model")
+_REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")
+_MESSAGE_FIELDS = {
+    *("role", "content", "refusal", "name", "id", "type", "status", "index", "model"),
+    *_REASONING_FIELDS,
+}
+_TEXT_PARTS = ("text", "output_text")
+_REASONING_PARTS = ("thinking", "reasoning")
+_CALL_PARTS = ("tool_use", "function_call", "custom_tool_call")
+_CALL_FIELDS = ("tool_calls", "function_call", "functionCall")
+_PARTS = (*_TEXT_PARTS, *_REASONING_PARTS, *_CALL_PARTS, "refusal", "redacted_thinking")
+_PART_FIELDS = ("text", "thinking", "reasoning", "refusal", "data", "input", "arguments")
+
+
+def is_message(given: Fields) -> bool:
+    if isinstance(given.get("content"), str) and finish_reason(given):
+        return True
+    has_content = "content" in given or "parts" in given or _calls_a_tool(given)
+    if given.get("role") in MODEL_ROLES and has_content:
+        # An assignment's values are all words or numbers, and it has variables of its own.
+        flat = all(isinstance(value, str | int | float) for value in given.values())
+        return not flat or given.keys() <= _MESSAGE_FIELDS
+    parts = fields_of_each(given.get("content") or given.get("parts"))
+    return "role" not in given and bool(parts) and all(map(is_part, parts))
+
+
+def in_message(message: Fields) -> Output:
+    content = message.get("content", message.get("parts"))
+    output = Output(content) if isinstance(content, str) else in_parts(fields_of_each(content))
+    thoughts = (message.get(name) for name in _REASONING_FIELDS)
+    if reasoning := next((text for text in thoughts if text and isinstance(text, str)), None):
+        output = replace(output, reasoning=reasoning)
+    if message.get("refusal"):
+        return replace(output, cause=REFUSED, detail=str(message["refusal"]))
+    return replace(output, detail=TOOL_CALL) if _calls_a_tool(message) else output
+
+
+def is_part(part: Fields) -> bool:
+    if "type" not in part:  # Gemini's have none
+        is_text = isinstance(part.get("text"), str) and ("thought" in part or len(part) == 1)
+        return is_text or isinstance(part.get("functionCall"), Mapping)
+    return part["type"] in _PARTS and any(name in part for name in _PART_FIELDS)
+
+
+def in_parts(parts: list[Fields]) -> Output:
+    texts, thoughts, refusal = [], [], None
+    for part in parts:
+        kind = part.get("type", "text")
+        text = part.get("text") or part.get("thinking") or part.get("reasoning") or ""
+        if isinstance(text, list):  # Mistral's thinking has parts of its own
+            text = "".join(str(inner.get("text") or "") for inner in fields_of_each(text))
+        if kind == "refusal":
+            refusal = str(part.get("refusal") or kind)
+        elif not isinstance(text, str):
+            continue
+        elif kind in _REASONING_PARTS or part.get("thought"):
+            thoughts.append(text)
+        elif kind in _TEXT_PARTS:
+            texts.append(text)
+    # Gemini's parts, which have no type, may break in the middle of a word.
+    joint = "\n" if any("type" in part for part in parts) else ""
+    output = Output(joint.join(texts) if texts else None, reasoning=joint.join(thoughts) or None)
+    if refusal:
+        return replace(output, cause=REFUSED, detail=refusal)
+    return replace(output, detail=TOOL_CALL) if any(map(_calls_a_tool, parts)) else output
+
+
+def _calls_a_tool(owner: Fields) -> bool:
+    calls = (owner.get(name) for name in _CALL_FIELDS)
+    has_calls = any(isinstance(call, list | Mapping) and call for call in calls)
+    return has_calls or owner.get("type") in _CALL_PARTS
+
+
+def finish_reason(owner: Fields) -> str:
+    places = [owner, *(fields_of(owner[name]) for name in _METADATA if name in owner)]
+    reasons = (keyword(place.get(name)) for place in places for name in FINISH_FIELDS)
+    return next(filter(None, reasons), "")
+
+
+def finished(output: Output, owner: Fields) -> Output:
+    """`output` with the cause that a finish reason in `owner` gives it."""
+    reason = finish_reason(owner)
+    if reason in CAUSES and output.cause != REFUSED:
+        return replace(output, cause=CAUSES[reason], detail=reason)
+    return output
+
+
+def failure(error: object) -> Output:
+    if not isinstance(error, Mapping):
+        return Output(None, FAILED, error if isinstance(error, str) else "an error")
+    fields = fields_of(error.get("error")) or fields_of(error)  # Anthropic wraps it twice
+    code = keyword(fields.get("code") or fields.get("type"))
+    message = fields.get("message")
+    return Output(
+        reply=None,
+        cause=REFUSED if CAUSES.get(code) == REFUSED else FAILED,
+        detail=message if message and isinstance(message, str) else code or "an error",
+    )
+
+
+def plain(value: object) -> Any:
+    """`value` as the text, list or dict that it stands for."""
+    if value is None or isinstance(value, str | int | dict | list):
+        return value
+    if isinstance(value, bytes | bytearray):
+        return value.decode(errors="replace")
+    if isinstance(value, tuple):
+        return list(value)
+    if isinstance(value, float) and math.isnan(value):  # how pandas says "missing"
+        return None
+    try:
+        for method in ("model_dump", "tolist"):  # SDK objects, and NumPy's
+            if hasattr(value, method):
+                return getattr(value, method)()
+        if hasattr(value, "outputs") or hasattr(value, "finish_reason"):  # vLLM's
+            return vars(value)
+    except Exception as error:  # noqa: BLE001 - the object's own code, and a reply never raises
+        return Output(None, FAILED, f"the response could not be unpacked: {error!r}")
+    return value
+
+
+def keyword(value: object) -> str:
+    """A provider's keyword, in lower case. Google's SDK gives an enum, and SGLang a dict."""
+    if isinstance(value, Enum):
+        value = value.value
+    elif isinstance(value, Mapping):
+        value = value.get("type")
+    return value.strip().lower() if isinstance(value, str) else ""
+
+
+def fields_of(value: object) -> Fields:
+    if not isinstance(value, Mapping):
+        return {}
+    return {name: plain(item) for name, item in value.items()}
+
+
+def fields_of_each(value: object) -> list[Fields]:
+    items = map(plain, value) if isinstance(value, list) else ()
+    return [fields_of(item) for item in items if isinstance(item, Mapping)]
