@@ -1,6 +1,7 @@
 """The `evaluate` metrics."""
 
 import json
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import asdict
 from itertools import zip_longest
@@ -15,11 +16,11 @@ from logicbench.core.columns import as_row, describe
 from logicbench.core.errors import InputError
 from logicbench.results.grading import grade, outcome, samples_in
 from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.summary import summarize
+from logicbench.scoring.summary import describe_short_rows, summarize
 
 _INPUTS = """
 Args:
-    predictions: one reply for each row: the model's text, an answer as a dict, or None for a failed request.
+    predictions: one reply for each row: text, a response, an answer as a dict, or None for a failed request.
         A list of texts, or a row that is given again, is several samples.
     references: the rows, in the same order: a dataset, a slice of one, a DataFrame or a list of dicts.
 Returns:
@@ -64,7 +65,10 @@ class Metric(evaluate.Metric):
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
         outcomes = [Outcome(**json.loads(line)) for line in predictions]
         kind = kind_named(outcomes[0].kind) if outcomes else KINDS[self.metric_name]
-        return summarize(kind, outcomes)
+        summary = summarize(kind, outcomes)
+        if short_rows := describe_short_rows(summary):
+            warnings.warn(short_rows, stacklevel=1)
+        return summary
 
 
 # `evaluate` names a metric after its class. Users hold copies of the scripts in evaluate/, which

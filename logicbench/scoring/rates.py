@@ -39,17 +39,14 @@ FORMAT_COMPLIANCE = Rate(
     by_group=False,
 )
 
-PASS_AT_K = Rate(
-    "pass_at_k",
-    "pass@k",
-    "At least one of k samples is fully right, where k is the fewest that a row has. Over all rows.",
-    by_group=False,
-)
 MAJORITY_ACCURACY = Rate(
     "majority_accuracy",
     "majority accuracy",
     "The answer that a row's samples give most often is right; ties share the point. Over all rows.",
     by_group=False,
 )
-SAMPLE_RATES = (PASS_AT_K, MAJORITY_ACCURACY)
-"""In a summary only if some row has several samples."""
+
+
+def pass_rate(k: int) -> Rate:
+    meaning = f"At least one of {k:,} samples is fully right. Over all rows."
+    return Rate(f"pass_at_{k}", f"pass@{k}", meaning, by_group=False)

@@ -9,7 +9,7 @@ from logicbench.scoring.horizon import describe_horizon, describe_ratio
 from logicbench.scoring.kind import Kind
 from logicbench.scoring.outcomes import CHOSEN_RUNGS
 from logicbench.scoring.scores import NO_FAIR_REPLY
-from logicbench.scoring.summary import rates_in
+from logicbench.scoring.summary import describe_short_rows, rates_in
 
 Figures = Mapping[str, Any]
 
@@ -48,6 +48,8 @@ def caveats(kind: Kind, summary: Figures) -> Iterator[str]:
     if unfair := unfair_in(summary):
         but = ", apart from failed requests, which are left out" if has_chosen else ""
         yield f"No fair reply: {describe_counts(unfair)}. These count as not solved{but}."
+    if short_rows := describe_short_rows(summary):
+        yield short_rows
     for group in kind.paired_groups:
         if (values := len(summary[f"by_{group}"])) > 1:
             yield f"The overall figures pool {values:,} {group}s."
@@ -68,8 +70,7 @@ def _overall(kind: Kind, summary: Figures) -> str:
     lines = [[size, "rate (95% interval)"]]
     for shown in rates_in(kind, summary):
         if shown.has_interval:
-            label = shown.label.replace("@k", f"@{summary.get('k')}")
-            lines.append([label, rate(summary, shown.key)])
+            lines.append([shown.label, rate(summary, shown.key)])
         elif summary[shown.key] is not None:
             lines.append([shown.label, f"{summary[shown.key]:.1%}"])
     return table(lines)

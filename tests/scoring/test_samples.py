@@ -44,9 +44,19 @@ class Samples(Case):
 
     def test_uneven_samples_weigh_rows_alike_and_ties_share_the_point(self):
         a, b = ROWS[:2]
-        result = measured([[gold(a), wrong(a)], [gold(b), wrong(b), wrong(b), wrong(b)]], [a, b])
+        with self.assertWarnsRegex(UserWarning, "1 of 2 rows have fewer than 4 samples"):
+            result = measured([[gold(a), wrong(a)], [gold(b), *[wrong(b)] * 3]], [a, b])
         self.assertEqual((result["accuracy"], result["majority_accuracy"]), (3 / 8, 1 / 4))
         self.assertEqual((result["k"], result["pass_at_k"]), (2, (1 + 1 / 2) / 2))
+
+    def test_each_doubling_has_a_pass_rate_and_a_short_row_changes_no_k(self):
+        replies = [[gold(row), *[wrong(row)] * 7] for row in ROWS]
+        result = measured(replies)
+        self.assertEqual([result[f"pass_at_{k}"] for k in "1248k"], [1 / 8, 1 / 4, 1 / 2, 1, 1])
+        replies[0] = [wrong(ROWS[0])]
+        with self.assertWarnsRegex(UserWarning, "1 of 4 rows have fewer than 8 samples"):
+            result = measured(replies)
+        self.assertEqual((result["pass_at_8"], result["n_short"], result["k"]), (3 / 4, 1, 1))
 
     def test_every_choice_of_a_response_is_a_sample(self):
         row = ROWS[0]
