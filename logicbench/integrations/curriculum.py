@@ -88,16 +88,20 @@ class Curriculum:
 
         On several processes, pass `gather=accelerate.utils.gather_object`, so that all climb together.
         """
-        column = self._ladder.rung_name
+        column, own = self._ladder.rung_name, {"split": TRAIN, **self._ladder.kind.marks}
 
-        def recorded(completions: Sequence[Any], **columns: Any) -> list[float]:
+        def recorded(completions: Sequence[Any], **columns: Any) -> list[float | None]:
             rewards = function(completions, **columns)
             if column not in columns:
                 raise InputError(f"a curriculum needs the column {column}; keep it in the dataset")
-            # A trainer scores its evaluation rows with the same function.
-            splits = columns.get("split", [TRAIN for _ in rewards])
-            results = zip(columns[column], rewards, splits, strict=True)
-            self._record(gather([(rung, paid) for rung, paid, split in results if split == TRAIN]))
+            # A trainer scores its evaluation rows, and other tasks' rows, with the same function.
+            results = [
+                (rung, paid)
+                for number, (rung, paid) in enumerate(zip(columns[column], rewards, strict=True))
+                if paid is not None
+                and all(columns[key][number] == own[key] for key in own if key in columns)
+            ]
+            self._record(gather(results))
             return rewards
 
         recorded.__name__ = getattr(function, "__name__", "reward")  # TRL logs it by this name

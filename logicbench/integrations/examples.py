@@ -10,7 +10,7 @@ from logicbench.core.columns import Row, as_row, optional
 from logicbench.core.errors import InputError
 from logicbench.core.parameters import DEFAULT_SEED, TRAIN
 from logicbench.integrations.rewards import columns_to_carry
-from logicbench.results.grading import prompt, solution
+from logicbench.results.grading import prompt, score, solution
 
 Message = dict[str, str]
 
@@ -21,11 +21,12 @@ def chat_prompt(row: Row, system: str | None = None) -> list[Message]:
     return [*messages, {"role": "user", "content": prompt(row)}]
 
 
-def messages_example(source: Source, position: int) -> dict[str, Any]:
-    """For fine-tuning: a row's prompt, and its worked solution as the reply."""
-    row = source.row(position)
-    reply = {"role": "assistant", "content": solution(row)}
-    return {"id": row["id"], "messages": [*chat_prompt(row), reply]}
+def chat_solution(row: Row) -> list[Message]:
+    """The solution as the model's message. It has no working where the prompt asks for the answer alone."""
+    text = solution(row)
+    if not score(row, text).well_formed:
+        text = text.rpartition("\n")[2]
+    return [{"role": "assistant", "content": text}]
 
 
 def reward_columns(row: Row) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from logicbench.core.checks import integer
 from logicbench.core.columns import Row
 from logicbench.core.parameters import TRAIN
 from logicbench.integrations.examples import reward_columns
-from logicbench.integrations.rewards import reward_of, reward_terms
+from logicbench.integrations.rewards import as_generated, reward_of, reward_terms, switch
 from logicbench.results.grading import solution
 
 
@@ -26,6 +26,7 @@ class _GymConfig:
     size: int = 500
     split: str = TRAIN
     partial: bool = False
+    thinking: bool = False
 
     def open(self, seed: int) -> Ladder:
         shared = {"seed": seed, "count": self.size, "split": self.split}
@@ -36,6 +37,7 @@ class _GymConfig:
 
     def validate(self) -> None:
         reward_terms(partial=self.partial)
+        switch("thinking", self.thinking)
         self.open(self.seed or 0)
 
 
@@ -84,7 +86,8 @@ class LadderDataset(ProceduralDataset):
         return {"question": row["prompt"], "answer": solution(row), "metadata": metadata}
 
     def score_answer(self, answer: str | None, entry: Row) -> float:
-        return reward_of(entry["metadata"]["row"], answer, self._terms)
+        reply = as_generated(answer, self.config.thinking)
+        return reward_of(entry["metadata"]["row"], reply, self._terms)
 
 
 class _GymCurriculum(BaseCurriculum):

@@ -5,6 +5,7 @@ from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.model import GenerateConfig, ModelOutput
 from inspect_ai.scorer import (
     Metric,
     SampleScore,
@@ -16,22 +17,22 @@ from inspect_ai.scorer import (
     scorer,
     stderr,
 )
-from inspect_ai.solver import TaskState, generate
+from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from logicbench.configs import open_config
 from logicbench.core.errors import InputError
 from logicbench.integrations import every_rate, horizon_or_nan
-from logicbench.replies.responses import REFUSED, TRUNCATED, Output
-from logicbench.results.grading import outcome, score
+from logicbench.models.faults import says_too_long
+from logicbench.results.grading import outcome, puzzle_in, score
 from logicbench.scoring.outcomes import Outcome
 
-# Inspect's own words for why a reply ended early.
-_CAUSES = {"max_tokens": TRUNCATED, "model_length": TRUNCATED, "content_filter": REFUSED}
+# As in the lm-eval tasks. Left to itself, Inspect allows 2,048 on several providers.
+_MAX_TOKENS, _MAX_TOKENS_ON_A_LADDER = 4096, 16384
 
 
 @task
 def world_ladder(**parameters: Any) -> Task:
-    """Takes seed, count, split, depth, context and families."""
+    """Takes seed, count, split, depth, context, style and families."""
     return _task("world-ladder", parameters)
 
 
@@ -74,16 +75,39 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
             source.kind.prompt(row),
             id=row["id"],
             target=source.kind.target(row),
-            metadata={column: value for column, value in row.items() if column != "prompt"},
+            metadata={
+                **{column: value for column, value in row.items() if column != "prompt"},
+                "puzzle": puzzle_in(source.kind, row) or row["id"],
+            },
         )
         for row in source.rows()
     ]
     return Task(
         MemoryDataset(samples, name=name),
-        solver=generate(),
+        solver=ask(),
+        config=GenerateConfig(
+            max_tokens=_MAX_TOKENS_ON_A_LADDER if source.kind.rung else _MAX_TOKENS
+        ),
         scorer=checked_on_ladder() if source.kind.rung else checked(),
         version=source.version,
     )
+
+
+@solver
+def ask() -> Solver:
+    """Inspect knows only some servers' words for a prompt that is too long. Others end the task."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        try:
+            return await generate(state)
+        except RuntimeError as error:
+            said = getattr(error, "provider_message", None) or ""
+            if not says_too_long(said):
+                raise
+            state.output = ModelOutput.from_content(str(state.model), said, "model_length")
+            return state
+
+    return solve
 
 
 @metric(scores="unreduced")  # several epochs are several samples of a row
@@ -99,16 +123,16 @@ def checked() -> Scorer:
     return _grader()
 
 
-@scorer(metrics=[{"*": [mean(), stderr()]}, horizon()])
+# One question at several contexts is one piece of evidence.
+@scorer(metrics=[{"*": [mean(), stderr(cluster="puzzle")]}, horizon()])
 def checked_on_ladder() -> Scorer:
     return _grader()
 
 
 def _grader() -> Scorer:
     async def grade(state: TaskState, target: Target) -> Score:
-        row, said = state.metadata, state.output
-        cause = _CAUSES.get(said.stop_reason) if said.choices else None
-        verdict = score(row, Output(said.completion, cause))
+        row = state.metadata
+        verdict = score(row, state.output)
         scored = outcome(row, verdict)
         return Score(
             value=every_rate(scored),  # Inspect leaves NaN out of a mean

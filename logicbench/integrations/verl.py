@@ -10,7 +10,7 @@ from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, parse_json
 from logicbench.integrations.examples import chat_prompt, reward_columns
-from logicbench.integrations.rewards import reward_terms
+from logicbench.integrations.rewards import as_generated, reward_terms, switch
 from logicbench.results.grading import score
 from logicbench.scoring.kind import RewardTerms
 
@@ -25,8 +25,7 @@ COLUMNS = {
 }
 
 
-def verl_example(source: Source, position: int) -> dict[str, Any]:
-    row = source.row(position)
+def verl_example(source: Source, position: int, row: Row) -> dict[str, Any]:
     truth = {"format_version": TRUTH_VERSION, "row": reward_columns(row)}
     return {
         "data_source": f"logicbench/{source.name}",
@@ -51,7 +50,8 @@ def compute_score(
     """
     terms = reward_terms(**{name: options[name] for name in RewardTerms._fields if name in options})
     row = _row_in(ground_truth, data_source)
-    verdict = score(row, solution_str)
+    thinking = switch("thinking", options.get("thinking", False))
+    verdict = score(row, as_generated(solution_str, thinking))
     return {"score": kind_of(row).reward(row, verdict, terms), "acc": float(verdict.solved)}
 
 

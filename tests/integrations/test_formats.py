@@ -1,5 +1,8 @@
+import contextlib
 import importlib.util
+import io
 import json
+import re
 import unittest
 
 from support import LADDERS, ROOT, Case, gold, ladder, read_lines
@@ -7,6 +10,7 @@ from support import LADDERS, ROOT, Case, gold, ladder, read_lines
 import datasets
 
 import logicbench
+from logicbench.cli import main
 from logicbench.core.parameters import DEFAULT_SEED
 
 CASES = [
@@ -38,15 +42,38 @@ class Formats(Case):
     def verl_examples(self, *arguments):
         return list(datasets.Dataset.from_parquet(str(self.generate(*arguments, "verl"))))
 
-    def test_messages_hold_train_rows_with_a_solved_reply(self):
+    def test_chats_hold_train_rows_with_a_solved_reply_in_the_form_asked_for(self):
         for name, parameters in CASES:
             rows = ladder(name, split="train", **parameters)
             chats = read_lines(self.generate(name, parameters, "messages"))
-            for row, chat in zip(rows, chats, strict=True):
+            pairs = read_lines(self.generate(name, parameters, "prompt-completion"))
+            for row, chat, pair in zip(rows, chats, pairs, strict=True):
                 *asked, reply = chat["messages"]
                 self.assertEqual((chat["id"], asked), (row["id"], logicbench.chat_prompt(row)))
                 self.assertEqual(reply["role"], "assistant")
-                self.assertTrue(logicbench.score(row, reply["content"]).solved)
+                self.assertEqual(pair, {"id": row["id"], "prompt": asked, "completion": [reply]})
+                verdict = logicbench.score(row, reply["content"])
+                self.assertTrue(verdict.solved and verdict.well_formed)
+                if name != "logic-skeleton":
+                    self.assertEqual(reply["content"], logicbench.solution(row))
+
+    def test_the_lengths_that_a_trainer_needs_are_printed(self):
+        rows = ladder(CASES[0][0], split="train", **CASES[0][1])
+        longest = max(row["tokens"] for row in rows)  # never under a real tokenizer's count
+        for form, name in [("prompt-completion", "max_length"), ("verl", "max_prompt_length")]:
+            words = ["generate", "--depth=1,8", "--count=10", "--format", form]
+            out = self.folder() / ("a.parquet" if form == "verl" else "a.jsonl")
+            with contextlib.redirect_stderr(io.StringIO()) as said:
+                main([*words, "--out", str(out)])
+            needed = int(re.search(rf"{name}=(\d+)", said.getvalue())[1])
+            self.assertTrue(0.95 * longest < needed < 1.5 * longest, said.getvalue())
+
+    def test_verl_is_told_that_its_template_opens_a_thought(self):
+        row = ladder(CASES[0][0], split="train", **CASES[0][1])[0]
+        example = self.verl_examples(*CASES[0])[0]
+        for reply, paid in [(f"Perhaps {gold(row)} but", 0), (f"Hm.</think>{gold(row)}", 1)]:
+            result = logicbench.compute_score(**call(example, reply), thinking=True)
+            self.assertEqual(result, {"score": paid, "acc": paid})
 
     def test_verl_rows_pay_as_the_reward_does(self):
         for name, parameters in CASES:

@@ -1,11 +1,12 @@
 import json
+import re
 import zlib
 
-from support import Case, gold, problems, worlds, write_lines
+from support import ROOT, Case, gold, ladder, problems, worlds, write_lines
 
 import logicbench
 from logicbench.configs import open_config
-from servers import endpoint
+from servers import Said, endpoint, error
 
 SHARED = {"seed": 7, "count": 16}
 WORLDS = {"length": "medium", "entity_count": 100, "unknown_fraction": 0.4}
@@ -22,8 +23,9 @@ CONFIGS = {
 # The library, as the command cannot be told to skip a minute of bootstrapping.
 LM_EVAL = """
 import json, sys
-import lm_eval, lm_eval.tasks
+import lm_eval, lm_eval.loggers, lm_eval.tasks
 url, path, tasks, metadata = sys.argv[1:]
+tracker = lm_eval.loggers.EvaluationTracker(output_path="logs")
 done = lm_eval.simple_evaluate(
     "local-chat-completions",
     model_args=f"model=m,base_url={url}/v1/chat/completions,max_length=99999",
@@ -31,7 +33,12 @@ done = lm_eval.simple_evaluate(
     task_manager=lm_eval.tasks.TaskManager(include_path=path, include_defaults=False, metadata=json.loads(metadata)),
     apply_chat_template=True,
     bootstrap_iters=0,
+    evaluation_tracker=tracker,
 )
+samples = done.pop("samples")
+tracker.save_results_aggregated(done, samples)
+for task in samples:
+    tracker.save_results_samples(task, samples[task])
 print(json.dumps(done["results"]))
 """
 
@@ -91,6 +98,14 @@ class Harnesses(Case):
         for key, value in self.expected[task].items():
             self.assertAlmostEqual(figures[key], value, msg=f"{task} {key}")
 
+    def assert_log_scores_the_same(self, task, log):
+        flags = [
+            f"--{name.replace('_', '-')}={str(value).strip('[]')}"
+            for name, value in CONFIGS[task].items()
+        ]
+        printed = self.command("score", log, "--name", task.replace("_", "-"), *flags, "--json")
+        self.assert_same(task, json.loads(printed))
+
     def test_lm_eval(self):
         tasks = ",".join(f"logicbench_{task}" for task in CONFIGS)
         arguments = self.url, self.command("lm-eval-path").strip(), tasks, json.dumps(METADATA)
@@ -100,6 +115,9 @@ class Harnesses(Case):
             self.assert_same(
                 task, {key.removesuffix(",none"): value for key, value in figures.items()}
             )
+        for task in ("default", "world_ladder"):
+            [log] = self.here.glob(f"logs/*/samples_logicbench_{task}_2*.jsonl")
+            self.assert_log_scores_the_same(task, log)
 
     def test_every_row_gives_lm_eval_the_same_keys_as_its_ranks_must(self):
         from logicbench.integrations.lm_eval_tasks import process_results
@@ -116,19 +134,13 @@ class Harnesses(Case):
 
     def test_inspect(self):
         commands = [
-            [
-                *("eval", f"logicbench/{task}", "--model", "openai-api/local/m"),
-                *(f"-T{name}={value}" for name, value in parameters.items()),
-                *("--log-dir", task, "--log-format", "json", "--display", "none"),
-            ]
+            inspect_eval(task, parameters, "--log-dir", task, "--log-format", "json")
             for task, parameters in CONFIGS.items()
         ]
-        environment = {
-            "LOCAL_API_KEY": "none",
-            "LOCAL_BASE_URL": f"{self.url}/v1",
-            "XDG_DATA_HOME": str(self.here),
-        }
-        self.python("-c", INSPECT, json.dumps(commands), cwd=self.here, env=environment)
+        commands.append(
+            inspect_eval("world_ladder", CONFIGS["world_ladder"], "--log-dir", "zipped")
+        )
+        run_inspect(self, commands, self.url, self.here)
         for task in CONFIGS:
             [path] = (self.here / task).glob("*.json")
             scores = json.loads(path.read_text())["results"]["scores"]
@@ -138,3 +150,61 @@ class Harnesses(Case):
                 for name, metric in score["metrics"].items()
             }
             self.assert_same(task, figures)
+        self.assert_log_scores_the_same("world_ladder", *self.here.glob("zipped/*.eval"))
+
+
+class Limits(Case):
+    def test_inspect_sets_a_limit_names_an_overflow_and_counts_a_question_once(self):
+        cells = {"depth": "1,2", "count": 40, "context": "2k,4k"}
+        rows = {row["prompt"]: row for row in ladder("world-ladder", **cells)}
+
+        def model(request):
+            row = rows[request.messages[0]]
+            if row["family"] == "number":  # Inspect knows the first server's words only
+                code = "context_length_exceeded" if row["depth"] == 1 else None
+                return error(400, "the request exceeds the available context size", code)
+            return Said(gold(row), truncated=row["family"] == "order")
+
+        server, here = endpoint(self, model), self.folder()
+        command = inspect_eval("world_ladder", cells, "--log-dir", ".", "--log-format", "json")
+        run_inspect(self, [command], server.url, here)
+        self.assertEqual({request.body["max_tokens"] for request in server.requests}, {16384})
+
+        [path] = here.glob("*.json")
+        log = json.loads(path.read_text())
+        reasons = [
+            next(iter(each["scores"].values())).get("explanation") for each in log["samples"]
+        ]
+        self.assertEqual(sum("does not fit the model's context" in str(r) for r in reasons), 8)
+        solved = next(score for score in log["results"]["scores"] if score["name"] == "solved")
+        over_20_questions = (0.6 * 0.4 / 19) ** 0.5
+        self.assertAlmostEqual(solved["metrics"]["stderr"]["value"], over_20_questions)
+
+        flags = [f"--{name}={value}" for name, value in cells.items()]
+        summary = json.loads(self.command("score", path, *flags, "--json"))
+        self.assertEqual(
+            (summary["solved"], summary["n_failed"], summary["n_truncated"]), (0.6, 8, 8)
+        )
+
+    def test_the_documented_lm_eval_command_fits_a_model_of_32k(self):
+        page = (ROOT / "docs/loading.md").read_text()
+        parameters = json.loads(re.search(r"--metadata '(.*)'", page)[1])
+        longest = max(row["tokens"] for row in open_config("world-ladder", parameters).rows())
+        self.assertLess(longest + int(re.search(r"max_gen_toks=(\d+)", page)[1]), 32_768)
+
+
+def inspect_eval(task, parameters, *flags):
+    return [
+        *("eval", f"logicbench/{task}", "--model", "openai-api/local/m", "--display", "none"),
+        *(f"-T{name}={value}" for name, value in parameters.items()),
+        *flags,
+    ]
+
+
+def run_inspect(case, commands, url, folder):
+    environment = {
+        "LOCAL_API_KEY": "none",
+        "LOCAL_BASE_URL": f"{url}/v1",
+        "XDG_DATA_HOME": str(folder),
+    }
+    case.python("-c", INSPECT, json.dumps(commands), cwd=folder, env=environment)
