@@ -35,6 +35,7 @@ __all__ = [
     "REFUSED",
     "TRUNCATED",
     "Output",
+    "finished",
     "read_outputs",
     "read_response",
     "unknown_shape",
