@@ -3,18 +3,21 @@
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 
 from logicbench.audit.findings import LazyAttempt
 from logicbench.worlds.grading import proof_fault
 from logicbench.worlds.history import Facts
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.proofs import only, prove
+from logicbench.worlds.proofs import Chains, only, prove
 from logicbench.worlds.queries import QUERIES, UNKNOWN, as_claim
 from logicbench.worlds.reading import Record
 from logicbench.worlds.vocabulary import OPERATORS
 
 TASK = "lazy proof"
+
+_PADDED = "ignoring withdrawals, padded"  # released mazes are open to it, so it has no limit
+_MOST_DETOURS = 16  # each takes a search, and longer mazes have too many chains for it to pay
 
 Citation = list[Statement]
 
@@ -35,7 +38,7 @@ class LazyProvers:
         if self._gold.label == UNKNOWN:
             return []
         attempts = [
-            LazyAttempt(TASK, name, limit, self._is_valid(citation))
+            LazyAttempt(TASK, name, None if name == _PADDED else limit, self._is_valid(citation))
             for name, citation in self.fixed().items()
         ]
         for name, lines in self.tails().items():
@@ -55,6 +58,8 @@ class LazyProvers:
             citations["ignoring withdrawals"] = self._ignoring_withdrawals(self._history.ever)
             latest = _latest_tellings(self._history.ever)
             citations["ignoring withdrawals, latest telling"] = self._ignoring_withdrawals(latest)
+            if QUERIES[self._query.op].claim:
+                citations[_PADDED] = self._several_chains(latest)
         return citations
 
     def tails(self) -> dict[str, Citation]:
@@ -93,6 +98,19 @@ class LazyProvers:
         if QUERIES[query.op].claim:
             query = as_claim(query, self._gold.label)
         return list(prove(self._history, query, facts).steps)
+
+    def _several_chains(self, latest: Facts) -> Citation:
+        """A chain that ignores withdrawals, and as many detours as a proof may be padded with."""
+        claim = as_claim(self._query, self._gold.label)
+        first = self._ignoring_withdrawals(latest)
+        cited = set(first)
+        for step in first[:_MOST_DETOURS]:
+            others = only(latest, set(self._history.statements) - {step})
+            nearest = partial(Chains.nearest_from, cited=cited)
+            with_detour = cited | prove(self._history, claim, others, nearest).statements
+            if len(with_detour) <= 2 * len(first):
+                cited = with_detour
+        return sorted(cited)
 
     def _good_ks(self, lines: Citation) -> range:
         """Every k for which the last k of `lines` are a valid proof.

@@ -20,7 +20,7 @@ from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import UNKNOWN
 from logicbench.worlds.reading import Record, read_names, read_record
 from logicbench.worlds.solutions import findings, worked_solution
-from logicbench.worlds.voices import TOWN, Voice
+from logicbench.worlds.voices import TERSE, TOWN, Voice
 
 PROOF_ACCURACY = Rate(
     "proof_accuracy",
@@ -110,9 +110,11 @@ class ProvedKind(Kind):
         explanation: Explanation = {"question": row.get("question")}
         if score.answer is not None:
             explanation["answered"] = _answered(score)
-        return explanation | _explain_proof(
-            row, self.record(row), score.proof or [], self.voice(row)
-        )
+        try:
+            voice = self.voice(row)
+        except InputError:  # a row can be scored without the definition of its style
+            voice = TERSE
+        return explanation | _explain_proof(row, self.record(row), score.proof or [], voice)
 
     @collector_paused()
     def solution(self, row: Row) -> str:

@@ -81,4 +81,9 @@ TOWN = Voice(
 
 _ANY_CHAIN = ChainPhrases({TRUE: ""}, {TRUE: "the chain reaches {1}"}, "{0}", "{0}", "")
 
-TERSE = TOWN._replace(chains={"above": _ANY_CHAIN, "link": _ANY_CHAIN}, is_terse=True)
+TERSE = Voice(
+    cells=TOWN.cells,
+    chains={"above": _ANY_CHAIN, "link": _ANY_CHAIN},
+    values=ValueWords(unit=(), states=("on", "off")),
+    is_terse=True,
+)

@@ -50,6 +50,7 @@ class Leaks(Case):
         self.assertRegex(out, r"\n0 of \d\d guessers beat chance by 5 points")
         self.assertRegex(out, r"\n0 of \d\d lazy methods reach their limit")
         self.assertRegex(out, r"order 8 +open answer +position")
+        self.assertIn("\n2 have no limit", out)  # the padded chains of each maze
 
     def test_an_answer_that_is_always_the_third_candidate(self):
         def plant(world):
@@ -104,6 +105,19 @@ class Leaks(Case):
         findings = json.loads(self.command("audit", "world-ladder", *flags))
         self.assertGreater(max(finding["accuracy"] for finding in findings), 0.9)
         self.assertEqual({finding["limit"] for finding in findings}, {None})
+
+    def test_padding_with_further_chains_beats_one_chain(self):
+        flags = ("--depth", 3, "--families", "order", "--count", 60, "--json")
+        findings = {f["guesser"]: f for f in json.loads(self.command("audit", *flags))}
+        padded, one = (
+            findings[f"ignoring withdrawals, {how}"] for how in ("padded", "latest telling")
+        )
+        self.assertTrue(one["accuracy"] + 0.2 < padded["accuracy"])
+
+    def test_each_style_is_judged_alone(self):
+        flags = ("--depth", 1, "--families", "number", "--count", 20, "--style", "brief,theatre")
+        findings = json.loads(self.command("audit", *flags, "--json"))
+        self.assertEqual({f["group"] for f in findings}, {"brief number", "theatre number"})
 
     def test_a_damaged_row_is_named(self):
         row = ladder("number")[0]

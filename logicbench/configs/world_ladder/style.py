@@ -20,7 +20,7 @@ from logicbench.worlds.writing import Layout, ValueWords, WorldWording
 FOLDER = Path(__file__).parent / "styles"
 
 PLAIN = "plain"
-BUILT_IN = (PLAIN, "brief")
+BUILT_IN = (PLAIN, "brief", "depot", "network", "railway", "theatre")
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _PROMPT_LINE = re.compile(r"^(?:\{if (\w[\w ]*)\})?(.*)", re.M)  # {if follow swap}Some rule.
@@ -61,7 +61,8 @@ class Style:
         observations, events, questions = (
             self.definition.get(table, {}) for table in ("observations", "events", "questions")
         )
-        unit, states = self.definition.get("unit", ()), self.definition.get("states", ("on", "off"))
+        unit = self.definition.get("unit", TERSE.values.unit)
+        states = self.definition.get("states", TERSE.values.states)
         return WorldWording(
             _sentences(observations),
             _sentences(events),

@@ -1,10 +1,15 @@
-"""Prints a hash of each family's pinned rows. It needs only the standard library."""
+"""Prints a hash of each family's pinned rows. It needs only the standard library.
+
+With the argument `styles`, it prints style_hashes.json.
+"""
 
 import hashlib
 import json
+import sys
 
 from logicbench.configs.world_ladder.families import DEFAULT_FAMILIES
 from logicbench.configs.world_ladder.generator import WorldCell, make_row
+from logicbench.configs.world_ladder.style import BUILT_IN, built_in
 
 # A depth, a context, a seed, a split and an index.
 PINNED = [
@@ -26,5 +31,18 @@ def hashes():
     return by_family
 
 
+def style_hashes():
+    """Depth 32 has every kind of statement, and every rule."""
+    by_style = {}
+    for name in BUILT_IN:
+        rows = [
+            make_row(WorldCell(family, depth, context, built_in(name)), 20260922, "test", 0)
+            for family in DEFAULT_FAMILIES
+            for depth, context in [(1, None), (2, None), (8, 4000), (32, None)]
+        ]
+        by_style[name] = hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+    return by_style
+
+
 if __name__ == "__main__":
-    print(json.dumps(hashes(), indent=4))
+    print(json.dumps(style_hashes() if sys.argv[1:] == ["styles"] else hashes(), indent=4))

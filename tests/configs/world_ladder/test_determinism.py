@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 from support import GUARD_ONLY, ROOT, Case
 
@@ -20,6 +21,10 @@ VERSION_1 = {
 class Pinned(Case):
     def test_the_rows_of_version_1(self):
         self.assertEqual((VERSION, row_hashes.hashes()), (1, VERSION_1))
+
+    def test_the_rows_of_each_style(self):
+        pinned = json.loads(Path(__file__).with_name("style_hashes.json").read_text())
+        self.assertEqual(row_hashes.style_hashes(), pinned)
 
     def test_they_do_not_depend_on_the_hash_seed(self):
         path = os.pathsep.join([GUARD_ONLY["PYTHONPATH"], str(ROOT)])

@@ -77,6 +77,12 @@ class Refused(Case):
             with self.refused(name, "comma"):
                 read(**{name: value})
 
+    def test_too_many_cells(self):
+        with self.refused("81,920,000 cells", "100,000"):
+            read(depth=range(1, 16_385), context=range(8000, 9000))
+        with self.refused("context has over 100,000 values"):
+            read(context=range(1, 10**12))
+
     def test_a_family_of_another_config(self):
         with self.refused("sets", "location", "order"):
             read(families=["sets"])

@@ -80,9 +80,9 @@ class Parts(Case):
     def test_no_other_text_is_longer_than_its_bound(self):
         for style in STYLES:
             texts = [filled(text, ["name"] * 5) for text in templates(style)]
-            texts += [text for _, text in style.lines]
             # In a paragraph, a statement may follow a space.
             texts += [f" {text}" for text in texts if style.layout.paragraph > 1]
+            texts += [text for _, text in style.lines]
             texts += [noun for sort in ("person", "place", "thing") for noun in style.nouns(sort)]
             texts += [f" {word}" for words in style.wording.values for word in words]
             texts = [re.sub(r"\{\w+\}", "", text) for text in texts]
