@@ -22,6 +22,7 @@ class Group(NamedTuple):
     name: str  # a family or a domain
     rung: int | None = None
     context: int | None = None
+    style: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Finding:
     limit: float | None = None  # the accuracy that is a leak; None where no promise is made
     rung: int | None = None
     context: int | None = None
+    style: str | None = None
     setting: str | None = None  # the form of the guesser that did best, such as "k = 8"
 
 
@@ -77,6 +79,7 @@ def finding_of(
         limit=limit,
         rung=group.rung,
         context=group.context,
+        style=group.style,
         setting=hits.setting,
     )
 

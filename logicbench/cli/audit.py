@@ -121,12 +121,14 @@ def _verdict(findings: list[Finding], fault: str) -> str:
 
 
 def _cell(finding: Finding) -> str:
-    """As in "number 16" or "number 16, context 8,000"."""
+    """As in "number 16" or "number 16, context 8,000, style brief"."""
     cell = printable(finding.group)
     if finding.rung is not None:
         cell += f" {finding.rung:,}"
     if finding.context is not None:
         cell += f", context {finding.context:,}"
+    if finding.style is not None:
+        cell += f", style {printable(finding.style)}"
     return cell
 
 
