@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from logicbench.constraints.constraint_types import (
@@ -104,8 +105,12 @@ def _read_domains(spec: Spec) -> Domains:
         raise InputError("variables is empty; a spec needs at least one")
     written = mapping("domains", spec["domains"])
     domains = {}
+    widest: tuple[str, ...] = ()  # most variables share it, and it need be checked only once
     for variable in variables:
-        domains[variable] = names(f"the domain of {variable}", written.get(variable, ()))
+        values = written.get(variable, ())
+        is_shared = isinstance(values, list) and tuple(values) == widest
+        domains[variable] = widest if is_shared else names(f"the domain of {variable}", values)
+        widest = max(widest, domains[variable], key=len)
         if not domains[variable]:
             hint = near_miss(variable, written.keys() - variables)
             raise InputError(
@@ -118,7 +123,7 @@ def _read_domains(spec: Spec) -> Domains:
 
 
 def _read_constraints(written: Iterable[object], domains: Domains) -> tuple[Constraint, ...]:
-    values = dict.fromkeys(value for domain in domains.values() for value in domain)
+    values = dict.fromkeys(chain.from_iterable(dict.fromkeys(domains.values())))
     constraints = []
     for index, entry in enumerate(written):
         try:

@@ -22,7 +22,7 @@ _LIGHTS_IN_A_RULE = 3
 _RULES_OF_A_LIGHT = 4
 
 # A reader finds a conflict by its short cycles of rules. After this many rounds of trading chords,
-# a conflict of 14 rules has hardly any of four, and one of 30 hardly any of five.
+# a conflict of 12 rules has hardly any of four, and one of 30 hardly any of five.
 _LONG_CYCLE = 6
 _ROUNDS = 30
 
@@ -69,6 +69,8 @@ def _cubic_graph(size: int, random: RandomStream) -> list[Edge]:
     """
     across = [(node + size // 2) % size for node in range(size)]
     for _ in range(_ROUNDS):
+        if all(_shortest_cycle(node, across) == _LONG_CYCLE for node in range(size)):
+            break
         for node in range(size):
             shortest = _shortest_cycle(node, across)
             if shortest == _LONG_CYCLE:
@@ -86,7 +88,7 @@ def _cubic_graph(size: int, random: RandomStream) -> list[Edge]:
 
 
 def _shortest_cycle(start: int, across: list[int]) -> int:
-    """The length of the shortest cycle through the chord at `start`, or at most `_LONG_CYCLE`."""
+    """The length of the shortest cycle through the chord at `start`, capped at `_LONG_CYCLE`."""
 
     def beside(node: int) -> set[int]:
         return {(node - 1) % len(across), (node + 1) % len(across)}
