@@ -49,10 +49,16 @@ class WorldConfig(_GymConfig):
     max_depth: int = 16
     context: int | str | None = None
     families: list[str] | None = None
+    style: str | list[str] | None = None
 
     def own_parameters(self) -> dict[str, Any]:
         depth = _doubling("depth", self.min_depth, self.max_depth)
-        return {"depth": depth, "context": self.context, "families": self.families}
+        return {
+            "depth": depth,
+            "context": self.context,
+            "families": self.families,
+            "style": self.style,
+        }
 
 
 @dataclass(kw_only=True)

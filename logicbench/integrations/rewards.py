@@ -140,9 +140,7 @@ def _has_length(values: object, count: int) -> bool:
 
 def _is_ours(row: Row) -> bool:
     """In a dataset that mixes tasks, the others' rows leave our columns empty."""
-    if any(
-        kind.marks and kind.marks["benchmark"] == row.get("benchmark") for kind in KINDS.values()
-    ):
+    if row.get("benchmark") in [kind.marks["benchmark"] for kind in KINDS.values() if kind.marks]:
         return True
     own_columns = row.keys() - {*_COMMON_COLUMNS, "prompts"}
     return any(optional(row, name) is not None for name in own_columns)

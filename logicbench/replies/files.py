@@ -52,7 +52,7 @@ _LONGEST_CELL = 32_767  # in Excel, which drops the rest without a word
 
 _PRINTED_WRAPPER = re.compile(
     r"""[\[{] .{0,2000}?  # a list or a dict, with a key that wrappers have
-        ["'] (?:role|type|choices|candidates|done|finish_reason|generated_text) ["']:""",
+        ["'] (?:role|type|choices|candidates|done|text|generated_text|request_id) ["']:""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -137,7 +137,7 @@ def _is_sheet(path: Path) -> bool:
 
 def _is_header(cells: Iterable[str]) -> bool:
     names = set(map(_column_name, cells))
-    return not names.isdisjoint(_ID_COLUMNS[:2]) and not names.isdisjoint(_REPLY_COLUMNS)
+    return bool(names & {"id", "custom_id"}) and not names.isdisjoint(_REPLY_COLUMNS)
 
 
 def _unprinted(cell: str) -> Any:
@@ -158,9 +158,8 @@ def _items_in(where: str, record: dict[str, Any], *, is_whole_file: bool) -> lis
     """The records inside `record`, or None if it is itself one."""
     columns = _by_column(record)
     if isinstance(doc := columns.get("doc"), dict) and isinstance(columns.get("resps"), list):
-        return [
-            {"id": doc.get("id"), "reply": texts} for texts in columns["resps"]
-        ]  # lm-eval's log
+        # lm-eval's log has the whole row, and a list of samples for its one request.
+        return [{"id": doc.get("id"), "reply": texts} for texts in columns["resps"]]
     replies = [columns[name] for name in _REPLY_COLUMNS if name in columns]
     if replies and isinstance(columns.get("id"), dict | list):
         return _transposed(where, columns, columns["id"])

@@ -43,13 +43,19 @@ _MOST_RIVALS = 8
 _MOST_QUESTIONS = 4
 
 _QUESTION = verbose(
-    r"""\n [#* ]{0,8}+
-        (?: (?:new[ ]|next[ ])? question (?:[ ]\d++)? [* ]{0,4}+ [:\n]  # ### Question 2
-          | problem[ ]\d++ [* ]{0,4}+ [:\n]  # but not "Problem: a and b clash"
-          | (?:q\d*+|user|human) \**+ :
+    r"""\n (?= [^\n] | (?<=\}\n) ) (?:  # so that a flood of line breaks is passed over quickly
+          (?P<heading> [#* ]{0,8}+
+            (?: (?:new[ ]|next[ ])? question (?:[ ]\d++)? [* ]{0,4}+ [:\n]  # ### Question 2
+              | (?:problem[ ]\d++|task(?=\n)) [* ]{0,4}+ [:\n]  # but not "Problem: a and b clash"
+              | (?:q\d*+|user|human) \**+ :
+            ))
+        | (?<=\}\n) \s{0,8}+  # or a bare question, straight after the JSON
+          (?! [^\n]{0,400}? \b(?:but|wait|hmm|actually|i|we|me|[oer]\d++)\b )  # and no second thought
+          (?= [^\n]{0,400}? \b(?:where|which|what|how[ ]many)\b ) [^\n?]{0,400}+ \?
         )"""
 )
 _LOOKS_BACK = verbose(rf"""\b{any_of("wait, let me, let.s, re-?read, recall, check, verify")}\b""")
+_SAYS_ANSWER = verbose(r"answer | \} | \A[^\n]*+\Z")  # and does not just restate the problem
 _LATEX_BRACE = re.compile(r"\\(?:left\\|right\\)?(?=[{}])")  # \{ or \left\{
 
 
@@ -132,16 +138,19 @@ def _content(reply: object) -> str:
 
 def _read_before_own_question(text: str, form: AnswerForm) -> Reading | None:
     """The answer of a model that then ran on, into a question of its own making."""
-    for number, heading in enumerate(islice(_QUESTION.finditer(f"\n{text}"), _MOST_QUESTIONS)):
-        earlier = text[: heading.start()].rstrip()
+    is_first_heading = True
+    for question in islice(_QUESTION.finditer(f"\n{text}"), _MOST_QUESTIONS):
+        earlier = text[: question.start()].rstrip()
         last_line = earlier[-LONGEST_LEAD:].rpartition("\n")[2]
-        if not last_line.endswith("}") and _LOOKS_BACK.search(last_line):
-            continue  # "Wait, let me read it again" leads to the question that was asked
-        with suppress(Unreadable):
-            if reading := _read_closing_object(earlier, form, Budget()):
-                return replace(reading, well_formed=False)
-            if number == 0:  # after that, an answer in prose may be to one step of many
-                return _read_prose(earlier, form, Budget())
+        # "Wait, let me read it again" leads to the question that was asked.
+        if last_line.endswith("}") or not _LOOKS_BACK.search(last_line):
+            with suppress(Unreadable):
+                if reading := _read_closing_object(earlier, form, Budget()):
+                    return replace(reading, well_formed=False)
+                # After an earlier heading, an answer in prose may be to one step of many.
+                if question["heading"] and is_first_heading and _SAYS_ANSWER.search(earlier):
+                    return _read_prose(earlier, form, Budget())
+        is_first_heading = is_first_heading and not question["heading"]
     return None
 
 

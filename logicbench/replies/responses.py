@@ -177,10 +177,8 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
         return [failure(error)]
     if outputs := _vllm(body):
         return outputs
-    choices, candidates = (
-        fields_of_each(body.get("choices")),
-        fields_of_each(body.get("candidates")),
-    )
+    choices = fields_of_each(body.get("choices"))
+    candidates = fields_of_each(body.get("candidates"))
     feedback = fields_of(body.get("promptFeedback") or body.get("prompt_feedback"))
     sent, received, thought = _tokens(body)
     if choices and any(name in choices[0] for name in _CHOICE_FIELDS):  # OpenAI's chat style

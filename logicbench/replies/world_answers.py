@@ -119,7 +119,7 @@ _OWN_NAME = re.compile(
 _SUBJECT = rf"""
     (?: (?!(?:no|nobody|not|never|if|{_HEDGING})\b) [\w-]{{1,40}}+ [ ] ){{1,3}}?  # the Toruba train
 """
-_STAYS = any_of("is, are, is located, ends, ends up, finishes, stays, remains")
+_STAYS = any_of("is, are, was, runs, is located, ends, ends up, finishes, stays, remains")
 
 _ByWords: TypeAlias = dict[tuple[str, ...], str | None]
 
@@ -134,13 +134,14 @@ def _words(text: str) -> list[str]:
 
 
 def _by_words(names: Sequence[str]) -> _ByWords:
-    """Each name under its words, and under those before its noun. None where two share them."""
+    """Each name under its words, with its noun last, first or left out. None where two share them."""
     whole: _ByWords = {}
     short: _ByWords = {}
     for name in dict.fromkeys(names):
         words = tuple(_words(name))
         whole[words] = None if words in whole else name
-        short[words[:-1]] = None if words[:-1] in short else name
+        for other in {words[:-1], words[-1:] + words[:-1]}:
+            short[other] = None if other in short else name
     return short | whole
 
 
@@ -224,7 +225,9 @@ _COUNT = verbose(
 )
 _NUMBER = re.compile(r"\b[0-9]++\b")
 _FIRST_STEP = re.compile(r"1[.)]\**[ ]++\S")  # 1. Ana starts with
-_HAS = any_of("has, holds, owns, ends with, ends up with, finishes with, is left with")
+_HAS = any_of(
+    "has, holds, owns, carries, contains, ends with, ends up with, finishes with, is left with"
+)
 
 
 def read_count(reply: object) -> Reading:

@@ -15,6 +15,7 @@ from logicbench.core.parameters import DEFAULT_SEED
 
 CASES = [
     ("world-ladder", {"depth": "1,8", "count": 10}),
+    ("world-ladder", {"depth": 2, "count": 5, "style": "brief"}),
     ("constraint-ladder", {"size": 10, "count": 3}),
     ("constraint-ladder", {"size": 10, "count": 3, "task": "explain"}),
     ("logic-skeleton", {"seed": 7, "count": 8, "unknown_fraction": 0.3}),

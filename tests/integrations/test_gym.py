@@ -19,6 +19,7 @@ class Gym(Case):
     def test_items_are_the_train_rows_and_only_our_scorer_pays(self):
         for name, given, ours in [
             ("world_ladder", {"min_depth": 2, "max_depth": 6}, {"depth": (2, 4, 6)}),
+            ("world_ladder", {"max_depth": 1, "style": "brief"}, {"depth": 1, "style": "brief"}),
             ("constraint_ladder", {"max_size": 20}, {"size": (10, 20)}),
             (
                 "constraint_ladder",

@@ -132,6 +132,17 @@ class Harnesses(Case):
         with self.refused("did you mean 'length'"):
             load_logic_skeleton(lenght=6, version=1)
 
+    def test_the_harnesses_take_a_style_beside_the_models_arguments(self):
+        from logicbench.integrations.inspect_tasks import world_ladder
+        from logicbench.integrations.lm_eval_tasks import load_world_ladder
+
+        given = {"depth": 1, "count": 10, "style": ("plain", "brief")}
+        prompts = [row["prompt"] for row in ladder("world-ladder", **given)]
+        self.assertEqual(list(load_world_ladder(**given, dtype="auto")["test"]["prompt"]), prompts)
+        samples = world_ladder(**given).dataset
+        self.assertEqual([sample.input for sample in samples], prompts)
+        self.assertEqual(len({sample.metadata["puzzle"] for sample in samples}), 5)
+
     def test_inspect(self):
         commands = [
             inspect_eval(task, parameters, "--log-dir", task, "--log-format", "json")

@@ -77,6 +77,15 @@ class Rewards(Case):
             paid = rewards([row, other], [gold(row), "42"], curriculum.recording())
             self.assertEqual((paid, curriculum.rung), ([1, None], rung))
 
+    def test_a_curriculum_keeps_its_style(self):
+        curriculum = logicbench.Curriculum(depth=[1, 2], style="brief")
+        row = next(iter(curriculum.dataset()))
+        self.assertEqual((row["style"], rewards([row], [gold(row)])), ("brief", [1]))
+        with self.refused("style"):
+            logicbench.Curriculum(depth=[1, 2], style="plain").load_state_dict(
+                curriculum.state_dict()
+            )
+
     def test_missing_or_short_columns(self):
         with self.refused("remove_unused_columns"):
             logicbench.reward(["true"], prompts=["x"])

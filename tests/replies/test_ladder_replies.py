@@ -1,11 +1,13 @@
 import json
 import random
+import re
 import unicodedata
 
 from support import Case, cases
 
 import logicbench
 from logicbench.configs import open_config
+from logicbench.configs.world_ladder.style import BUILT_IN
 from logicbench.constraints.problem import read_problem
 from logicbench.replies import Shape, read_assignment, read_conflict, read_count, read_name
 
@@ -31,6 +33,12 @@ NAMES = [
     (json.dumps({"answer": "Toruba\xa0Yard"}), YARD),
     ("Answer:\xa0Toruba\u202fYard", YARD),
     (asked("The night train is on Toruba Yard"), YARD),
+    (asked("yard Toruba"), YARD),
+    (f"{asked(YARD)}\n Where is Bo now?\n{asked(MILL)}", YARD),
+    *(
+        (f"{asked(MILL)}\n{doubt}\n{asked(YARD)}", YARD)
+        for doubt in ["But where is she then?", "What about E5?", "Is that right?"]
+    ),
     ("Answer: no one is at Toruba Yard", None),
     (f"{asked(MILL)}\nWait, let me read it again.\nQuestion: where is Ana?\n{asked(YARD)}", YARD),
     (f"Question: and Bo?\nAnswer: {MILL}\nQuestion: and Ana?\nAnswer: {YARD}", YARD),
@@ -157,6 +165,18 @@ class LadderReplies(Case):
             with self.subTest(case["kind"]):
                 row = open_config(case["config"], case["parameters"]).row(0)
                 self.assertEqual(logicbench.score(row, case["reply"]).solved, case["solved"])
+
+    def test_the_words_of_every_style_are_read(self):
+        rows = open_config("world-ladder", {"depth": 2, "style": BUILT_IN}).rows()
+        for row in rows:
+            with self.subTest(row["id"]):
+                answer, right = row["answer"], logicbench.solution(row)
+                unit = re.search(r"[Hh]ow many (\w+)", row["question"])
+                written = f"{answer} {unit[1]}" if unit else answer.split()[0].upper()
+                self.assertTrue(logicbench.score(row, f"Answer: {written}").correct)
+                other = "1000" if unit else "Nowhere"
+                ran_on = f"{right}\n\n{row['question']}\n{asked(other)}"
+                self.assertTrue(logicbench.score(row, ran_on).solved)
 
     def test_on_and_off_stand_only_for_the_states_of_lights(self):
         for values, expected in [(["lit", "dark"], "dark"), (["milk", "dark"], "Off")]:

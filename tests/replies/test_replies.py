@@ -135,6 +135,7 @@ ASSIGNMENTS = [
     ('So: [{"a": "red"}, {"b": "green"}, {"c": "blue"}]', ABC),
     ([{"a": "red"}, {"b": "green"}, {"c": "blue"}], ABC),
     ('[{"a": "red"}, {"a": "blue"}, {"b": "green"}, {"c": "blue"}]', None),
+    (f"Known:\na = red\nb = green\nQuestion: what is c?\n{json.dumps(ABC)}", ABC),
     (f"a = red, b = red, c = blue\nProblem: a and b clash.\n{json.dumps(ABC)}", ABC),
     ("Final answer: a = red; b = green; c = blue.", ABC),
     ("1. **a**: Red (forced)\n2. **b**: green\n3. **c**: blue", ABC),

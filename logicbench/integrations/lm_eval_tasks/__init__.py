@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from logicbench.results.grading import outcome, score
 from logicbench.scoring.outcomes import Outcome
 
 _PARAMETERS = {name for config in CONFIGS.values() for name in config.accepted}
+_SLIP = 0.75  # "szie" is this like "size", and the model's "dtype" is less like "style"
 
 
 def _load(name: str, /, **metadata: Any) -> dict[str, Any]:
@@ -22,8 +24,8 @@ def _load(name: str, /, **metadata: Any) -> dict[str, Any]:
     config = CONFIGS[name]
     for key in metadata.keys() - _PARAMETERS:
         as_long = [known for known in config.accepted if abs(len(known) - len(key)) <= 1]
-        if hint := suggestion(key, as_long):
-            raise InputError(f"unknown parameter {key!r} in --metadata{hint}")
+        if get_close_matches(key.casefold(), as_long, cutoff=_SLIP):
+            raise InputError(f"unknown parameter {key!r} in --metadata{suggestion(key, as_long)}")
     given = {key: metadata[key] for key in config.accepted if key in metadata}
     # A task's file fixes the name of its split, whichever one the rows come from.
     rows = load_dataset(name, **{"split": config.splits[0], **given})
