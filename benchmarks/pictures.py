@@ -12,35 +12,27 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from logicbench.configs import kind_of, open_config
+import logicbench
+from logicbench.configs import open_config
 from logicbench.core.columns import Row
-from logicbench.core.files import json_line, write_whole
-from logicbench.report import write_report
-from logicbench.results.folder import RESULTS, result_line, write_summary
-from logicbench.results.grading import outcome, score
-from logicbench.scoring.summary import summarize
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 STEPS_TO_A_SLIP = (20, 250)
 PICTURED_FAILURES = "#group=number&by_depth=32"
 
 
-def simulated_reply(row: Row, steps_to_a_slip: int, rng: random.Random) -> str:
-    """Knows the answer, but leaves out each step of its proof with a constant chance."""
-    proof = [id_ for id_ in row["proof"] if rng.random() >= 1 / steps_to_a_slip]
-    return json.dumps({"answer": row["answer"], "proof": proof})
+def simulated_run(rows: Sequence[Row], steps_to_a_slip: int, scratch: str) -> Path:
+    by_prompt = {row["prompt"]: row for row in rows}
 
+    def reasoner(messages: list[dict[str, str]]) -> str:
+        """Knows the answer, but leaves out each step of its proof with a constant chance."""
+        row = by_prompt[messages[-1]["content"]]
+        rng = random.Random(f"{steps_to_a_slip} {row['id']}")
+        proof = [id_ for id_ in row["proof"] if rng.random() >= 1 / steps_to_a_slip]
+        return json.dumps({"answer": row["answer"], "proof": proof})
 
-def write_results(folder: Path, rows: Sequence[Row], steps_to_a_slip: int) -> None:
-    rng = random.Random(steps_to_a_slip)
-    lines, outcomes = [], []
-    for row in rows:
-        reply = simulated_reply(row, steps_to_a_slip, rng)
-        verdict = score(row, reply)
-        outcomes.append(outcome(row, verdict))
-        lines.append(json_line(result_line(row, reply, verdict, outcomes[-1])))
-    write_whole(folder / RESULTS, lines)
-    write_summary(folder, folder.name, summarize(kind_of(rows[0]), outcomes))
+    out = Path(scratch, f"simulated, 1 slip in {steps_to_a_slip} steps")
+    return Path(logicbench.run(reasoner, "world-ladder", all_rungs=True, out=out))
 
 
 def take_pictures(report: Path) -> None:
@@ -53,7 +45,7 @@ def take_pictures(report: Path) -> None:
         download.value.save_as(DOCS / "curve.svg")
 
         page.goto(report.as_uri() + PICTURED_FAILURES)
-        page.locator("summary").first.click()
+        page.locator("#list summary").first.click()
         page.locator("#failures").evaluate("section => section.scrollIntoView()")
         page.screenshot(path=DOCS / "report.png")
 
@@ -61,14 +53,8 @@ def take_pictures(report: Path) -> None:
 def main() -> None:
     rows = list(open_config("world-ladder", {}).rows())
     with tempfile.TemporaryDirectory() as scratch:
-        folders = [
-            Path(scratch, f"simulated, 1 slip in {steps} steps") for steps in STEPS_TO_A_SLIP
-        ]
-        for folder, steps in zip(folders, STEPS_TO_A_SLIP, strict=True):
-            write_results(folder, rows, steps)
-        report = Path(scratch, "report.html")
-        write_report(folders, report)
-        take_pictures(report)
+        runs = [simulated_run(rows, steps, scratch) for steps in STEPS_TO_A_SLIP]
+        take_pictures(logicbench.write_report(runs, Path(scratch, "report.html")))
 
 
 if __name__ == "__main__":

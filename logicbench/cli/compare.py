@@ -1,4 +1,4 @@
-"""Compare two models on the same rows, with an exact paired test (McNemar's)."""
+"""Compare two models with an exact paired test (McNemar's), or rank more of them in a leaderboard."""
 
 import argparse
 import json
@@ -9,8 +9,10 @@ from pathlib import Path
 from logicbench.cli import options
 from logicbench.cli.options import add_row_flags, open_rows
 from logicbench.core.errors import InputError, printable
-from logicbench.results.comparing import Scored, compare_pair
+from logicbench.results.comparing import compare_runs
+from logicbench.results.leaderboard import Leaderboard
 from logicbench.results.predictions import graded, read_predictions
+from logicbench.results.scored import Scored
 from logicbench.scoring.comparison import Comparison
 from logicbench.scoring.outcomes import puzzle_of
 from logicbench.scoring.tables import comparison_tables
@@ -21,25 +23,39 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             name, type=Path, help="a folder from `score --out` or `run`, or a file of predictions"
         )
-    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument("more", nargs="*", type=Path, default=[], metavar="C", help="further ones")
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print the figures as JSON")
+    formats.add_argument(
+        "--markdown", action="store_true", help="print the leaderboard as Markdown, even for two"
+    )
     add_row_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    are_scored = arguments.A.is_dir() and arguments.B.is_dir()
+    paths = [arguments.A, arguments.B, *arguments.more]
+    are_scored = all(path.is_dir() for path in paths)
     if are_scored and (arguments.rows or options.asks_for_generation(arguments)):
         raise InputError(
-            "both folders are already scored, so --rows and the generation flags do not apply"
+            "the folders are already scored, so --rows and the generation flags do not apply"
         )
-    a, b = _scored(arguments.A, arguments), _scored(arguments.B, arguments)
-    result = compare_pair(a, b)
+    runs = [_scored(path, arguments) for path in paths]
     if arguments.json:
-        print(json.dumps(result))
-        return
+        print(json.dumps(compare_runs(runs)))
+    elif arguments.markdown:
+        print(Leaderboard(runs).as_markdown())
+    elif arguments.more:
+        print(Leaderboard(runs).as_text())
+    else:
+        _print_pair(*runs)
+
+
+def _print_pair(a: Scored, b: Scored) -> None:
+    result = compare_runs([a, b])
     print(comparison_tables(a.kind, result, a.summary, b.summary), end="\n\n")
     print("\n".join(_legend(result, a, b)))
-    print(printable(f"A: {arguments.A}  {a.signature}"))
-    print(printable(f"B: {arguments.B}  {b.signature}"))
+    print(printable(f"A: {a.path}  {a.signature}"))
+    print(printable(f"B: {b.path}  {b.signature}"))
 
 
 def _legend(result: Comparison, a: Scored, b: Scored) -> Iterator[str]:
@@ -65,4 +81,4 @@ def _scored(path: Path, arguments: argparse.Namespace) -> Scored:
         print(
             f"{path}: {missing:,} of {rows:,} ids are missing, and count as wrong", file=sys.stderr
         )
-    return Scored(path.stem, outcomes, {})
+    return Scored(path, outcomes, {}, model=path.stem)

@@ -4,22 +4,24 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from logicbench.replies.responses import FAILED, TRUNCATED
-from logicbench.report.folders import Folder
+from logicbench.results.leaderboard import Leaderboard
+from logicbench.results.scored import Scored
+from logicbench.scoring.comparison import horizon_interval
 from logicbench.scoring.horizon import describe_horizon, fitted_chance
-from logicbench.scoring.outcomes import grouped
-from logicbench.scoring.scores import MISSING, SKIPPED
+from logicbench.scoring.outcomes import chose_its_rungs
+from logicbench.scoring.summary import Summary
+from logicbench.scoring.tables import describe_counts, unfair_in
 
 _MOST_SERIES = 6  # the colours and markers that curve.svg has
-_LEFT, _RIGHT = 58, 22
+_LEFT, _RIGHT = 62, 22
 _INSET = 14  # keeps the end rungs' markers off the frame
 _LINE = 20
 _LANE = 14
 _CHARACTER = 7.4  # a generous width, as the reader's font is not known
 _FIT_POINTS = 80
-_LOST = {TRUNCATED: "cut off", FAILED: "failed requests", MISSING: "missing"}
 
 
 class ChartSize(NamedTuple):
@@ -38,6 +40,7 @@ class Dot(NamedTuple):
     low: float
     high: float
     asked: bool
+    is_fair: bool  # every sample had a fair reply
     words: str
 
 
@@ -63,7 +66,7 @@ class Series(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    folders: Sequence[Folder]  # of one kind
+    runs: Sequence[Scored]  # of one kind
     layout: ChartSize
 
     left = _LEFT
@@ -74,7 +77,7 @@ class Chart:
 
     @property
     def top(self) -> int:
-        return 52 + len(self.folders) * self._legend_step
+        return 52 + len(self.runs) * self._legend_step
 
     @property
     def bottom(self) -> int:
@@ -83,7 +86,7 @@ class Chart:
     @property
     def axis(self) -> int:
         """Under the plot, each horizon has a lane. The rungs are written below those."""
-        return self.bottom + 12 + len(self.folders) * _LANE
+        return self.bottom + 12 + len(self.runs) * _LANE
 
     @property
     def height(self) -> int:
@@ -92,26 +95,39 @@ class Chart:
     @property
     def notes(self) -> list[str]:
         notes = ["Bars are 95% intervals. Curves are logistic fits."]
-        if any(not dot.asked for folder in self.folders for dot in self._dots(folder, 0)):
-            notes.append("Hollow: never asked, and counted as not solved.")
+        if any(unfair_in(run.summary) for run in self.runs):
+            notes.append("Hollow: some of the rung's rows had no fair reply.")
         if not self.layout.stacked_legend:
             notes = [" ".join(notes)]
-        # A saved picture leaves the page's warnings behind.
-        for folder in self.folders:
-            counts = ((folder.statuses[status], words) for status, words in _LOST.items())
-            if lost := ", ".join(f"{count:,} {words}" for count, words in counts if count):
-                notes.append(f"{_fitted(folder.name, self._room - len(lost))}: {lost}")
+        # A saved picture leaves the page's counts behind.
+        for name, run in zip(self.names, self.runs, strict=True):
+            counts = describe_counts({"rows": run.summary["n"]} | unfair_in(run.summary))
+            notes.append(f"{shortened(name, self._room + 12 - len(counts))}: {counts}")
         return notes
 
     @property
+    def names(self) -> list[str]:
+        if len({run.benchmark for run in self.runs}) == 1:
+            return [run.model for run in self.runs]
+        return [run.model + run.benchmark.removeprefix(run.kind.title) for run in self.runs]
+
+    @property
+    def title(self) -> str:
+        first, *others = {run.benchmark for run in self.runs}
+        return shortened(self.runs[0].kind.title if others else first, self._room)
+
+    @cached_property
     def rungs(self) -> list[int]:
-        return sorted({int(rung) for f in self.folders for rung in f.summary[f"by_{f.kind.rung}"]})
+        return sorted({int(rung) for run in self.runs for rung in _by_rung(run)})
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        """As many rungs as have room for their labels."""
+        """As many rungs as have room for their labels. Chosen rungs would make an uneven axis."""
+        rungs = self.rungs
+        if any(chose_its_rungs(run.outcomes) for run in self.runs):
+            rungs = [rungs[0] << n for n in range((rungs[-1] // rungs[0]).bit_length())]
         ticks, free_from = [], -math.inf
-        for rung in self.rungs:
+        for rung in rungs:
             x, label = self.x(rung), f"{rung:,}"
             half = len(label) * _CHARACTER / 2 + 3
             if x - half >= free_from:
@@ -121,7 +137,7 @@ class Chart:
 
     @property
     def series(self) -> list[Series]:
-        return [self._series(at, folder) for at, folder in enumerate(self.folders)]
+        return [self._series(at, run) for at, run in enumerate(self.runs)]
 
     def x(self, rung: float) -> float:
         lowest, *_, highest = self.rungs
@@ -140,49 +156,51 @@ class Chart:
     def _legend_step(self) -> int:
         return 2 * _LINE - 2 if self.layout.stacked_legend else _LINE
 
-    def _series(self, at: int, folder: Folder) -> Series:
-        horizon = f"horizon {describe_horizon(folder.summary)}"
+    def _series(self, at: int, run: Scored) -> Series:
+        horizon = f"horizon {describe_horizon(run.summary)}"
         room = self._room
         if not self.layout.stacked_legend:
             room -= len(horizon) + 4
         # Models stand a little apart, so that one's bars do not hide another's.
-        nudge = (at - (len(self.folders) - 1) / 2) * self.layout.width / 170
+        nudge = (at - (len(self.runs) - 1) / 2) * self.layout.width / 220
         return Series(
-            name=_fitted(folder.name, room),
+            name=shortened(self.names[at], room),
             horizon=horizon,
             legend_y=52 + at * self._legend_step,
             lane_y=self.bottom + 16 + at * _LANE,
-            dots=self._dots(folder, nudge),
-            fit=self._fit(folder),
-            span=self._span(folder),
+            dots=self._dots(run, self.names[at], nudge),
+            fit=self._fit(run),
+            span=self._span(run),
         )
 
-    def _dots(self, folder: Folder, nudge: float) -> list[Dot]:
-        name, dots = str(folder.kind.rung), []
-        for rung, rows in grouped(folder.rows, name).items():
-            rates = folder.summary[f"by_{name}"][rung]
-            solved, low, high = (rates[key] for key in ("solved", "solved_low", "solved_high"))
-            asked = any(row[0].status != SKIPPED for row in rows)
+    def _dots(self, run: Scored, name: str, nudge: float) -> list[Dot]:
+        dots = []
+        for rung, part in _by_rung(run).items():
+            solved, low, high = (part[key] for key in ("solved", "solved_low", "solved_high"))
+            if solved is None:  # a run that chose its rungs leaves out failed requests
+                continue
+            unfair = unfair_in(part)
+            asked = part["n_skipped"] < part.get("n_samples", part["n"])
             figure = f"{solved:.0%} ({low:.0%} to {high:.0%})" if asked else "never asked"
-            words = f"{folder.name}, {name} {int(rung):,}: {figure}"
+            counts = describe_counts({"rows": part["n"]} | unfair)
+            words = f"{name}, {run.kind.rung} {int(rung):,}: {figure}; {counts}"
             x = round(self.x(int(rung)) + nudge, 1)
-            dots.append(Dot(x, self.y(solved), self.y(low), self.y(high), asked, words))
+            dots.append(Dot(x, self.y(solved), self.y(low), self.y(high), asked, not unfair, words))
         return dots
 
-    def _fit(self, folder: Folder) -> list[tuple[float, float]]:
-        summary = folder.summary
+    def _fit(self, run: Scored) -> list[tuple[float, float]]:
+        summary = run.summary
         if summary["horizon"] is None:
             return []
         lowest, highest = summary["lowest_rung"], summary["highest_rung"]
         rungs = (lowest * (highest / lowest) ** (n / _FIT_POINTS) for n in range(_FIT_POINTS + 1))
         return [(self.x(rung), self.y(fitted_chance(summary, rung))) for rung in rungs]
 
-    def _span(self, folder: Folder) -> Span | None:
-        summary = folder.summary
-        middle, above, below = (summary[k] for k in ("horizon", "horizon_above", "horizon_below"))
-        if middle is None and above is None and below is None:
+    def _span(self, run: Scored) -> Span | None:
+        if run.horizon_or_bound is None:
             return None
-        low, high = summary["horizon_low"] or above, summary["horizon_high"] or below
+        summary = run.summary
+        middle, (low, high) = summary["horizon"], horizon_interval(summary)
         return Span(
             start=self.x(low) if low else self.x(summary["lowest_rung"]) - _INSET,
             end=self.x(high) if high else self.x(summary["highest_rung"]) + _INSET,
@@ -192,12 +210,13 @@ class Chart:
         )
 
 
-def charted_together(folders: Sequence[Folder]) -> list[list[Folder]]:
-    """The folders of each chart: one ladder's, with two rungs or more."""
+def charted_together(board: Leaderboard) -> list[list[Scored]]:
+    """The runs of each chart: one ladder's, with two rungs or more, in the leaderboard's order."""
     by_kind = defaultdict(list)
-    for folder in folders:
-        if folder.kind.rung and len(folder.summary[f"by_{folder.kind.rung}"]) > 1:
-            by_kind[folder.kind.name].append(folder)
+    for benchmark in board.benchmarks:
+        for run in board.in_order(benchmark):
+            if run.kind.rung and len(_by_rung(run)) > 1:
+                by_kind[run.kind.name].append(run)
     return [
         members[start : start + _MOST_SERIES]
         for members in by_kind.values()
@@ -205,9 +224,13 @@ def charted_together(folders: Sequence[Folder]) -> list[list[Folder]]:
     ]
 
 
-def _fitted(name: str, room: int) -> str:
+def shortened(name: str, room: int) -> str:
     """Cuts from the middle, as the names of checkpoints differ at their ends."""
     if len(name) <= room:
         return name
     half = max(room // 2, 4)
     return f"{name[:half]}…{name[-half + 1 :]}"
+
+
+def _by_rung(run: Scored) -> dict[str, Summary]:
+    return dict(run.summary[f"by_{run.kind.rung}"])

@@ -1,17 +1,14 @@
 """The list of failures, and the menus that filter it, as the page's script reads them."""
 
 import json
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from logicbench.report.failures import EXCERPT, Failure
-from logicbench.report.folders import Folder
-from logicbench.report.pairs import on_the_same_rows
-
-Facets = dict[str, str | list[str]]
-"""For each menu, the choice or choices under which a failure is listed."""
+from logicbench.report.failures import EXCERPT, Failure, Failures
+from logicbench.results.leaderboard import Leaderboard
+from logicbench.results.scored import Scored
 
 
 class Menu(NamedTuple):
@@ -20,25 +17,37 @@ class Menu(NamedTuple):
     choices: list[str]
 
 
-def listing(folders: Sequence[Folder]) -> dict[str, Any]:
-    """Failures with equal facets are one sort. A sort counts them all, listed or not."""
-    peers = {folder.name: alike for alike in on_the_same_rows(folders) for folder in alike}
+def listing(board: Leaderboard, failures: Failures) -> dict[str, Any]:
+    """A failure's facets are its choices in the menus.
+
+    Failures with equal facets are one sort. A sort counts them all, listed or not.
+    """
+    solvers = _solvers(board.runs)
     numbers: dict[str, int] = {}
     counts = Counter[int]()
     listed = []
-    for folder in folders:
-        for failure in folder.failures:
-            facets = _facets(folder, failure, peers[folder.name])
+    for run in board.runs:
+        for failure in failures.by_run[run]:
+            outcome = failure.outcome
+            facets = _facets(run, outcome.groups) | {
+                "kind": failure.kind,
+                "solved_by": solvers.get((run.benchmark, outcome.id, outcome.truth_hash), []),
+            }
             sort = numbers.setdefault(json.dumps(facets), len(numbers))
             counts[sort] += 1
             if failure.content is not None:
-                listed.append(_entry(folder, failure) | {"sort": sort} | failure.content)
-    sorts = [{"facets": json.loads(facets), "count": counts[n]} for facets, n in numbers.items()]
-    evidence = {folder.name: folder.kind.evidence for folder in folders}
-    return {"sorts": sorts, "failures": listed, "excerpt": EXCERPT, "evidence": evidence}
+                listed.append(_entry(run, failure) | {"sort": sort} | failure.content)
+    return {
+        "sorts": [{"facets": json.loads(each), "count": counts[n]} for each, n in numbers.items()],
+        "failures": listed,
+        "prompts": failures.prompts,
+        "excerpt": EXCERPT,
+        "models": len(board.models),
+        "evidence": {benchmark.name: benchmark.kind.evidence for benchmark in board.benchmarks},
+    }
 
 
-def menus(folders: Sequence[Folder]) -> list[Menu]:
+def menus(board: Leaderboard, failures: Failures) -> list[Menu]:
     labels: dict[str, dict[str, None]] = {}
     choices: dict[str, dict[str, None]] = {}
 
@@ -46,43 +55,56 @@ def menus(folders: Sequence[Folder]) -> list[Menu]:
         labels.setdefault(name, {})[label] = None
         choices.setdefault(name, {}).update(dict.fromkeys(values))
 
-    offer("run", "folder", [folder.name for folder in folders])
-    for folder in folders:
-        for group in folder.kind.groups:
-            offer(_menu_of(folder, group), group, list(folder.summary[f"by_{group}"]))
-    offer("kind", "failure", sorted({f.kind for folder in folders for f in folder.failures}))
-    comparable = [f.name for alike in on_the_same_rows(folders) if len(alike) > 1 for f in alike]
-    offer("solved_by", "solved by", comparable)
-    return [Menu(name, " or ".join(labels[name]), list(choices[name])) for name in choices]
+    offer("run", "model", board.models)
+    offer("benchmark", "benchmark", [benchmark.name for benchmark in board.benchmarks])
+    for run in board.runs:
+        for group in run.kind.groups:
+            offer(_menu_of(run, group), group, list(run.summary[f"by_{group}"]))
+    offer("kind", "failure", sorted({f.kind for some in failures.by_run.values() for f in some}))
+    offer("solved_by", "solved by", board.models)
+    return [
+        Menu(name, " or ".join(labels[name]), _by_size(list(choices[name]))) for name in choices
+    ]
 
 
-def link(folder: Folder, groups: dict[str, str] | None = None, **others: str) -> str:
-    """The address of the folder's failures, in these groups and under these other menus."""
-    chosen = {_menu_of(folder, group): value for group, value in (groups or {}).items()}
-    return "#" + urlencode({"run": folder.name, **chosen, **others}, errors="backslashreplace")
+def link(run: Scored, groups: dict[str, str] | None = None, **others: str) -> str:
+    """The address of the run's failures, in these groups and under these other menus."""
+    return "#" + urlencode(_facets(run, groups or {}) | others, errors="backslashreplace")
 
 
-def _menu_of(folder: Folder, group: str) -> str:
+def _by_size(values: list[str]) -> list[str]:
+    """Each run may bring rungs of its own. Words keep their order."""
+    return sorted(values, key=lambda value: int(value) if value.isdecimal() else 0)
+
+
+def _menu_of(run: Scored, group: str) -> str:
     """Families and domains share one menu."""
-    return "group" if group == folder.kind.groups[0] else f"by_{group}"
+    return "group" if group == run.kind.groups[0] else f"by_{group}"
 
 
-def _facets(folder: Folder, failure: Failure, peers: Sequence[Folder]) -> Facets:
-    groups = failure.outcome.groups
-    return {
-        "run": folder.name,
-        **{_menu_of(folder, group): value for group, value in groups.items()},
-        "kind": failure.kind,
-        "solved_by": [peer.name for peer in peers if failure.outcome.id in peer.solved_ids],
-    }
+def _facets(run: Scored, groups: Mapping[str, str]) -> dict[str, Any]:
+    chosen = {_menu_of(run, group): value for group, value in groups.items()}
+    return {"run": run.model, "benchmark": run.benchmark, **chosen}
 
 
-def _entry(folder: Folder, failure: Failure) -> dict[str, Any]:
+def _solvers(runs: Sequence[Scored]) -> dict[tuple[str, str, str], list[str]]:
+    """For each row of each benchmark, the models that solved every sample of it."""
+    solvers = defaultdict(list)
+    for run in runs:
+        for row in run.rows:
+            if all(sample.solved for sample in row):
+                solvers[run.benchmark, row[0].id, row[0].truth_hash].append(run.model)
+    return solvers
+
+
+def _entry(run: Scored, failure: Failure) -> dict[str, Any]:
     place = []
-    for group in folder.groups:
+    for group in run.groups:
         value = failure.outcome.groups[group]
         place.append(f"{group} {int(value):,}" if value.isdecimal() else value)
     entry = {"id": failure.outcome.id, "place": ", ".join(place), "line": failure.line_number}
-    if len(folder.outcomes) > len(folder.rows):
+    if failure.prompt:
+        entry["prompt"] = failure.prompt
+    if len(run.outcomes) > len(run.rows):
         entry["sample"] = failure.sample
     return entry

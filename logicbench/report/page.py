@@ -14,13 +14,17 @@ from typing import TYPE_CHECKING, Any
 
 from logicbench.core.errors import InputError, require
 from logicbench.core.files import write_whole
+from logicbench.report.costs import cost_charts
 from logicbench.report.curves import NARROW, WIDE, Chart, charted_together
-from logicbench.report.folders import read_folders, table_rates
-from logicbench.report.grids import heatmap, rung_grids
+from logicbench.report.failures import Failures
+from logicbench.report.grids import rung_grids
 from logicbench.report.listing import link, listing, menus
-from logicbench.report.pairs import mismatched, paired
-from logicbench.results.folder import AnyPath, Results
+from logicbench.report.pairs import paired
+from logicbench.results.folder import AnyPath
+from logicbench.results.leaderboard import Leaderboard
+from logicbench.results.scored import Scored, table_rates
 from logicbench.scoring.horizon import describe_horizon, describe_ratio
+from logicbench.scoring.tables import caveats, comparison_caveats, describe_counts, unfair_in
 
 if TYPE_CHECKING:
     import jinja2
@@ -34,39 +38,38 @@ def write_report(folders: Sequence[AnyPath] | AnyPath, out: AnyPath = "report.ht
     """Write one page for these runs or results folders. An earlier page stays until it is whole."""
     if isinstance(folders, str | os.PathLike):
         folders = [folders]
-    opened, path = [Results.open(folder) for folder in folders], Path(out).expanduser()
-    if not opened:
+    runs, path = [Scored.open(folder) for folder in folders], Path(out).expanduser()
+    if not runs:
         raise InputError("a report needs one or more runs or results folders")
     if path.suffix.lower() in (".json", ".jsonl"):
         raise InputError(
             f"the report is an HTML page, and would overwrite data at {path}; end its name in .html"
         )
-    write_whole(path, _pieces(opened))
+    write_whole(path, _pieces(Leaderboard(runs)))
     return path
 
 
 def curve_image(folder: Path) -> str:
     """An HTML element with the folder's curve, or nothing if it has none."""
-    for folders in charted_together(read_folders([Results.open(folder)])):
+    for runs in charted_together(Leaderboard([Scored.open(folder)])):
         macros: Any = _environment().get_template("curve.svg").module
-        address = _svg_address(macros.curve(Chart(folders, WIDE)))
+        address = _svg_address(macros.curve(Chart(runs, WIDE)))
         return f'<img alt="The share of rows solved at each rung" src="{address}">'
     return ""
 
 
-def _pieces(folders: Sequence[Results]) -> Iterator[str]:
-    environment = _environment()
-    read = read_folders(folders)
+def _pieces(board: Leaderboard) -> Iterator[str]:
+    template = _environment().get_template("page.html")
+    failures = Failures(board.runs)
     script = "\n".join(_asset(name) for name in _SCRIPTS)
-    pieces = environment.get_template("page.html").generate(
-        folders=read,
-        charts=[(Chart(some, WIDE), Chart(some, NARROW)) for some in charted_together(read)],
-        pairs=paired(read),
-        mismatches=mismatched(read),
-        heatmap=heatmap(read),
-        rates=list(dict.fromkeys(rate for folder in read for rate in folder.rates)),
-        menus=menus(read),
-        listing=_for_a_script_element(listing(read)),
+    pieces = template.generate(
+        board=board,
+        failures=failures,
+        charts=[(Chart(runs, WIDE), Chart(runs, NARROW)) for runs in charted_together(board)],
+        rates=list(dict.fromkeys(rate for run in board.runs for rate in run.rates)),
+        groups={group for run in board.runs for group in run.groups},
+        menus=menus(board, failures),
+        listing=_for_a_script_element(listing(board, failures)),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         style=_asset("page.css"),
@@ -86,8 +89,19 @@ def _environment() -> "jinja2.Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(link=link, rung_grids=rung_grids, table_rates=table_rates)
+    helpers = (
+        caveats,
+        comparison_caveats,
+        cost_charts,
+        link,
+        paired,
+        rung_grids,
+        table_rates,
+        unfair_in,
+    )
+    environment.globals.update({helper.__name__: helper for helper in helpers})
     environment.filters.update(
+        counts=describe_counts,
         horizon=describe_horizon,
         ratio=describe_ratio,
         percent=lambda share: f"{100 * share:.1f}",

@@ -1,7 +1,6 @@
-"""Sets the gold proof beside the cited one, and folds each around its first difference."""
+"""Sets the gold proof beside the cited one, and folds each around the place where they part."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from logicbench.results.folder import Result
@@ -31,20 +30,29 @@ def proof_columns(line: Result, whole: bool) -> dict[str, Any]:
     details = line.get("details") or {}
     notes = details.get("notes") or {}
     gold, cited = details.get("gold") or [], details.get("cited")
-    columns = {}
-    beside_the_gap = None
+    gold_places = {id_: at for at, (id_, _) in enumerate(gold)}
+    cited_ids = _cited_ids(line, cited or [])
+    # With nothing cited, marking every step would say nothing.
+    missed = [id_ for id_ in gold_places if cited_ids and id_ not in cited_ids]
+    # A reply that traces back from the end misses every step before its slip, too.
+    slip, sentence = details.get("slip") or (None, None)
+    parting = gold_places.get(slip or next(iter(missed), None), 0)
+
+    columns: dict[str, Any] = {}
     if gold:
-        cited_ids = _cited_ids(line, cited or [])
-        # With nothing cited, marking every step would say nothing.
-        missed = {id_ for id_, _ in gold if cited_ids and id_ not in cited_ids}
-        columns["gold"] = _column(gold, missed, notes, whole)
-        beside_the_gap = next((a for (a, _), (b, _) in pairwise(gold) if b in missed), None)
+        columns["gold"] = _column(gold, set(missed), notes, whole, parting)
+    if slip in gold_places:
+        columns["slip"] = {"step": parting + 1, "id": slip, "sentence": sentence}
     if cited is not None:
-        gold_ids = {id_ for id_, _ in gold}
-        extra = {id_ for id_, _ in cited if gold and id_ not in gold_ids}
+        ids = [id_ for id_, _ in cited]
+        extra = [id_ for id_ in ids if gold and id_ not in gold_places]
+        shared = [id_ for id_ in ids if id_ in gold_places]
+        nearest = sorted(shared, key=lambda id_: abs(gold_places[id_] - parting))
+        telling = [*nearest, *extra] if slip else [*extra, *nearest]
         # Among the cited lines, the gold chain's values would pass for the model's own.
-        faults = {id_: note for id_, note in notes.items() if id_ not in gold_ids}
-        columns["cited"] = _column(cited, extra, faults, whole, fallback=beside_the_gap)
+        faults = {id_: note for id_, note in notes.items() if id_ not in gold_places}
+        focus = ids.index(telling[0]) if telling else 0
+        columns["cited"] = _column(cited, set(extra), faults, whole, focus)
     if withdrawals := details.get("withdrawals"):
         columns["withdrawals"] = _column(withdrawals, set(), notes, whole)
     return columns
@@ -64,14 +72,11 @@ def _column(
     differing: set[str],
     notes: Mapping[str, str],
     whole: bool,
-    fallback: str | None = None,
+    focus: int = 0,
 ) -> dict[str, Any]:
-    """If no line differs, the fold is around the id `fallback`."""
+    """The lines around the one at `focus` are not folded."""
     total = len(lines)
     first = next((at for at, (id_, _) in enumerate(lines) if id_ in differing), None)
-    focus = first
-    if focus is None:
-        focus = next((at for at, (id_, _) in enumerate(lines) if id_ == fallback), 0)
     start = max(0, min(focus - MOST_STEPS // 2, total - MOST_STEPS))
     steps = []
     for at, (id_, sentence) in enumerate(lines):

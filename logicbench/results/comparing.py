@@ -1,57 +1,41 @@
 """Compares the results of several models."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
-from logicbench.configs import kind_named
-from logicbench.results.folder import AnyPath, Results
+from logicbench.core.errors import InputError
+from logicbench.results.folder import AnyPath
+from logicbench.results.leaderboard import Leaderboard
+from logicbench.results.scored import Scored
 from logicbench.scoring.comparison import Comparison, compare_outcomes, different_settings
-from logicbench.scoring.kind import Kind
-from logicbench.scoring.outcomes import Outcome, chose_its_rungs
-from logicbench.scoring.summary import Summary, summarize
+from logicbench.scoring.outcomes import chose_its_rungs
 
 
-@dataclass(frozen=True)
-class Scored:
-    """One model's results on one benchmark."""
+def compare(a: AnyPath, b: AnyPath, *more: AnyPath) -> Comparison:
+    """A paired test of two runs or results folders, or a leaderboard of more.
 
-    name: str
-    outcomes: Sequence[Outcome]
-    stored: Summary  # as its summary.json has it, if it has one
-
-    @classmethod
-    def open(cls, path: AnyPath) -> "Scored":
-        results = Results.open(path)
-        name = results.summary.get("label") or results.folder.resolve().name
-        return cls(name, results.outcomes(), results.summary)
-
-    @property
-    def kind(self) -> Kind:
-        return kind_named(self.outcomes[0].kind)
-
-    @cached_property
-    def summary(self) -> Summary:
-        """Worked out again, so that an earlier release's folder has today's keys."""
-        return summarize(self.kind, self.outcomes)
-
-    @property
-    def signature(self) -> str:
-        """A run's stored one also says how the model was asked."""
-        return str(self.stored.get("signature") or self.summary["signature"])
+    It is the dict that `logicbench compare --json` prints.
+    """
+    return compare_runs([Scored.open(path) for path in (a, b, *more)])
 
 
-def compare(a: AnyPath, b: AnyPath) -> Comparison:
-    """A paired test of two runs or results folders, as `logicbench compare --json` prints it."""
-    return compare_pair(Scored.open(a), Scored.open(b))
+def compare_runs(runs: Sequence[Scored]) -> Comparison:
+    if len(runs) > 2:
+        return Leaderboard(runs).as_dict()
+    a, b = runs
+    may_differ = a.kind is b.kind and any(chose_its_rungs(run.outcomes) for run in runs)
+    if not may_differ and (odd := {id_ for id_, _ in a.row_set ^ b.row_set}):
+        raise InputError(
+            f"a paired test needs the same rows on both sides, but {len(odd)} differ, such as {min(odd)!r}"
+        )
+    return compare_pair(a, b)
 
 
 def compare_pair(a: Scored, b: Scored) -> Comparison:
-    result = compare_outcomes(a.kind, a.outcomes, b.outcomes)
+    """Two runs of one kind."""
     settings = different_settings(a.signature, b.signature)
-    if chose_its_rungs(a.outcomes) or chose_its_rungs(b.outcomes):  # then the rows may differ
+    if a.row_set != b.row_set:
         for group in a.kind.groups:
             values: list[str | None] = [",".join(side.summary[f"by_{group}"]) for side in (a, b)]
             if group != a.kind.rung and values[0] != values[1]:
                 settings[group] = values
-    return result | {"different_settings": settings}
+    return compare_outcomes(a.kind, a.outcomes, b.outcomes) | {"different_settings": settings}

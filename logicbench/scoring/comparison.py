@@ -2,10 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from logicbench.core.errors import InputError
 from logicbench.scoring.horizon import horizon_ratio
 from logicbench.scoring.kind import Kind
 from logicbench.scoring.outcomes import (
@@ -22,7 +21,7 @@ from logicbench.scoring.outcomes import (
 )
 from logicbench.scoring.rates import SOLVED, Rate
 from logicbench.scoring.scores import SKIPPED
-from logicbench.scoring.statistics import mcnemar, paired_difference, proportion
+from logicbench.scoring.statistics import mcnemar, p_from_margin, paired_difference, proportion
 
 Comparison = dict[str, Any]
 RowPairs = Sequence[tuple[Samples, Samples]]
@@ -41,27 +40,15 @@ class _Pair(NamedTuple):
     b: float
 
 
-def differing_rows(a: Sequence[Outcome], b: Sequence[Outcome]) -> list[str]:
-    """The ids that only one side has, or whose truth differs. The wording may: a model can retell a world."""
-    ours, theirs = ({(outcome.id, outcome.truth_hash) for outcome in side} for side in (a, b))
-    return sorted({id_ for id_, _ in ours ^ theirs})
-
-
 def compare_outcomes(kind: Kind, a: Sequence[Outcome], b: Sequence[Outcome]) -> Comparison:
     """For each rate that the kind compares: both rates, B minus A, and an exact paired test.
 
-    On a ladder, also the ratio of the horizons. That is all if a run chose its own rungs.
+    On a ladder, also the ratio of the horizons. That is all if the rows differ, or a run chose them.
     """
     rows_a, rows_b = by_row(a), by_row(b)
-    if a[0].kind == b[0].kind and (chose_its_rungs(a) or chose_its_rungs(b)):
-        result = {}
-    elif odd := differing_rows(a, b):
-        raise InputError(
-            f"a paired test needs the same rows on both sides, but {len(odd)} differ, such as {odd[0]!r}"
-        )
-    else:
-        by_id = {row[0].id: row for row in rows_b}
-        result = _tests(kind, [(row, by_id[row[0].id]) for row in rows_a])
+    result = {}
+    if not (chose_its_rungs(a) or chose_its_rungs(b)):
+        result = _tests(kind, _row_pairs(rows_a, rows_b))
     signatures = {"signature_a": signature(kind, a), "signature_b": signature(kind, b)}
     return result | _sides(kind, rows_a, rows_b) | signatures
 
@@ -87,19 +74,68 @@ def compare_within(kind: Kind, rows: Sequence[Samples], group: str) -> dict[str,
     return results
 
 
-def different_settings(signature_a: str, signature_b: str) -> dict[str, list[str | None]]:
-    """Each setting in which two signatures differ, with both values. None is for one that is not set."""
-    a, b = (
-        {name: value for name, _, value in (field.partition(":") for field in line.split("|"))}
-        for line in (signature_a, signature_b)
+def rate_p_value(kind: Kind, behind: Sequence[Samples], ahead: Sequence[Samples]) -> float:
+    """For the lead of `ahead` in the headline rate, on the same rows. Two-sided, and 1 if it has none."""
+    test = _paired(_values(_row_pairs(behind, ahead), kind.rates[0]))
+    return float(test["p_value"]) if test["only_b"] > test["only_a"] else 1.0
+
+
+def horizon_p_value(kind: Kind, behind: Sequence[Samples], ahead: Sequence[Samples]) -> float:
+    """The same for its horizon, on any rows. A horizon beyond the rungs is taken to be at their end."""
+    points = [ladder_points(kind, rows) for rows in (behind, ahead)]
+    result = horizon_ratio(*points)
+    if result["ratio_low"]:
+        ratio = result["ratio"]
+        return p_from_margin(math.log(ratio), math.log(ratio / result["ratio_low"]))
+
+    a, b = result["a"], result["b"]
+    lower, upper = a["horizon"] or a["horizon_below"], b["horizon"] or b["horizon_above"]
+    (_, at_most), (at_least, _) = horizon_interval(a), horizon_interval(b)
+    if not (lower and upper and at_most and at_least):
+        return 1.0  # nothing shows that a horizon with no upper end is the lower one
+    margin = math.hypot(math.log(at_most / lower), math.log(upper / at_least))
+    p_values = [p_from_margin(math.log(upper / lower), margin)]
+    for side, questions in zip((a, b), points, strict=True):
+        if side["horizon"] is None:  # a bound is no surer than its rows are unlike tosses of a coin
+            solved = round(sum(share for _, share in questions.values()))
+            p_values.append(mcnemar(solved, len(questions) - solved))
+    return max(p_values)
+
+
+def horizon_interval(summary: Mapping[str, Any]) -> tuple[float | None, float | None]:
+    """Its ends, or None for one that runs past the rungs. A bound that is in no doubt is one end."""
+    return (
+        summary["horizon_low"] or summary["horizon_above"],
+        summary["horizon_high"] or summary["horizon_below"],
     )
+
+
+def settings_in(signature: str) -> dict[str, str]:
+    fields = (field.partition(":") for field in signature.split("|"))
+    return {name: value for name, _, value in fields if value and name not in _NO_SETTINGS}
+
+
+def different_settings(*signatures: str) -> dict[str, list[str | None]]:
+    """Each setting in which the signatures differ, with each one's value. None is for one that is not set."""
+    sides = [settings_in(line) for line in signatures]
     # Only a run knows how the model was asked, and only its signature has a mode.
-    names = a | b if ("mode" in a) == ("mode" in b) else [name for name in a if name in b]
-    return {
-        name: [a.get(name), b.get(name)]
-        for name in names
-        if name not in _NO_SETTINGS and a.get(name) != b.get(name)
-    }
+    runs = [side for side in sides if "mode" in side]
+    differences = {}
+    for name in dict.fromkeys(name for side in sides for name in side):
+        is_of_a_request = runs and not any(name in side for side in sides if "mode" not in side)
+        if len({side.get(name) for side in (runs if is_of_a_request else sides)}) > 1:
+            differences[name] = [side.get(name) for side in sides]
+    return differences
+
+
+def _row_pairs(rows_a: Sequence[Samples], rows_b: Sequence[Samples]) -> RowPairs:
+    """Empty unless the rows are the same. Their wording may differ: a model can retell a world."""
+    ours, theirs = (
+        {(row[0].id, row[0].truth_hash): row for row in rows} for rows in (rows_a, rows_b)
+    )
+    if ours.keys() != theirs.keys():
+        return []
+    return [(row, theirs[row[0].id, row[0].truth_hash]) for row in rows_a]
 
 
 def _sides(kind: Kind, rows_a: Sequence[Samples], rows_b: Sequence[Samples]) -> Comparison:

@@ -1,4 +1,4 @@
-"""Intervals and tests for proportions."""
+"""Intervals and tests, mostly for proportions."""
 
 import math
 from collections.abc import Sequence
@@ -43,3 +43,20 @@ def paired_difference(leads: Sequence[float]) -> tuple[float, float]:
     squares = sum(each * each for each in leads) + 1
     spread = NormalDist().inv_cdf(0.975) * math.sqrt(squares - lead * lead / total)
     return max(-1.0, (lead - spread) / total), min(1.0, (lead + spread) / total)
+
+
+def p_from_margin(lead: float, margin: float) -> float:
+    """The two-sided p-value of a lead whose 95% interval reaches `margin` towards 0, or 1 for no lead."""
+    if lead <= 0:
+        return 1.0
+    normal = NormalDist()
+    return 2 * normal.cdf(-normal.inv_cdf(0.975) * lead / margin) if margin else 0.0
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each p-value with Holm's correction for their number."""
+    corrected, so_far = {}, 0.0
+    for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        so_far = max(so_far, min(1.0, (len(p_values) - rank) * p_values[at]))
+        corrected[at] = so_far
+    return [corrected[at] for at in range(len(p_values))]

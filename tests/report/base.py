@@ -1,5 +1,6 @@
 """A browser, and a toy ladder whose rows cost nothing to make or grade."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -25,7 +26,7 @@ QUIET = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
 PHONE = {"width": 380, "height": 700}
-CUT_OFF = {"choices": [{"message": {"content": "Let me see"}, "finish_reason": "length"}]}
+TRUNCATED = {"choices": [{"message": {"content": "Let me see"}, "finish_reason": "length"}]}
 
 
 class Stairs(Kind):
@@ -79,6 +80,12 @@ class ReportCase(Case):
         Case().command("score", predictions, "--rows", stored, "--out", cls.here / name)
 
     @classmethod
+    def amend(cls, name, **stored):
+        """Adds to a folder's summary what only a run would know."""
+        path = cls.here / name / "summary.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | stored))
+
+    @classmethod
     def report(cls, *names):
         """Returns the page's path, which is new each time."""
         out = Path(tempfile.mkdtemp(dir=cls.here)) / "report.html"
@@ -118,7 +125,7 @@ class BrowserCase(ReportCase):
         self.page.goto(path.as_uri() + fragment)
 
     def opened(self, n=0):
-        failure = self.page.locator("details").nth(n)
+        failure = self.page.locator("#list details").nth(n)
         failure.locator("summary").click()
         return failure
 

@@ -2,7 +2,7 @@ import json
 import shutil
 from unittest import mock
 
-from support import ROOT, gold, ladder, problem, read_lines, worlds
+from support import ROOT, gold, ladder, problem, read_lines, worlds, write_lines
 
 from playwright.sync_api import expect
 
@@ -15,9 +15,13 @@ def reply(answer, proof):
 
 
 class Failures(BrowserCase):
-    def failure(self, row, given):
-        """The open failure, on a page for this one reply."""
+    def failure(self, row, given, **details):
+        """The open failure, on a page for this one reply. `details` replace those of its explanation."""
         self.score("one", [row], [given])
+        [line] = read_lines(self.here / "one/results.jsonl")
+        write_lines(
+            self.here / "one/results.jsonl", [line | {"details": line["details"] | details}]
+        )
         self.visit(self.report("one"))
         return self.opened()
 
@@ -70,6 +74,55 @@ class Failures(BrowserCase):
         self.assertCountEqual(steps.all_inner_texts(), row["proof"])
         self.assertEqual(self.page.evaluate("document.documentElement.scrollWidth"), PHONE["width"])
 
+    def test_a_slip_is_named_and_both_proofs_are_folded_around_it(self):
+        steps = [(f"E{n}", f"Step {n} happens.") for n in range(1, 34)]
+        strays = [(f"X{n}", "It strays.") for n in range(20)]
+        details = {"gold": steps, "cited": strays + steps[20:], "slip": steps[19]}
+        failure = self.failure(stairs(1)[0], "wrong", **details)
+        self.assertEqual(self.text("dd.slip"), "Step 20 of 33: [E20] Step 20 happens.")
+        self.assertEqual(self.text(".gold li.slip b"), "E20")
+        self.assertNotIn("from step 1", failure.inner_text())
+        self.assertLessEqual(
+            {"X19", "E21"}, set(self.column("cited").locator("b").all_inner_texts())
+        )
+
+    def test_a_grid_marks_the_models_cells_and_the_clash(self):
+        grid = {
+            "values": [["1", "<b>"], ["1", None]],
+            "filled": [(0, 1), (1, 0)],
+            "clashing": [(0, 0), (1, 0)],
+            "clash": "Column 1 has 1 twice.",
+        }
+        failure = self.failure(stairs(1)[0], "wrong", grid=grid)
+        self.assertEqual(
+            self.cells(".square"), [["", "1", "2"], ["1", "1", "<b>"], ["2", "1", "·"]]
+        )
+        marks = failure.locator(".square td").evaluate_all("all => all.map(cell => cell.className)")
+        self.assertEqual(marks, ["extra", "filled", "filled extra", ""])
+        self.assertIn(grid["clash"], failure.inner_text())
+
+    def test_every_stored_violation_can_be_opened(self):
+        violations = [f"Rule {n} is broken." for n in range(90)]
+        self.failure(stairs(1)[0], "wrong", violations=violations)
+        self.page.click("text=Show 80 more")
+        self.assertEqual(self.page.locator(".violations li").all_inner_texts(), violations)
+
+    def test_a_prompt_is_held_once_and_the_longest_go_when_room_runs_out(self):
+        rows = [
+            row | {"prompt": letter * 900, "question": "?"}
+            for row, letter in zip(stairs(2), "<b", strict=True)
+        ]
+        rows[1]["prompt"] *= 2
+        for name in "xy":
+            self.score(name, rows, ["wrong", "wrong"])
+        with mock.patch("logicbench.report.failures.ROOM_FOR_PROMPTS", 2000):
+            self.visit(self.report("x", "y"))
+        for n in (0, 2):
+            failure = self.opened(n)
+            failure.get_by_text("Show all 900 characters").click()
+            self.assertEqual(failure.locator(".prompt").inner_text(), rows[0]["prompt"])
+        self.assertIn("It is only in line 2 of results.jsonl", self.opened(1).inner_text())
+
     def test_a_long_reply_is_whole_on_request(self):
         long = " ".join(f"thought{n}" for n in range(5000))
         failure = self.failure(stairs(1)[0], long)
@@ -114,6 +167,8 @@ class Failures(BrowserCase):
         names = ("world-results", "problem-results")
         self.visit(self.report(*names))
         lines = [line for name in names for line in read_lines(self.here / name / "results.jsonl")]
-        self.page.locator("summary").evaluate_all("all => all.forEach(summary => summary.click())")
+        self.page.locator("#list summary").evaluate_all(
+            "all => all.forEach(summary => summary.click())"
+        )
         reasons = [line["reason"] for line in lines if line["reason"]]
         self.assertEqual(self.page.locator("dd.reason").all_inner_texts(), reasons)

@@ -16,7 +16,7 @@ class Listing(BrowserCase):
 
     def shows(self, count, **menus):
         expect(self.page.locator("#count")).to_have_text(f"showing {count}")
-        self.assertEqual(self.page.locator("details").count(), int(count.split()[0]))
+        self.assertEqual(self.page.locator("#list details").count(), int(count.split()[0]))
         chosen = self.page.evaluate("[...new FormData(document.forms.filters)]")
         self.assertEqual({name: value for name, value in chosen if value}, menus)
 
@@ -42,7 +42,7 @@ class Listing(BrowserCase):
         link = self.opened(370).locator(".permalink").get_attribute("href")
         for arrive in (self.follow_own_address, lambda: self.visit(self.both, link)):
             arrive()
-            reply = self.page.locator("details[open] .reply")
+            reply = self.page.locator("#list [open] .reply")
             expect(reply).to_have_text("Berry 270")
             expect(reply).to_be_in_viewport()
 
@@ -55,9 +55,9 @@ class Listing(BrowserCase):
         self.shows("6 of 6", group="odd", text="apple 11")
         self.page.go_back()  # once for the whole search
         self.shows("200 of 200", group="odd")
-        expect(self.page.locator("details[open] .reply")).to_have_text("Apple 241")
+        expect(self.page.locator("#list [open] .reply")).to_have_text("Apple 241")
         self.page.go_back()
-        expect(self.page.locator("details[open]")).to_have_count(0)
+        expect(self.page.locator("#list [open]")).to_have_count(0)
         self.page.go_back()
         self.shows("50 of 400")
         self.page.go_forward()
@@ -74,13 +74,20 @@ class Listing(BrowserCase):
         self.visit(self.both)
         tile = self.page.locator("#run2 .by-family td a").last
         tile.click()
-        self.shows("17 of 17", run="b & c", group="odd", by_depth="4")
+        self.shows("17 of 17", run="b & c", benchmark="toy-stairs", group="odd", by_depth="4")
         expect(self.page.locator("#count")).to_be_in_viewport()
         self.page.go_back()
         self.shows("50 of 400")
         expect(tile).to_be_in_viewport()
         self.page.click("text=A's failures that B solved")
-        self.shows("50 of 200", run="a", solved_by="b & c")
+        self.shows("50 of 200", run="a", benchmark="toy-stairs", solved_by="b & c")
+
+    def test_a_link_to_failures_works_a_second_time(self):
+        self.visit(self.both)
+        for _ in range(2):
+            self.page.evaluate("scrollTo(0, 0)")
+            self.page.locator("#run1 .chips a").first.click()
+            expect(self.page.locator("#count")).to_be_in_viewport()
 
     def test_a_link_to_a_section_keeps_the_filters(self):
         self.visit(self.both, "#group=odd")
@@ -98,25 +105,28 @@ class Listing(BrowserCase):
         self.visit(self.both)
         self.opened()
         for heading in ("Model answered", "Expected", "Reply"):
-            self.assertIn(heading, self.text("details[open]"))
+            self.assertIn(heading, self.text("#list [open]"))
         self.page.fill("[name=text]", "expected")
         self.assertEqual(self.text("#count"), "none")
         for words in ("S299", "stair number 299."):
             self.page.fill("[name=text]", words)
             self.shows("2 of 2", text=words)
+        for words, count in (("wrong answer", 400), ("odd, depth 4", 67), ("b & c", 100)):
+            self.page.fill("[name=text]", words)
+            self.shows(f"50 of {count}", text=words)
 
     def test_the_keyboard_keeps_its_place(self):
         self.visit(self.both)
         self.page.press("#more", "Enter")
-        summary = self.page.locator("summary").nth(50)
+        summary = self.page.locator("#list summary").nth(50)
         expect(summary).to_be_focused()
         self.page.keyboard.press("Enter")
-        expect(self.page.locator("details[open] .reply")).to_have_text("Apple 50")
+        expect(self.page.locator("#list [open] .reply")).to_have_text("Apple 50")
         expect(summary).to_be_focused()
 
     def test_failures_past_the_limit_are_counted_and_each_sort_has_examples(self):
         self.score("many", stairs(120), ["wrong"] * 110 + [None] * 10)
-        with mock.patch("logicbench.report.folders.MOST_FAILURES", 60):
+        with mock.patch("logicbench.report.failures.MOST_FAILURES", 60):
             self.visit(self.report("many"))
         self.shows("50 of 120")
         self.assertIn("holds 66 of these 120 failures", self.text("#notice"))
@@ -130,4 +140,4 @@ class Listing(BrowserCase):
         self.shows("2 of 2")
         self.assertIn("Pass@3\n100.0%", self.text(".cards"))
         self.visit(page, self.opened(1).locator(".permalink").get_attribute("href"))
-        self.assertEqual(self.text("details[open] .reply"), "third")
+        self.assertEqual(self.text("#list [open] .reply"), "third")

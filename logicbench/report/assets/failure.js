@@ -2,11 +2,13 @@
 "use strict";
 
 const listing = JSON.parse(document.getElementById("listing").textContent);
-const SEVERAL_FOLDERS = Object.keys(listing.evidence).length > 1;
+const SEVERAL_BENCHMARKS = Object.keys(listing.evidence).length > 1;
+const FIRST_VIOLATIONS = 10;
 const SHORT_TEXT = 200;
 const SHORT_ID = 24;
 
 const thousands = (n) => n.toLocaleString("en");
+const lineOf = (failure) => `line ${thousands(failure.line)} of results.jsonl`;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -42,8 +44,7 @@ function textBlock(failure, text, className) {
   block.tabIndex = 0;
   const showEnds = (start, gap, end) => block.append(start, element("span", "gap", gap), end);
   if (typeof text === "object") {
-    const where = `line ${thousands(failure.line)} of results.jsonl`;
-    showEnds(text.start, `${thousands(text.omitted)} characters are only in ${where}`, text.end);
+    showEnds(text.start, `${thousands(text.omitted)} characters are only in ${lineOf(failure)}`, text.end);
   } else if (text.length > 2 * listing.excerpt) {
     const half = listing.excerpt / 2;
     const hidden = `${thousands(text.length - 2 * half)} characters are folded`;
@@ -60,11 +61,11 @@ function textBlock(failure, text, className) {
   return holder;
 }
 
-function stepItem([number, id, sentence, note, differs], mark) {
+function stepItem([number, id, sentence, note, differs], mark, slip) {
   const words = element("span", "sentence", sentence ?? "(no such statement)");
   return element(
     "li",
-    differs ? mark : "",
+    [differs && mark, id === slip && "slip"].filter(Boolean).join(" "),
     element("small", "number", thousands(number)),
     element("b", "", id),
     element("div", "", words, note && element("em", "note", note)),
@@ -83,7 +84,7 @@ function stepList(failure, column, mark) {
     const label = steps.length === 1 ? "Show 1 step" : `Show ${thousands(steps.length)} steps`;
     const fold = element("li", "fold");
     const unfold = () => {
-      const items = steps.map((step) => stepItem(step, mark));
+      const items = steps.map((step) => stepItem(step, mark, failure.slip?.id));
       fold.replaceWith(...items);
       moveFocusTo(items[0]);
     };
@@ -97,15 +98,14 @@ function stepList(failure, column, mark) {
     if (number > next) {
       endFold();
       const range = `Steps ${thousands(next)} to ${thousands(number - 1)}`;
-      const where = `line ${thousands(failure.line)} of results.jsonl`;
-      list.append(element("li", "gap", `${range} are only in ${where}`));
+      list.append(element("li", "gap", `${range} are only in ${lineOf(failure)}`));
     }
     next = number + 1;
     if (isFolded) {
       folded.push(step);
     } else {
       endFold();
-      list.append(stepItem(step, mark));
+      list.append(stepItem(step, mark, failure.slip?.id));
     }
   }
   return list;
@@ -122,18 +122,21 @@ function proofPart(failure, name, { heading, mark, meaning, ifEmpty }) {
   made.classList.add(name);
   if (column.differing) {
     const from = column.differing > 1 ? ", from step " : ", at step ";
-    const words = `${thousands(column.differing)} ${meaning}${from}${thousands(column.first)}`;
+    // Where the slip is known, the first difference may only be its result.
+    const place = failure.slip ? "" : from + thousands(column.first);
+    const words = `${thousands(column.differing)} ${meaning}${place}`;
     made.firstChild.append(" ", element("span", `key ${mark}`, words));
   }
   return made;
 }
 
 function andMore(failure) {
-  return failure.more && element("p", "quiet", `… and ${thousands(failure.more)} more`);
+  const words = `${thousands(failure.more ?? 0)} more were not stored. They follow from the reply and the prompt.`;
+  return failure.more && element("p", "gap", words);
 }
 
 function proofs(failure) {
-  const evidence = listing.evidence[failure.facets.run];
+  const evidence = listing.evidence[failure.facets.benchmark];
   const parts = [];
   if (failure.gold) {
     const words = { heading: `Gold ${evidence}`, mark: "missed", meaning: "not cited" };
@@ -159,7 +162,53 @@ function proofs(failure) {
 
 function violations(failure) {
   const items = failure.violations.map((violation) => element("li", "", violation));
-  return part("Rules broken", element("ul", "violations", ...items), !failure.cited && andMore(failure));
+  const folded = items.splice(FIRST_VIOLATIONS);
+  const list = element("ul", "violations", ...items);
+  const unfold = button(`Show ${thousands(folded.length)} more`, () => {
+    list.append(...folded);
+    moveFocusTo(folded[0]);
+    unfold.remove();
+  });
+  const omitted = failure.violations_omitted;
+  const gap = omitted && element("p", "gap", `${thousands(omitted)} more are only in ${lineOf(failure)}`);
+  return part("Rules broken", list, folded.length && unfold, gap, !failure.cited && andMore(failure));
+}
+
+// Rows and columns are numbered from 1, as in the prompt.
+function square({ values, filled, clashing, clash }) {
+  const heading = (number) => element("th", "", String(number));
+  const cells = values.map((row) => row.map((value) => element("td", "", value === null ? "·" : String(value))));
+  for (const [row, column] of filled) cells[row][column].classList.add("filled");
+  for (const [row, column] of clashing) cells[row][column].classList.add("extra");
+  const table = element(
+    "table",
+    "square",
+    element("tr", "", heading(""), ...cells[0].map((_, at) => heading(at + 1))),
+    ...cells.map((row, at) => element("tr", "", heading(at + 1), ...row)),
+  );
+  const scroller = element("div", "wide", table);
+  scroller.tabIndex = 0;
+  signIfWide(scroller);
+  const key = element("p", "quiet", "The model's cells are bold and blue, and the others are clues.");
+  return part("The grid", clash && element("p", "", element("span", "extra", clash)), scroller, key);
+}
+
+// Marks a table whenever it is too wide to be seen whole.
+function signIfWide(scroller) {
+  const sign = () => scroller.classList.toggle("scrolls", scroller.scrollWidth > scroller.clientWidth);
+  new ResizeObserver(() => requestAnimationFrame(sign)).observe(scroller);
+}
+
+function wholePrompt(failure) {
+  const prompt = listing.prompts[failure.prompt];
+  if (!prompt) return part("Prompt", element("p", "quiet", `It is only in ${lineOf(failure)}.`));
+  const unfold = button(`Show all ${thousands(prompt.length)} characters`, () => {
+    const block = element("pre", "prompt", prompt);
+    block.tabIndex = 0;
+    unfold.replaceWith(block);
+    moveFocusTo(block);
+  });
+  return part("Prompt", unfold);
 }
 
 function verdict(failure) {
@@ -172,16 +221,16 @@ function verdict(failure) {
   add("Model answered", "answered", failure.answered ?? "no answer");
   add("Expected", "expected", failure.expected ?? "");
   add("Why it fails", "reason", failure.reason);
+  if (failure.slip) {
+    const { step, id, sentence } = failure.slip;
+    add("Where it slips", "slip", `Step ${thousands(step)} of ${thousands(failure.gold.total)}: [${id}] ${sentence ?? ""}`);
+  }
   return facts;
 }
 
 function failureBody(failure) {
-  const { run, solved_by: solvers } = failure.facets;
-  const about = [
-    "sample" in failure && `sample ${failure.sample}`,
-    SEVERAL_FOLDERS && `in ${run}`,
-    solvers.length && `solved by ${solvers.join(", ")}`,
-  ];
+  const solvers = failure.facets.solved_by;
+  const about = [source(failure), solvers.length && `solved by ${solvers.join(", ")}`];
   const permalink = element("a", "permalink", failure.id);
   permalink.href = "#" + new URLSearchParams({ open: failure.key });
   permalink.title = "A link to this failure";
@@ -199,41 +248,52 @@ function failureBody(failure) {
     "body",
     element("p", "quiet", permalink, ...about.map((words) => words && `, ${words}`)),
     verdict(failure),
+    failure.grid && square(failure.grid),
     element("div", "parts", ...parts),
     failure.outdated && element("p", "quiet", outdated),
     failure.reasoning && part("Reasoning", textBlock(failure, failure.reasoning, "reasoning")),
     part("Reply", reply),
+    failure.prompt && wholePrompt(failure),
   );
 }
 
 // The question, or the reason if the question is a whole problem. A short id is a name worth showing.
 function gist(failure) {
   if (isShort(failure.question)) return failure.question;
-  const reason = plain(failure.reason).slice(0, SHORT_TEXT);
+  const reason = plain(failure.grid?.clash ?? failure.reason).slice(0, SHORT_TEXT);
   return failure.id.length <= SHORT_ID ? `${failure.id}: ${reason}` : reason;
 }
 
-function failureSummary(failure) {
-  const source = [
-    SEVERAL_FOLDERS && failure.facets.run,
+function source(failure) {
+  const words = [
+    listing.models > 1 && failure.facets.run,
+    SEVERAL_BENCHMARKS && failure.facets.benchmark,
     "sample" in failure && `sample ${failure.sample}`,
   ];
+  return words.filter(Boolean).join(", ");
+}
+
+function failureSummary(failure) {
   return element(
     "summary",
     "",
     element("span", "kind", failure.facets.kind),
     element("span", "place", failure.place),
     element("span", "gist", gist(failure)),
-    element("span", "quiet source", source.filter(Boolean).join(", ")),
+    element("span", "quiet source", source(failure)),
   );
 }
 
-// What a search looks in: the row and the reply, and none of the page's own words.
+// What a search looks in: all that a failure shows but its prompt, and none of the page's headings.
 function searchableText(failure) {
   const columns = [failure.gold, failure.cited, failure.withdrawals];
   const steps = columns.flatMap((column) => column?.steps ?? []);
   const texts = [
     failure.id,
+    failure.facets.kind,
+    failure.place,
+    source(failure),
+    failure.grid?.clash,
     failure.question,
     failure.answered,
     failure.expected,

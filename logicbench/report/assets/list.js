@@ -16,7 +16,8 @@ const filterNames = [...menus.map((menu) => menu.name), search.name];
 const byKey = new Map();
 for (const failure of listing.failures) {
   failure.facets = listing.sorts[failure.sort].facets;
-  failure.key = `${failure.facets.run}/${failure.id}${failure.sample ? `/${failure.sample}` : ""}`;
+  const { run, benchmark } = failure.facets;
+  failure.key = [run, SEVERAL_BENCHMARKS && benchmark, failure.id, failure.sample].filter(Boolean).join("/");
   byKey.set(failure.key, failure);
 }
 
@@ -125,6 +126,13 @@ function render() {
   notice.hidden = !notices.length;
 }
 
+function reveal(target) {
+  if (!target) return;
+  if (target.matches("details")) target.open = true;
+  target.scrollIntoView();
+  moveFocusTo(target);
+}
+
 // After a link is followed, shows what it points at. After Back, the browser restores the place.
 function arrive() {
   typing = false;
@@ -132,12 +140,11 @@ function arrive() {
   if (history.state?.visited) return;
   history.replaceState({ visited: true }, "");
   const state = readAddress();
-  if (!hasState(state)) return;
+  if (!hasState(state)) return reveal(document.getElementById(location.hash.slice(1)));
   const opened = byKey.get(state.getAll("open").at(-1))?.node;
-  const target = opened?.isConnected ? opened : section;
-  target.scrollIntoView();
-  if (target === section) moveFocusTo(section);
-  else target.firstChild.focus({ preventScroll: true });
+  if (!opened?.isConnected) return reveal(section);
+  opened.scrollIntoView();
+  opened.firstChild.focus({ preventScroll: true });
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
@@ -164,17 +171,22 @@ more.addEventListener("click", () => {
   list.children[before].firstChild.focus();
 });
 
-// A link to a section would replace the filters in the address, so it only scrolls.
+// The browser would ignore a link to the present address, and drop the filters for one to a section.
 document.addEventListener("click", (event) => {
   const href = event.target.closest("a")?.getAttribute("href");
-  const target = href?.startsWith("#") && document.getElementById(href.slice(1));
-  if (!target || !hasState(readAddress()) || event.ctrlKey || event.metaKey) return;
+  if (!href?.startsWith("#") || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  history.pushState({ visited: true }, "");
-  target.scrollIntoView();
-  moveFocusTo(target);
+  const target = document.getElementById(href.slice(1));
+  if (target && hasState(readAddress())) {
+    history.pushState({ visited: true }, "");
+    reveal(target);
+  } else {
+    history.pushState(null, "", href);
+    arrive();
+  }
 });
 
+document.querySelectorAll(".wide").forEach(signIfWide);
 window.addEventListener("popstate", arrive);
 form.hidden = !listing.failures.length;
 arrive();
