@@ -1,7 +1,6 @@
 """Lays out the charts of horizon against cost. `templates/cost.svg` draws them."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 from logicbench.replies.responses import FAILED
@@ -60,10 +59,8 @@ class CostChart(NamedTuple):
 
 def cost_charts(curves: Chart) -> list[CostChart]:
     """One for each cost that is known of two or more of the runs in this chart of curves."""
-    measures: dict[str, Callable[[Scored], float | None]] = {
-        "output tokens for a solved step": lambda run: run.stored.get(
-            "output_tokens_per_solved_step"
-        ),
+    measures = {
+        "output tokens for a solved step": _tokens,
         "dollars for 1,000 steps asked": _dollars,
     }
     charts = []
@@ -74,6 +71,10 @@ def cost_charts(curves: Chart) -> list[CostChart]:
         if len(costs) > 1:
             charts.append(_chart(curves, measure, costs))
     return charts
+
+
+def _tokens(run: Scored) -> float | None:
+    return run.stored.get("output_tokens_per_solved_step")
 
 
 def _dollars(run: Scored) -> float | None:
