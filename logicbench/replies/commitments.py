@@ -24,7 +24,7 @@ from logicbench.replies.scanning import (
 from logicbench.replies.text import ANSWER_CLOSES, ANSWER_OPENS
 
 NO_ANSWER = "it gives no answer"
-HEDGED = "its last answer is cut off, hedged, or not one of those asked for"
+HEDGED = "its last answer is unfinished, hedged, or not one of those asked for"
 
 
 class Weight(IntEnum):
