@@ -14,7 +14,7 @@ from logicbench.replies import Reading
 from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, RewardTerms
 from logicbench.scoring.rates import Rate
 from logicbench.scoring.scores import Score
-from logicbench.worlds.grading import ProofFault, closeness, overwritten, review
+from logicbench.worlds.grading import ProofFault, closeness, find_slip, overwritten, review
 from logicbench.worlds.history import withdrawals
 from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import UNKNOWN
@@ -34,6 +34,8 @@ PROOF_ACCURACY = Rate(
 # is at least a half, so it earns more than any other. A wrong answer still earns something, or a
 # slip in the last sum would undo a long proof, but so little that guessing does not pay.
 _UNSOLVED_SHARE, _WRONG_SHARE = 1 / 2, 1 / 4
+
+_NEITHER = "the statements in force prove neither yes nor no"
 
 
 class AnswerKey(NamedTuple):
@@ -77,13 +79,18 @@ class ProvedKind(Kind):
             )
 
         # The proof of a wrong answer is reviewed too, as it shows where the chain broke.
-        found = review(key.record, key.label, reading.proof or [])
+        cited = reading.proof or []
+        found = review(key.record, key.label, cited)
         correct = reading.answer == key.answer
         if correct:
             fault = found.fault if needs_proof else None
         else:
-            noun = self.answer_noun
-            fault = ProofFault(f"wrong {noun}", f"the {noun} is {key.answer}, not {reading.answer}")
+            reason = f"the {self.answer_noun} is {key.answer}, not {reading.answer}"
+            if not needs_proof:
+                reason += f": {_NEITHER}"
+            elif found.fault is None:
+                reason += ": every step is cited, so the slip is in the working"
+            fault = ProofFault(f"wrong {self.answer_noun}", reason)
         return Score(
             reading.answer,
             reading.well_formed,
@@ -95,6 +102,7 @@ class ProvedKind(Kind):
             missing_ids=found.missing,
             withdrawn_ids=found.withdrawn,
             first_missed_step=found.first_missed_step,
+            slip_id=find_slip(key.record, cited) if found.missing else None,
         )
 
     def values(self, row: Row, score: Score) -> Mapping[str, float | None]:
@@ -114,6 +122,8 @@ class ProvedKind(Kind):
             voice = self.voice(row)
         except InputError:  # a row can be scored without the definition of its style
             voice = TERSE
+        if score.slip_id:
+            [explanation["slip"]] = sentences(row, [score.slip_id], voice)
         return explanation | _explain_proof(row, self.record(row), score.proof or [], voice)
 
     @collector_paused()
@@ -161,7 +171,7 @@ def _answered(score: Score) -> str:
 
 def proof_paragraph(row: Row, ids: Sequence[str], voice: Voice = TOWN) -> str:
     if not ids:
-        return "The statements in force prove neither yes nor no."
+        return f"{_NEITHER.capitalize()}."
     lines = [f"  [{id_}] {text}" for id_, text in sentences(row, ids[:MOST_LINES], voice)]
     if len(ids) > MOST_LINES:
         lines.append(f"  and {len(ids) - MOST_LINES:,} more")
@@ -194,7 +204,7 @@ def _explain_proof(row: Row, record: Record, cited: Sequence[str], voice: Voice)
         "withdrawals": sentences(row, undoing, voice),
     }
     if gold.label == UNKNOWN and (near_miss := _near_miss(row, record, withdrawn_by)):
-        explanation["sections"] = [("The chain that a withdrawal breaks", near_miss)]
+        explanation["sections"] = [("Why neither answer is proved", near_miss)]
     return explanation
 
 
@@ -213,10 +223,15 @@ def _findings(row: Row, record: Record, voice: Voice) -> dict[str, str]:
         return {}
 
 
-def _near_miss(row: Row, record: Record, withdrawn_by: dict[str, str]) -> str:
+def _near_miss(row: Row, record: Record, withdrawn_by: dict[str, str]) -> str | None:
     """The proof that there would be with no withdrawals, and under each withdrawn fact, its own."""
     history = record.history
-    steps = record.ids_in_order(prove(history, record.query, history.ever).steps)
+    # A fact that was stated again is no break in the chain, so it goes by its later statement.
+    facts = {name: pairs | history.in_force[name] for name, pairs in history.ever.items()}
+    proof = prove(history, record.query, facts)
+    steps = record.ids_in_order(proof.steps)
+    if not steps:
+        return None
     undoing = [withdrawn_by[id_] for id_ in steps if id_ in withdrawn_by]
     said = {id_: f"[{id_}] {text or ''}".strip() for id_, text in sentences(row, steps + undoing)}
     lines = []
@@ -224,7 +239,13 @@ def _near_miss(row: Row, record: Record, withdrawn_by: dict[str, str]) -> str:
         lines.append(said[id_])
         if id_ in withdrawn_by:
             lines.append(f"    but then {said[withdrawn_by[id_]]}")
-    return "\n".join(lines)
+    chain = "\n".join(lines)
+    return (
+        f"With nothing withdrawn, this chain would prove that the answer is {proof.label}:\n\n"
+        f"{chain}\n\n"
+        "A withdrawal breaks the chain, but does not prove the opposite: "
+        "the same may still hold in a way that is never mentioned."
+    )
 
 
 STATEMENT_LINE = re.compile(r"^\[([OE]\d+)\] (.*)", re.M)

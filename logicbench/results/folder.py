@@ -106,6 +106,7 @@ class Results:
             outcome = replace(
                 outcome, groups=dict.fromkeys(kind.groups, "all") | dict(outcome.groups)
             )
+            line.setdefault("slip_id", None)  # not every line of version 2 has it
             found += 1
             yield line, outcome
         if found != expected:

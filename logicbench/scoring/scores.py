@@ -32,6 +32,7 @@ class Score:
     missing_ids: list[str] | None = None  # what the cited proof lacks
     withdrawn_ids: list[str] | None = None  # cited, but no longer in force
     first_missed_step: int | None = None  # of the gold proof, from 1, in the order of the reasoning
+    slip_id: str | None = None  # the gold statement at which the reply's chain leaves the gold one
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "solved", self.correct and self.reason is None)

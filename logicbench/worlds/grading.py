@@ -114,25 +114,57 @@ def _gap(missing: list[str], withdrawn: list[str], stale: list[str]) -> ProofFau
     return ProofFault("withdrawn fact" if withdrawn else "incomplete proof", "; ".join(reasons))
 
 
+def find_slip(record: Record, ids: Sequence[str]) -> str | None:
+    """The id of the gold step at which an incomplete proof goes wrong, if one can be named.
+
+    All that lies beyond a slip is missed too, or cited only by luck. So it is the first step that
+    is missed, counting from the end at which the reply set out.
+    """
+    cited, gold, query = record.statements(ids), record.gold.statements, record.query
+    if cited.isdisjoint(gold):
+        return None
+
+    # Slices come first, as a wrong place spoils the path from it. A value is traced back, unless
+    # the reply has its origin and never arrives at its owner.
+    if cell := QUERIES[query.op].cell:
+        for owner in owners(query):
+            steps = slice_of(record.history.cells[cell][owner])
+            if missed := steps - cited:
+                arrives = max(steps) in cited or writes_to(max(cited), cell, [owner])
+                forwards = min(steps) in cited and not arrives
+                return record.id_of(min(missed) if forwards else max(missed))
+
+    # A chain is followed forwards, unless the reply never touches its start. A sound detour is no
+    # slip, so the reply is held against the proof that it comes nearest to.
+    gaps = [step for step in _nearest_proof(record, cited).steps if step not in cited]
+    forwards = any(query.args[0] in arguments for _, _, arguments in cited)
+    slip = gaps[0] if forwards else gaps[-1]
+    return record.id_of(slip) if slip in gold else None
+
+
 def closeness(record: Record, cited: Sequence[str]) -> float:
     """For rewards: the share of a proof that is cited, times the share of the cited ids in it.
 
-    That proof is the one that needs the fewest more ids, and of those the shortest. So another id
-    raises the result if it brings some proof nearer to being whole, and otherwise it never does.
-    Only a whole proof with nothing else gives 1.
+    That proof is the nearest one. So another id raises the result if it brings some proof nearer
+    to being whole, and otherwise it never does. Only a whole proof with nothing else gives 1.
     """
     ids = set(cited)
     statements = record.statements(ids)
-    nearest = prove(
-        record.history,
-        record.query,
-        _cited_first(record.history.in_force, statements),
-        search=lambda chains, start: chains.nearest_from(start, statements),
-    )
+    nearest = _nearest_proof(record, statements)
     right = len(nearest.statements & statements)
     if right == 0:
         return 0.0
     return (right / len(nearest.steps)) * (right / len(ids))
+
+
+def _nearest_proof(record: Record, cited: set[Statement]) -> Proof:
+    """The proof that needs the fewest more statements, and of those the shortest."""
+    return prove(
+        record.history,
+        record.query,
+        _cited_first(record.history.in_force, cited),
+        search=lambda chains, start: chains.nearest_from(start, cited),
+    )
 
 
 def _cited_first(facts: Facts, cited: set[Statement]) -> Facts:
