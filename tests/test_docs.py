@@ -40,6 +40,7 @@ class Docs(Case):
         scripts = commands = 0
         for page in PAGES:
             text = BASE_URL.sub(f"{server.url}/v1", page.read_text())
+            text = text.replace('model, "default",', 'model, "generated-constraints", count=1,')
             code = [block for block in blocks(text, "python") if not NEEDS_A_MODEL.search(block)]
             folder = self.folder()
             with self.subTest(page.name), contextlib.chdir(folder):
