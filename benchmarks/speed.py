@@ -33,7 +33,7 @@ TIME_LIMIT = 10  # seconds, for `ground_truth`
 FAMILIES = ("location", "number", "conditional", "connectivity", "order")
 DOMAINS = {
     "solve": ("graph_coloring", "latin_square", "history"),
-    "explain": ("graph_coloring", "timetabling", "scheduling"),
+    "explain": ("graph_coloring", "timetabling", "scheduling", "parity"),
 }
 
 # Each piece is repeated to fill a reply: nested brackets, unclosed tags, answers and plain text.

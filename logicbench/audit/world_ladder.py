@@ -55,9 +55,8 @@ def examine_ladder_world(row: Row) -> Evidence:
     depth = integer_column(row, "depth")
     context = None if optional(row, "context") is None else integer_column(row, "context")
     promised = depth >= _PROMISED_FROM_DEPTH
-    style = optional(row, "style")
     return Evidence(
-        Group(f"{style} {row['family']}" if style else str(row["family"]), depth, context),
+        Group(str(row["family"]), depth, context, optional(row, "style")),
         heuristics=_heuristics(record, answer, names, conditional=row["family"] == "conditional"),
         attempts=LazyProvers(record).attempts(_PROOF_LIMIT if promised else None),
         resists_heuristics=promised,

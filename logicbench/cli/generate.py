@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from logicbench.cli import options
-from logicbench.cli.run import add_request_flags, request_settings
+from logicbench.cli.options import add_request_flags, request_settings
 from logicbench.configs import open_config
 from logicbench.configs.source import Source
 from logicbench.core.errors import InputError

@@ -1,7 +1,7 @@
 """The flags that several commands share, and the rows that they choose."""
 
 import argparse
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from logicbench.configs import CONFIGS, open_config
 from logicbench.configs.source import Source
 from logicbench.core.errors import InputError
 from logicbench.core.records import Located, read_records
-from logicbench.results.predictions import Prediction, unknown_id
+from logicbench.results.predictions import Prediction, is_batch_key, unknown_id
 
 # With no config named, it is the first of these that takes the most of the given flags.
 _IMPLIED = (
@@ -68,7 +68,7 @@ def add_worker_flags(parser: argparse.ArgumentParser) -> None:
 
 def generation_parameters(arguments: argparse.Namespace) -> dict[str, Any]:
     """The flags that were given, so that each config keeps its own defaults."""
-    return {name: value for name in _takers() if (value := getattr(arguments, name)) is not None}
+    return given_flags(arguments, _takers())
 
 
 def config_name(arguments: argparse.Namespace) -> str:
@@ -130,7 +130,8 @@ def _generated(source: Source, asked: tuple[Mapping[str, Prediction], ...]) -> I
     claims: dict[int | None, list[tuple[str, Prediction]]] = {}
     for predictions in asked:
         for id_, prediction in predictions.items():
-            claims.setdefault(source.index_of(id_), []).append((id_, prediction))
+            if not is_batch_key(id_):  # those are hashes, which name no position
+                claims.setdefault(source.index_of(id_), []).append((id_, prediction))
     if None in claims:
         id_, prediction = claims[None][0]
         raise unknown_id(id_, prediction)
@@ -139,3 +140,25 @@ def _generated(source: Source, asked: tuple[Mapping[str, Prediction], ...]) -> I
             if id_ != row["id"]:
                 raise unknown_id(id_, prediction)
         yield f"{source.name} row {index}", row
+
+
+REQUEST_KEYS = ("system", "max_tokens", "temperature", "reasoning_effort", "samples", "mode")
+
+
+def add_request_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("how to ask").add_argument
+    add("--system", metavar="TEXT", help="a system message")
+    add("--max-tokens", type=int, metavar="N", help="the limit for a reply (default: the server's)")
+    add("--temperature", type=float, metavar="T", help="default: the server's")
+    add("--reasoning-effort", metavar="WORD", help="such as low or high (default: the server's)")
+    add("--samples", type=int, metavar="N", help="requests for each row (default: 1)")
+    add("--mode", metavar="MODE", help="direct; reasoned, to reason first; or asp, for a program")
+
+
+def request_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The task's keys for those flags."""
+    return given_flags(arguments, REQUEST_KEYS)
+
+
+def given_flags(arguments: argparse.Namespace, keys: Iterable[str]) -> dict[str, Any]:
+    return {key: value for key in keys if (value := getattr(arguments, key)) is not None}

@@ -11,11 +11,11 @@ reads RENDERER_* instead.
 
 import argparse
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from logicbench.cli import options
+from logicbench.cli.options import add_request_flags, given_flags, request_settings
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError
 from logicbench.models.endpoint import Endpoint
@@ -24,7 +24,6 @@ from logicbench.runs.estimate import dry_run
 from logicbench.runs.renderer import RenderedFrom
 from logicbench.runs.tasks import open_task
 
-_REQUEST_KEYS = ("system", "max_tokens", "temperature", "reasoning_effort", "samples", "mode")
 _RUN_KEYS = (
     *("precision", "budget", "price", "all_rungs"),
     *("repair_rounds", "feedback", "render_chunk_size"),
@@ -62,25 +61,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_row_flags(parser)
 
 
-def add_request_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("how to ask").add_argument
-    add("--system", metavar="TEXT", help="a system message")
-    add("--max-tokens", type=int, metavar="N", help="the limit for a reply (default: the server's)")
-    add("--temperature", type=float, metavar="T", help="default: the server's")
-    add("--reasoning-effort", metavar="WORD", help="such as low or high (default: the server's)")
-    add("--samples", type=int, metavar="N", help="requests for each row (default: 1)")
-    add("--mode", metavar="MODE", help="direct; reasoned, to reason first; or asp, for a program")
-
-
-def request_settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The task's keys for those flags."""
-    return _given(arguments, _REQUEST_KEYS)
-
-
 def run(arguments: argparse.Namespace) -> int:
     config = _config(arguments)
-    settings = _given(arguments, _REQUEST_KEYS + _RUN_KEYS) | options.generation_parameters(
-        arguments
+    settings = (
+        request_settings(arguments)
+        | given_flags(arguments, _RUN_KEYS)
+        | options.generation_parameters(arguments)
     )
     if arguments.dry_run:
         print(_dry_run(config, settings, arguments))
@@ -121,7 +107,3 @@ def _config(arguments: argparse.Namespace) -> str | None:
     if arguments.name not in (None, what):
         raise InputError(f"{shown(what)} and --name both give the rows; leave one of them out")
     return what
-
-
-def _given(arguments: argparse.Namespace, keys: Sequence[str]) -> dict[str, Any]:
-    return {key: value for key in keys if (value := getattr(arguments, key)) is not None}

@@ -17,10 +17,9 @@ from logicbench.results.predictions import (
     Graded,
     Prediction,
     graded,
-    is_batch_key,
     read_predictions,
 )
-from logicbench.runs.spending import Usage
+from logicbench.runs.spending import Usage, describe_usage
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.scores import MISSING
 from logicbench.scoring.summary import summarize
@@ -49,8 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.out:
         _check_replaceable(arguments.out, files)
     predictions = read_predictions(*files)
-    by_row_id = {id_: each for id_, each in predictions.items() if not is_batch_key(id_)}
-    samples = graded(open_rows(arguments, by_row_id), predictions)
+    samples = graded(open_rows(arguments, predictions), predictions)
     if arguments.out:
         outcomes = _write_results(arguments.out, samples)
     else:
@@ -70,10 +68,7 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         print(summary_tables(kind, summary))
     if usage.responses and not arguments.json:
-        print(
-            f"\nThe {SOLVER} used {usage.input:,} input and {usage.output:,} output tokens "
-            f"in {usage.responses:,} responses."
-        )
+        print(f"\n{describe_usage(SOLVER, usage.as_stored())}")
     if missing:
         note = f"{len(missing):,} of {summary['n']:,} ids are missing, and count as wrong"
         print(f"\n{note}: {listed(missing, 3)}", file=sys.stderr if arguments.json else sys.stdout)

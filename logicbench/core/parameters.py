@@ -1,6 +1,7 @@
 """What a config takes. Each parameter is a keyword, a task file's key and a flag."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from logicbench.core.checks import integer, one_of
@@ -15,6 +16,7 @@ class Parameter(NamedTuple):
     default: Any
     help: str  # for its flag, with the default in words
     parse: Callable[[str], object] = str  # from a flag's text; the config checks the value
+    locate: Callable[[Any, Path], object] | None = None  # finds its files from a task file's folder
 
 
 SEED = Parameter(DEFAULT_SEED, f"default: {DEFAULT_SEED}", int)

@@ -16,6 +16,6 @@ def code_hash(library: Path = LIBRARY) -> str:
     digest = hashlib.sha256()
     packages = ("configs", "constraints", "core", "worlds")
     for path in sorted(path for package in packages for path in (library / package).rglob("*")):
-        if path.suffix in (".py", ".json"):
+        if path.suffix in (".py", ".json", ".toml"):
             digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -140,8 +140,9 @@ class Curriculum:
             raise InputError(
                 "the curriculum's state is damaged; give all that state_dict() returned"
             )
-        for name, value in self._identity().items():
-            if saved.get(name) != value:
+        identity = self._identity()
+        for name in identity | saved:
+            if saved.get(name) != (value := identity.get(name)):
                 raise InputError(
                     f"the state is of a curriculum with {name}={shown(saved.get(name))}, "
                     f"and this one has {shown(value)}"

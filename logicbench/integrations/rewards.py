@@ -9,7 +9,8 @@ from logicbench.configs import KINDS, kind_of
 from logicbench.core.checks import fraction, shown
 from logicbench.core.columns import Row, optional
 from logicbench.core.errors import InputError
-from logicbench.replies.responses import Output, read_outputs
+from logicbench.replies.messages import Output
+from logicbench.replies.responses import read_outputs
 from logicbench.replies.text import ends_in_reasoning, starts_in_reasoning
 from logicbench.results.grading import score
 from logicbench.scoring.kind import Kind, RewardTerms

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from logicbench.replies.responses import FAILED, REFUSED, Output, read_response
+from logicbench.replies.messages import FAILED, REFUSED, Output
+from logicbench.replies.responses import read_response
 
 Messages = Sequence[Mapping[str, str]]
 

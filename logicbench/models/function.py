@@ -21,7 +21,8 @@ from logicbench.models.base import (
     without_keys,
 )
 from logicbench.models.faults import says_too_long
-from logicbench.replies.responses import FAILED, read_outputs
+from logicbench.replies.messages import FAILED
+from logicbench.replies.responses import read_outputs
 
 _FIRST_CALLS = 3  # if this many raise before one answers, the function has a bug
 

@@ -9,7 +9,7 @@ from typing import Any
 import openai
 
 from logicbench.models.faults import RequestError, RequestFault, is_too_deep, parsed
-from logicbench.replies.responses import Output, finished
+from logicbench.replies.messages import Output, finished
 
 LARGEST_BODY = 32 << 20
 """In bytes. A reply of a million tokens takes about an eighth of it."""

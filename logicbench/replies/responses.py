@@ -30,17 +30,6 @@ from logicbench.replies.messages import (
     plain,
 )
 
-__all__ = [
-    "FAILED",
-    "REFUSED",
-    "TRUNCATED",
-    "Output",
-    "finished",
-    "read_outputs",
-    "read_response",
-    "unknown_shape",
-]
-
 NOT_A_RESPONSE = "the body is not a model's response"
 _NOT_DONE = "the response is not done"
 _TOO_LONG = "the prompt does not fit the model's context"

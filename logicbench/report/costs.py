@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from logicbench.replies.responses import FAILED
+from logicbench.replies.messages import FAILED
 from logicbench.report.curves import Chart, shortened
 from logicbench.results.scored import Scored
 from logicbench.scoring.comparison import horizon_interval

@@ -14,7 +14,7 @@ from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, read_versioned, write_whole
 from logicbench.core.records import read_records
-from logicbench.replies.responses import FAILED
+from logicbench.replies.messages import FAILED
 from logicbench.results.grading import answer_hash
 from logicbench.scoring.kind import Explanation, Kind
 from logicbench.scoring.outcomes import Outcome

@@ -14,7 +14,8 @@ from logicbench.core.errors import InputError, naming
 from logicbench.core.records import Located
 from logicbench.core.terminal import progress
 from logicbench.replies.files import read_replies
-from logicbench.replies.responses import FAILED, Output, unknown_shape
+from logicbench.replies.messages import FAILED, Output
+from logicbench.replies.responses import unknown_shape
 from logicbench.results.grading import grade, has_unknown_shape, outcome, samples_in
 from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.scores import MISSING, Score

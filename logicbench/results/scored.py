@@ -20,7 +20,7 @@ SPENT = {
 }
 """What only a run knows, by its key in the stored summary: a heading, and a format."""
 
-_UNNAMED = "function"  # the solver of every run of a function that has no label
+UNNAMED = "function"  # the solver of every run of a function that has no label
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Scored:
     def open(cls, path: AnyPath) -> "Scored":
         results = Results.open(path)
         model = results.summary.get("label") or results.summary.get("solver")
-        if model in (None, _UNNAMED):
+        if model in (None, UNNAMED):
             model = results.folder.resolve().name
         return cls(results.folder, results.outcomes(), results.summary, str(model))
 

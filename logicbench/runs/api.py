@@ -16,6 +16,7 @@ from logicbench.models.base import Model, Sampling, Traffic
 from logicbench.models.endpoint import RENDERER, SOLVER, Endpoint, read_settings
 from logicbench.models.function import FunctionModel, is_async
 from logicbench.results.folder import AnyPath
+from logicbench.results.scored import UNNAMED
 from logicbench.runs.folder import MANIFEST, Manifest, claimed
 from logicbench.runs.journal import RUN_VERSION
 from logicbench.runs.renderer import RenderedFrom, Renderer
@@ -66,7 +67,7 @@ def run(
         models = _endpoints([*renderers, SOLVER], model, task, traffic)
     else:
         models = _endpoints(renderers, Endpoint(), task, traffic)
-        models[SOLVER] = FunctionModel(model, label or "function", batch_size, threads, traffic)
+        models[SOLVER] = FunctionModel(model, label or UNNAMED, batch_size, threads, traffic)
     manifest |= {role: each.identity() for role, each in models.items()}
 
     if out is None:

@@ -9,7 +9,7 @@ from typing import Any
 from logicbench.configs.ladder import address_in
 from logicbench.models.base import Model, Request, Response, Sampling, Unanswered, estimate_tokens
 from logicbench.models.endpoint import SOLVER
-from logicbench.replies.responses import Output
+from logicbench.replies.messages import Output
 from logicbench.replies.text import visible_or_nothing
 from logicbench.runs.journal import Journal
 from logicbench.runs.spending import Ledger, Usage

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from logicbench.core.columns import Row
-from logicbench.replies.responses import FAILED, Output
+from logicbench.replies.messages import FAILED, Output
 from logicbench.results.grading import grade
 from logicbench.scoring.scores import Score
 

@@ -11,7 +11,7 @@ from logicbench.core.errors import InputError
 from logicbench.core.files import locked, read_versioned, write_whole
 from logicbench.models.base import Response
 from logicbench.models.endpoint import RENDERER, ROLES, SOLVER
-from logicbench.replies.responses import TRUNCATED
+from logicbench.replies.messages import TRUNCATED
 from logicbench.results.folder import RESULTS, SUMMARY
 from logicbench.runs.asking import with_tokens
 from logicbench.runs.given_rows import GivenRows
@@ -75,6 +75,8 @@ def claimed(path: Path, task: Task, manifest: Manifest) -> Iterator[RunFolder]:
     with locked(path, "run"):
         folder = _resumed(path, task, manifest) if (path / MANIFEST).exists() else _new(path)
         write_manifest(path, manifest)
+        for name, content in task.source.files().items():
+            write_whole(path / name, [content])
         always_there = [folder.skeletons, folder.rendered, folder.outputs[SOLVER]]
         for journal in (*always_there, folder.programs, folder.outputs[RENDERER]):
             if journal.path.exists() or journal in always_there:

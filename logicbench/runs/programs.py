@@ -10,7 +10,7 @@ from logicbench.constraints.rows import to_spec
 from logicbench.core.columns import Row, need_columns
 from logicbench.models.base import Request
 from logicbench.replies import UNSAT
-from logicbench.replies.responses import REFUSED, TRUNCATED, Output
+from logicbench.replies.messages import REFUSED, TRUNCATED, Output
 from logicbench.replies.text import visible_or_nothing
 from logicbench.results.grading import score
 from logicbench.runs.asking import Ask

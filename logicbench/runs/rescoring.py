@@ -13,7 +13,7 @@ from logicbench.core.errors import InputError, printable
 from logicbench.models.base import Traffic
 from logicbench.models.endpoint import ROLES, SOLVER
 from logicbench.replies import READER_VERSION
-from logicbench.replies.responses import FAILED
+from logicbench.replies.messages import FAILED
 from logicbench.results.folder import RESULTS, SUMMARY, Result, Results
 from logicbench.runs.folder import (
     MANIFEST,

@@ -11,7 +11,7 @@ from typing import Any
 from logicbench.core.errors import printable
 from logicbench.report.page import curve_image
 from logicbench.runs.folder import REPORT
-from logicbench.runs.spending import describe_dollars
+from logicbench.runs.spending import describe_dollars, describe_usage
 from logicbench.scoring.kind import Kind
 from logicbench.scoring.tables import describe_counts, summary_tables
 
@@ -63,23 +63,13 @@ def _notes(kind: Kind, summary: Mapping[str, Any]) -> Iterator[str]:
         yield f"Programs: {describe_counts(programs)}. Mean repairs: {summary['mean_repairs']:.2f}."
     for role, used in summary["tokens"].items():
         if used["responses"]:
-            yield _usage(role, used)
+            yield describe_usage(role, used)
     if summary["cost_usd"] is not None:
         yield f"At the given price, the solver has cost {describe_dollars(summary['cost_usd'])}."
     if per_step := summary.get("output_tokens_per_solved_step"):
         yield f"A solved row took {per_step:,.1f} output tokens for each step of its {kind.rung}."
     for warning in summary["warnings"]:
         yield f"Warning: {warning}."
-
-
-def _usage(role: str, used: Mapping[str, int]) -> str:
-    words = f"The {role} used {used['input']:,} input and {used['output']:,} output tokens"
-    if "reasoning" in used:
-        words += f" ({used['reasoning']:,} of them reasoning)"
-    words += f" in {used['responses']:,} responses"
-    if "estimated" in used:
-        words += f"; {used['estimated']:,} reported no usage, and count by our estimate"
-    return f"{words}."
 
 
 def _stops(kind: Kind, stops: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from logicbench.configs.proved import STATEMENT_LINE, sentences
 from logicbench.core.columns import Row
 from logicbench.core.parallel import batches
 from logicbench.models.base import Request
-from logicbench.replies.responses import REFUSED, TRUNCATED, Output
+from logicbench.replies.messages import REFUSED, TRUNCATED, Output
 from logicbench.replies.text import visible_or_nothing
 from logicbench.runs.asking import Ask
 from logicbench.runs.threads import together

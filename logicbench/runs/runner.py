@@ -11,7 +11,7 @@ from logicbench.core.parallel import batches
 from logicbench.core.terminal import progress
 from logicbench.models.base import Model, Traffic, Unanswered
 from logicbench.models.endpoint import RENDERER, ROLES, SOLVER
-from logicbench.replies.responses import Output
+from logicbench.replies.messages import Output
 from logicbench.report import write_report
 from logicbench.results.folder import Results, write_summary
 from logicbench.runs.asking import Asker

@@ -8,7 +8,7 @@ from typing import Any
 from logicbench.core.columns import Row
 from logicbench.models.base import Messages, Request, Unanswered
 from logicbench.models.endpoint import SOLVER
-from logicbench.replies.responses import FAILED, Output
+from logicbench.replies.messages import FAILED, Output
 from logicbench.results.grading import prompt, samples_in
 from logicbench.runs.asking import Asker
 from logicbench.runs.attempts import Attempt, request_name

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -113,3 +113,13 @@ def describe_spending(usage: Usage, price: Price | None) -> str:
 
 def describe_dollars(dollars: float) -> str:
     return f"${dollars:,.2f}" if dollars >= 0.1 else f"${dollars:.4f}"
+
+
+def describe_usage(role: str, used: Mapping[str, int]) -> str:
+    words = f"The {role} used {used['input']:,} input and {used['output']:,} output tokens"
+    if "reasoning" in used:
+        words += f" ({used['reasoning']:,} of them reasoning)"
+    words += f" in {used['responses']:,} responses"
+    if "estimated" in used:
+        words += f"; {used['estimated']:,} reported no usage, and count by our estimate"
+    return f"{words}."

@@ -14,7 +14,7 @@ from logicbench.core.columns import Row, optional
 from logicbench.core.files import json_line, write_whole
 from logicbench.models.base import NO_ROOM, TOO_LONG
 from logicbench.models.endpoint import CHAT, ROLES, SOLVER
-from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED
+from logicbench.replies.messages import FAILED, REFUSED, TRUNCATED
 from logicbench.results.folder import RESULTS, result_line
 from logicbench.results.grading import outcome
 from logicbench.runs.asking import Asker

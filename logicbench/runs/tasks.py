@@ -123,8 +123,10 @@ def _read_task(path: Path, given: Settings) -> Task:
             check_version("in the run", written, RUN_VERSION)
             written = _from_run(written["task"], given)
         check_version("in the task", {"format_version": TASK_VERSION} | written, TASK_VERSION)
-        if isinstance(written.get("problems"), str):
-            written["problems"] = path.parent / Path(written["problems"]).expanduser()
+        config = CONFIGS.get(str(written.get("name")))
+        for key, parameter in config.accepted.items() if config else ():
+            if parameter.locate and key in written:
+                written[key] = parameter.locate(written[key], path.parent)
         settings = _overridden(written, given)
         return _task(_source(settings), settings)
 

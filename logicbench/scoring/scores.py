@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from logicbench.replies.responses import FAILED, REFUSED, TRUNCATED
+from logicbench.replies.messages import FAILED, REFUSED, TRUNCATED
 
 UNREADABLE = "unreadable"
 MISSING, SKIPPED = "missing", "skipped"

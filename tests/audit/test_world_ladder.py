@@ -117,7 +117,7 @@ class Leaks(Case):
     def test_each_style_is_judged_alone(self):
         flags = ("--depth", 1, "--families", "number", "--count", 20, "--style", "brief,theatre")
         findings = json.loads(self.command("audit", *flags, "--json"))
-        self.assertEqual({f["group"] for f in findings}, {"brief number", "theatre number"})
+        self.assertEqual({f["style"] for f in findings}, {"brief", "theatre"})
 
     def test_a_damaged_row_is_named(self):
         row = ladder("number")[0]

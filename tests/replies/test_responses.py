@@ -8,7 +8,8 @@ from support import Case, gold, problem
 import numpy
 
 import logicbench
-from logicbench.replies.responses import Output, read_outputs, read_response
+from logicbench.replies.messages import Output
+from logicbench.replies.responses import read_outputs, read_response
 
 TEXT = {"type": "text", "text": "yes"}
 THOUGHT = {"type": "thinking", "thinking": "hm"}

@@ -99,6 +99,22 @@ class Rescore(Ladders):
         self.go(renderer="model", count=2)
         self.assertIn("agree", self.command("rescore", self.out))
 
+    def test_a_users_style_is_kept_in_the_folder_and_followed_by_its_content(self):
+        page = (ROOT / "docs/world-ladder.md").read_text()
+        style = self.here / "zoo.toml"
+        style.write_text(page.partition("```toml\n")[2].partition("```")[0])
+        task = {"name": "world-ladder", "depth": 1, "families": "location", "count": 2}
+        self.start_afresh()
+        self.solve = lambda request: "Hmm."
+        self.go(**task, style="brief,zoo.toml")
+        first = self.summary()["signature"]
+        style.write_text(style.read_text().replace("{question}", "Now: {question}"))
+        self.go(**task, style=["brief", "zoo.toml"])
+        self.assertEqual(len(self.solver.requests), 3)
+        self.assertNotEqual(self.summary()["signature"], first)
+        style.unlink()
+        self.assertIn("agree", self.command("rescore", self.out))
+
     def test_run_json_is_a_task_and_names_the_served_model(self):
         manifest, first = self.out / "run.json", self.summary()
         self.assertEqual(json.loads(manifest.read_text())["served_as"]["solver"], ["m"])

@@ -1,7 +1,7 @@
 from support import Case, gold, ladder
 
 from logicbench.configs import KINDS
-from logicbench.replies.responses import Output
+from logicbench.replies.messages import Output
 from logicbench.results.grading import grade, outcome
 from logicbench.scoring.comparison import compare_outcomes
 from logicbench.scoring.scores import SKIPPED

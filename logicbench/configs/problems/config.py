@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from logicbench.configs.problems.default_set import all_instances, labelled_instances
@@ -20,11 +21,17 @@ from logicbench.core.errors import InputError
 from logicbench.core.parameters import Parameter
 
 
+def _locate(problems: object, folder: Path) -> object:
+    return folder / Path(problems).expanduser() if isinstance(problems, str) else problems
+
+
 class Problems(Source):
     name = "default"
     kind = PROBLEM_KIND
     columns = COLUMNS
-    accepted = {"problems": Parameter(None, "a folder of problem files, in place of the 77")}
+    accepted = {
+        "problems": Parameter(None, "a folder of problem files, in place of the 77", locate=_locate)
+    }
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         for key in given:

@@ -23,7 +23,7 @@ from logicbench.configs.world_ladder.generator import (
 from logicbench.configs.world_ladder.grading import WORLD_LADDER_KIND
 from logicbench.configs.world_ladder.style import BUILT_IN, Style
 from logicbench.configs.world_ladder.style_checks import check_covers
-from logicbench.configs.world_ladder.style_files import DEFINITION, open_styles
+from logicbench.configs.world_ladder.style_files import DEFINITION, locate_styles, open_styles
 from logicbench.core.checks import listed, shown, some_of
 from logicbench.core.errors import InputError
 from logicbench.core.parameters import SPLITS, TRAIN, Parameter, with_defaults
@@ -43,7 +43,9 @@ PARAMETERS = {
         DEFAULT_FAMILIES, "question families, with commas between (default: all)"
     ),
     "style": Parameter(
-        None, f"the words, with commas between: {listed(BUILT_IN)} or a TOML file (default: plain)"
+        None,
+        f"the words, with commas between: {listed(BUILT_IN)} or a TOML file (default: plain)",
+        locate=locate_styles,
     ),
 }
 

@@ -42,6 +42,15 @@ def open_styles(value: object) -> tuple[Style, ...]:
     return tuple(styles[name] for name in order)
 
 
+def locate_styles(value: object, folder: Path) -> object:
+    """A task file's styles, with each path taken from the file's folder."""
+    items = value.split(",") if isinstance(value, str) else value
+    if not isinstance(items, list):
+        return value
+    names = [str(item).strip() for item in items]
+    return [name if name in BUILT_IN else folder / Path(name).expanduser() for name in names]
+
+
 def _open_style(item: object) -> Style:
     if isinstance(item, str) and item in BUILT_IN:
         return built_in(item)

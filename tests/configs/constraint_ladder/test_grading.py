@@ -15,7 +15,7 @@ from logicbench.configs.constraint_ladder.config import DOMAINS, ConstraintCell,
 from logicbench.configs.constraint_ladder.puzzle import rule_id
 from logicbench.constraints import cores
 from logicbench.integrations.rewards import columns_to_carry, reward_of, reward_terms
-from logicbench.replies.responses import TRUNCATED, Output
+from logicbench.replies.messages import TRUNCATED, Output
 from logicbench.results.grading import grade, outcome
 
 PARTIAL = reward_terms(partial=True)

@@ -7,7 +7,7 @@ from support import Case
 import numpy
 
 import logicbench
-from logicbench.replies.responses import TRUNCATED, Output
+from logicbench.replies.messages import TRUNCATED, Output
 from logicbench.results.grading import grade, outcome
 from worlds.samples import LADDER_FAMILIES, ladder_row, other_answer, reply
 
