@@ -112,13 +112,13 @@ def unwrapped(given: object, token_limit: int | None = None) -> list[Output] | N
     if isinstance(generated := given.get("generated_text"), str | list):  # transformers and TGI
         return [finished(output, given) for output in read_outputs(generated)]
     if is_message(given):
-        return [finished(in_message(given), given)]
+        return [_with_usage(finished(in_message(given), given), given)]
     if isinstance(given.get("text"), str) and "finish_reason" in given:  # a choice, alone
-        return [_choice(given)]
+        return [_with_usage(_choice(given), given)]
     if is_part(given) and "type" in given:
         return [in_parts([given])]
     if is_message(fields_of(given.get("message"))):
-        return [_choice(given)]
+        return [_with_usage(_choice(given), given)]
     return None
 
 
@@ -169,7 +169,7 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
     choices = fields_of_each(body.get("choices"))
     candidates = fields_of_each(body.get("candidates"))
     feedback = fields_of(body.get("promptFeedback") or body.get("prompt_feedback"))
-    sent, received, thought = _tokens(body)
+    _, received, _ = _tokens(body)
     if choices and any(name in choices[0] for name in _CHOICE_FIELDS):  # OpenAI's chat style
         outputs = [_choice(choice) for choice in choices]
         if choices[0].get("stop_reason") == "model_length" and not received:
@@ -194,8 +194,7 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
         outputs = [_ollama(body)]
     else:
         return None
-    first = replace(outputs[0], input_tokens=sent, output_tokens=received, reasoning_tokens=thought)
-    return [first, *outputs[1:]]
+    return [_with_usage(outputs[0], body), *outputs[1:]]
 
 
 def _choice(choice: Fields) -> Output:
@@ -273,6 +272,11 @@ def _ollama(body: Fields) -> Output:
     if not body["done"]:
         return replace(output, cause=FAILED, detail=_NOT_DONE)
     return finished(output, body)
+
+
+def _with_usage(output: Output, body: Fields) -> Output:
+    sent, received, thought = _tokens(body)
+    return replace(output, input_tokens=sent, output_tokens=received, reasoning_tokens=thought)
 
 
 def _tokens(body: Fields) -> tuple[int, int, int]:
