@@ -35,6 +35,7 @@ PROOF_ACCURACY = Rate(
 # slip in the last sum would undo a long proof, but so little that guessing does not pay.
 _UNSOLVED_SHARE, _WRONG_SHARE = 1 / 2, 1 / 4
 
+_SHOWN_STEPS = 40  # of a proof, in a terminal
 _NEITHER = "the statements in force prove neither yes nor no"
 
 
@@ -172,9 +173,9 @@ def _answered(score: Score) -> str:
 def proof_paragraph(row: Row, ids: Sequence[str], voice: Voice = TOWN) -> str:
     if not ids:
         return f"{_NEITHER.capitalize()}."
-    lines = [f"  [{id_}] {text}" for id_, text in sentences(row, ids[:MOST_LINES], voice)]
-    if len(ids) > MOST_LINES:
-        lines.append(f"  and {len(ids) - MOST_LINES:,} more")
+    lines = [f"  [{id_}] {text}" for id_, text in sentences(row, ids[:_SHOWN_STEPS], voice)]
+    if len(ids) > _SHOWN_STEPS:
+        lines.append(f"  and {len(ids) - _SHOWN_STEPS:,} more")
     return "\n".join(["Proof:", *lines])
 
 

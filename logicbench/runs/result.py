@@ -21,7 +21,7 @@ _ENDINGS = {
     "top": "more than half are solved at the highest rung",
     "bottom": "fewer than half are solved at the lowest rung",
     "context": "prompts at higher rungs do not fit",
-    "no progress": "further rows did not narrow the interval",
+    "no progress": "further rows did not narrow the interval, or all of them failed",
 }
 
 

@@ -48,10 +48,8 @@ class Search(Plan):
         self, task: Task, ladder: Ladder, ledger: Ledger, notify: Callable[[str], None]
     ) -> None:
         self._task, self._ladder, self._ledger, self._notify = task, ladder, ledger, notify
-        self._lowest, self._top = (
-            ladder.cells[0].rung,
-            max(vars(ladder.parameters)[ladder.rung_name]),
-        )
+        self._lowest = ladder.cells[0].rung
+        self._top: int = max(vars(ladder.parameters)[ladder.rung_name])
         self._block_size = len(ladder.cells_at(self._lowest))
         self._at_the_top = "top"
         self._fit_contexts()
@@ -61,9 +59,8 @@ class Search(Plan):
         self._asked: list[_Block] = []
         self._shares: dict[tuple[int, int, str], list[float]] = defaultdict(list)  # by question
         self._latest = Counter[str]()  # the endings of this round
-        self._widths: list[
-            tuple[int, float]
-        ] = []  # after each round near the horizon, with its rows
+        # After each round near the horizon, the rows so far and the interval's width.
+        self._widths: list[tuple[int, float]] = []
         self._rounds_with_no_figure = 0
         self._ended_by: str | None = None
 

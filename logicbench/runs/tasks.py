@@ -26,7 +26,8 @@ TASK_VERSION = 1
 MOST_ROWS_IN_A_RUN = 1_000_000
 TEMPLATE = "template"
 DIRECT, REASONED, ASP = "direct", "reasoned", "asp"
-CORE, GENERIC = FEEDBACKS = ("core", "generic")
+CORE = "core"
+FEEDBACKS = (CORE, "generic")
 
 Settings = Mapping[str, Any]
 """The keys of a task file."""

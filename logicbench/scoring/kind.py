@@ -162,5 +162,5 @@ class Kind(ABC):
         return float(score.solved)
 
 
-MOST_LINES = 40
+MOST_LINES = 1000
 """The cited sentences or violations that an explanation keeps."""

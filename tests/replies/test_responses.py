@@ -218,6 +218,11 @@ class Outputs(Case):
             [output] = read_response(body)
             self.assertEqual((output.input_tokens, output.output_tokens), (7, 9))
 
+    def test_a_lone_message_or_choice_keeps_its_usage(self):
+        usage = {"usage": {"prompt_tokens": 7, "completion_tokens": 9}}
+        for reply in [MESSAGE, {"message": MESSAGE}, {"text": "yes", "finish_reason": "stop"}]:
+            self.assertEqual(read_outputs(reply | usage), [Output("yes", None, None, None, 7, 9)])
+
     def test_a_tool_call_is_named_in_the_reason(self):
         call = {"name": "python", "arguments": "{}"}
         message = {"role": "assistant", "tool_calls": [{"type": "function", "function": call}]}

@@ -3,13 +3,13 @@
 import json
 import random
 from collections import Counter
+from unittest import mock
 
 from support import ROOT, Case, worlds, write_lines
 
 import logicbench
 from logicbench.configs import kind_of
 from logicbench.results.folder import Results
-from logicbench.scoring.kind import MOST_LINES
 from logicbench.worlds.grading import find_slip, review
 from logicbench.worlds.history import facts_stated, replay
 from logicbench.worlds.proofs import prove
@@ -262,9 +262,10 @@ class Explanations(Case):
 
         everything = [statement["id"] for statement in json.loads(row["statements"])]
         withdrawn = logicbench.score(row, reply(row["answer"], everything)).withdrawn_ids
-        found = explained(row, row["answer"], everything)
+        with mock.patch("logicbench.configs.proved.MOST_LINES", 40):
+            found = explained(row, row["answer"], everything)
         kept = {id_ for id_, _ in found["cited"]}
-        self.assertEqual(len(kept), 2 * 64 + MOST_LINES)
+        self.assertEqual(len(kept), 2 * 64 + 40)
         self.assertEqual(len(kept) + found["more"], len(everything))
         self.assertLess(set(row["proof"]), kept)
         self.assertEqual(len(found["withdrawals"]), len(kept.intersection(withdrawn)))

@@ -122,8 +122,8 @@ function proofPart(failure, name, { heading, mark, meaning, ifEmpty }) {
   made.classList.add(name);
   if (column.differing) {
     const from = column.differing > 1 ? ", from step " : ", at step ";
-    // Where the slip is known, the first difference may only be its result.
-    const place = failure.slip ? "" : from + thousands(column.first);
+    // The first difference may only be a slip's result. If all steps differ, it says nothing.
+    const place = failure.slip || column.differing === column.total ? "" : from + thousands(column.first);
     const words = `${thousands(column.differing)} ${meaning}${place}`;
     made.firstChild.append(" ", element("span", `key ${mark}`, words));
   }
