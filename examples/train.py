@@ -19,11 +19,11 @@ import trl
 import logicbench
 
 # The shortest rows that there are, which matters on a CPU.
-ROWS: dict[str, Any] = {"families": "location", "style": "brief"}
+FAMILY, STYLE = "location", "brief"
 TRAINED_DEPTHS = [1, 2]
 TESTED_DEPTHS = [1, 2, 3, 4]
 HELD_OUT_STYLE = "railway"
-REPLY_TOKENS = {"brief": 100, HELD_OUT_STYLE: 400}  # a worked solution at depth 4 takes fewer
+REPLY_TOKENS = 100  # a `brief` solution at depth 4 takes fewer
 SYSTEM = "Be brief."  # in place of the chat template's longer one
 BATCH = 4
 WARMUP_STEPS = 10
@@ -44,7 +44,7 @@ def measure(name: str, label: str, style: str, count: int, out: Path) -> Path:
             chats, add_generation_prompt=True, padding=True, return_dict=True, return_tensors="pt"
         ).to(model.device)
         outputs = model.generate(
-            **inputs, max_new_tokens=REPLY_TOKENS[style], do_sample=False, use_cache=True
+            **inputs, max_new_tokens=REPLY_TOKENS, do_sample=False, use_cache=True
         )
         replies = outputs[:, inputs["input_ids"].shape[1] :].tolist()
         prompt_lengths = inputs["attention_mask"].sum(dim=1).tolist()
@@ -62,7 +62,8 @@ def measure(name: str, label: str, style: str, count: int, out: Path) -> Path:
     result = logicbench.run(
         ask,
         "world-ladder",
-        **ROWS | {"style": style},
+        families=FAMILY,
+        style=style,
         depth=TESTED_DEPTHS,
         count=count,
         system=SYSTEM,
@@ -77,7 +78,12 @@ def measure(name: str, label: str, style: str, count: int, out: Path) -> Path:
 def batches(count: int) -> Iterator[list[dict[str, Any]]]:
     """The depths take turns by the batch, so that no time goes on padding."""
     rows = logicbench.load_dataset(
-        name="world-ladder", **ROWS, depth=TRAINED_DEPTHS, count=count, split="train"
+        name="world-ladder",
+        families=FAMILY,
+        style=STYLE,
+        depth=TRAINED_DEPTHS,
+        count=count,
+        split="train",
     ).to_list()
     by_depth = [[row for row in rows if row["depth"] == depth] for depth in TRAINED_DEPTHS]
     for start in range(0, len(by_depth[0]), BATCH):
@@ -97,8 +103,8 @@ def solution_loss(model: Any, tokenizer: Any, rows: list[dict[str, Any]]) -> tor
     return torch.nn.functional.cross_entropy(logits[is_reply], targets["input_ids"][is_reply])
 
 
-def fine_tune(name: str, count: int, out: Path) -> dict[int, str]:
-    """Gives each checkpoint's folder, by the examples that it has seen.
+def fine_tune(name: str, count: int, out: Path) -> dict[str, str]:
+    """Gives each checkpoint's folder, by its label.
 
     TRL's `SFTTrainer` does the same job, but on a CPU it is about half as fast as this loop.
     """
@@ -120,7 +126,8 @@ def fine_tune(name: str, count: int, out: Path) -> dict[int, str]:
         optimizer.zero_grad()
         print(f"step {step} of {steps}: loss {loss.item():.3f}", flush=True)
         if step in saving_steps:
-            folder = saved[step * BATCH] = str(out / str(step * BATCH))
+            seen = step * BATCH
+            folder = saved[f"{seen:,} examples"] = str(out / str(seen))
             model.save_pretrained(folder)
             tokenizer.save_pretrained(folder)
     return saved
@@ -131,7 +138,7 @@ def reinforce(name: str, steps: int, out: Path) -> str:
     model, tokenizer = load(name)
     # A seed of its own, so that these are not the rows that it was fine-tuned on.
     curriculum = logicbench.Curriculum(
-        "world-ladder", **ROWS, depth=TESTED_DEPTHS, seed=1, window=32
+        "world-ladder", families=FAMILY, style=STYLE, depth=TESTED_DEPTHS, seed=1, window=32
     )
     on_cpu = not torch.cuda.is_available()
     settings = trl.GRPOConfig(
@@ -144,7 +151,7 @@ def reinforce(name: str, steps: int, out: Path) -> str:
         max_steps=steps,
         per_device_train_batch_size=BATCH,
         num_generations=BATCH,
-        max_completion_length=REPLY_TOKENS["brief"],
+        max_completion_length=REPLY_TOKENS,
         learning_rate=5e-6,
         shuffle_dataset=False,  # its buffer would hold a thousand rows of the first rung
     )
@@ -172,16 +179,18 @@ def main() -> None:
         parser.error(f"{out} exists, and its replies came from other weights: give another --out")
 
     transformers.set_seed(0)
-    stages = {"untrained": arguments.model}
-    for seen, folder in fine_tune(arguments.model, arguments.examples, out / "sft").items():
-        stages[f"{seen:,} examples"] = folder
+    checkpoints = {"untrained": arguments.model}
+    checkpoints |= fine_tune(arguments.model, arguments.examples, out / "sft")
     if arguments.grpo_steps:
-        stages["after GRPO"] = reinforce(folder, arguments.grpo_steps, out / "grpo")
+        *_, fine_tuned = checkpoints.values()
+        checkpoints["after GRPO"] = reinforce(fine_tuned, arguments.grpo_steps, out / "grpo")
 
-    runs = []
-    for label, name in stages.items():
-        runs.append(measure(name, label, "brief", count, out / "runs" / str(len(runs))))
-    runs.append(measure(name, label, HELD_OUT_STYLE, count, out / "runs" / str(len(runs))))
+    *_, last = checkpoints
+    tests = [(label, STYLE) for label in checkpoints] + [(last, HELD_OUT_STYLE)]
+    runs = [
+        measure(checkpoints[label], label, style, count, out / "runs" / str(number))
+        for number, (label, style) in enumerate(tests)
+    ]
     print(f"The report is {logicbench.write_report(runs, out / 'report.html')}.")
 
 

@@ -1,4 +1,5 @@
 import contextlib
+import json
 import re
 import shlex
 
@@ -8,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 
 import logicbench
+from logicbench.scoring.horizon import describe_horizon
 from servers import endpoint
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -74,6 +76,29 @@ class Docs(Case):
         for reply, read_as in examples:
             answer = logicbench.score(row, reply.replace(" ⏎ ", "\n")).answer
             self.assertEqual(answer or "unreadable", read_as, reply)
+
+    def test_the_training_figures_follow_from_the_stored_replies(self):
+        page, picture = (
+            (ROOT / "docs" / name).read_text() for name in ("training.md", "curve.svg")
+        )
+        horizons = []
+        for stored in sorted((ROOT / "benchmarks/trained").iterdir()):
+            out = self.folder()
+            self.command("rescore", stored, "--out", out)
+            summary = json.loads((out / "summary.json").read_text())
+            label, [style], horizon = (
+                summary["label"],
+                summary["by_style"],
+                describe_horizon(summary),
+            )
+            solved = [
+                "not asked" if rung["n_skipped"] else f"{rung['solved'] * rung['n']:.0f}"
+                for rung in summary["by_depth"].values()
+            ]
+            self.assertIn(" | ".join([f"| {label}", f"`{style}`", *solved, f"{horizon} |"]), page)
+            self.assertIn(f"{label} (style {style}): horizon {horizon}.", picture)
+            horizons.append(horizon)
+        self.assertIn(f"from {horizons[0]} to {horizons[-2]}.", PAGES[0].read_text())
 
     def test_the_notebook_runs_and_draws_a_plot(self):
         notebook = nbformat.read(ROOT / "examples/tour.ipynb", as_version=4)
