@@ -51,7 +51,8 @@ _QUESTION = verbose(
             ))
         | (?<=\}\n) \s{0,8}+  # or a bare question, straight after the JSON
           (?! [^\n]{0,400}? \b(?:but|wait|hmm|actually|i|we|me|[oer]\d++)\b )  # and no second thought
-          (?= [^\n]{0,400}? \b(?:where|which|what|how[ ]many)\b ) [^\n?]{0,400}+ \?
+          (?= [^\n]{0,400}? \b(?:where|which|what|how[ ]many|(?:only|exactly)[ ]one[ ]of)\b )
+          [^\n?]{0,400}+ \?
         )"""
 )
 _LOOKS_BACK = verbose(rf"""\b{any_of("wait, let me, let.s, re-?read, recall, check, verify")}\b""")

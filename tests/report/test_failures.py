@@ -63,7 +63,8 @@ class Failures(BrowserCase):
         self.page.set_viewport_size(PHONE)
         failure = self.failure(row, given)
         step = logicbench.score(row, given).first_missed_step
-        self.assertIn(f"1 not cited, at step {step}", failure.inner_text())
+        self.assertIn("1 not cited", failure.inner_text())
+        self.assertIn(f"Step {step} of 129: [{missed}]", self.text("dd.slip"))
         self.assert_quotes(failure.locator("li.missed"), row, missed)
         steps = self.column("gold").locator("b")
         self.assertLess(steps.count(), 16)
