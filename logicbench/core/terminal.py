@@ -14,7 +14,7 @@ T = TypeVar("T")
 @contextmanager
 def progress(label: str, total: int | None, done: int = 0) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each number of items finished. A bare checkout has no tqdm, and shows no bar."""
-    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    is_watched = sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel")
     if not is_watched or importlib.util.find_spec("tqdm") is None:
         yield lambda _: None
         return
