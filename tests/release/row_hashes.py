@@ -1,4 +1,4 @@
-"""Prints the hashes of the rows that `v1` or `v2` pins. Any release can run it, as it uses only public commands."""
+"""Prints the hashes of the rows that a release pins. Any release can run it, as it uses only public commands."""
 
 import contextlib
 import hashlib
@@ -33,7 +33,11 @@ LADDERS = [
     "--name constraint-ladder-explain --count 18",
     "--name constraint-ladder --task explain --seed 7 --split train --count 6 --size 13,1000",
 ]
-FLAGS = {"v1": BANDS, "v2": LADDERS}
+STYLES_AND_PARITY = [
+    "--name world-ladder --depth 1,9 --count 60 --style plain,brief,depot,network,railway,theatre",
+    "--name constraint-ladder --task explain --domains parity --count 12",
+]
+FLAGS = {"v1": BANDS, "v2": LADDERS, "v3": STYLES_AND_PARITY}
 
 
 def hash_of(flags):
