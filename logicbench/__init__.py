@@ -18,10 +18,9 @@ if TYPE_CHECKING:
     from logicbench.integrations.rewards import make_reward, reward
     from logicbench.integrations.verl import compute_score
     from logicbench.models.endpoint import Endpoint
-    from logicbench.report import write_report
-    from logicbench.results.comparing import compare
     from logicbench.results.grading import prompt, score, solution
     from logicbench.runs.api import run
+    from logicbench.runs.comparing import compare, write_report
     from logicbench.scoring.scores import Score
 
 __all__ = [
@@ -56,7 +55,7 @@ _HOMES = {
     "Endpoint": "models.endpoint",
     "Score": "scoring.scores",
     "chat_prompt": "integrations.examples",
-    "compare": "results.comparing",
+    "compare": "runs.comparing",
     "compute_score": "integrations.verl",
     "describe_core": "constraints.cores",
     "generate_worlds": "configs",
@@ -74,7 +73,7 @@ _HOMES = {
     "solution": "results.grading",
     "to_spec": "constraints.rows",
     "verify": "constraints.oracle",
-    "write_report": "report",
+    "write_report": "runs.comparing",
 }
 
 if not TYPE_CHECKING:

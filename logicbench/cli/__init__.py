@@ -1,14 +1,12 @@
 """The command line. Each command is a module with `configure(parser)` and `run(arguments)`."""
 
-import argparse
 import os
-import re
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
 
+from logicbench.cli.options import Parser
 from logicbench.core.checks import one_of, suggestion
 from logicbench.core.errors import InputError, LogicbenchError, printable
 from logicbench.core.version import __version__
@@ -16,7 +14,7 @@ from logicbench.core.version import __version__
 _COMMANDS = {
     "generate": "make rows, or training data",
     "show": "print one row and its worked solution",
-    "run": "ask a model, and score it: on a ladder, up to its horizon",
+    "run": "ask a model and score it: the whole suite, or one config",
     "score": "score a file of replies",
     "rescore": "check that a run's results follow from its replies",
     "compare": "test whether models differ, and rank them",
@@ -26,11 +24,6 @@ _COMMANDS = {
     "push": "upload the dataset to the Hugging Face Hub",
     "lm-eval-path": "print the folder of the lm-evaluation-harness tasks",
 }
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}; see `{self.prog} --help`")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -58,7 +51,7 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 def _run(words: list[str]) -> int:
     if not words or words[0].startswith("-"):
-        parser = _Parser(
+        parser = Parser(
             prog="logicbench", description="Reasoning benchmarks with machine-checked labels."
         )
         parser.add_argument("--version", action="version", version=f"logicbench {__version__}")
@@ -71,11 +64,11 @@ def _run(words: list[str]) -> int:
     # Only the chosen command is imported, which keeps start-up short.
     name = one_of("command", words[0], _COMMANDS)
     command = import_module(f"logicbench.cli.{name.replace('-', '_')}")
-    parser = _Parser(prog=f"logicbench {name}", description=command.__doc__, allow_abbrev=False)
+    parser = Parser(words[1:], prog=f"logicbench {name}", description=command.__doc__)
     command.configure(parser)
     arguments, unknown = parser.parse_known_args(words[1:])
     if unknown:
-        flags = re.findall(r"--[\w-]+", parser.format_usage())
+        flags = parser.flags
         hint = suggestion(unknown[0].partition("=")[0], flags)
         raise InputError(f"unknown argument {unknown[0]!r}{hint}; accepted: {', '.join(flags)}")
     return int(command.run(arguments) or 0)

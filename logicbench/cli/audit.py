@@ -9,7 +9,7 @@ from logicbench.audit import features, heuristics, sampling
 from logicbench.audit.evidence import audit
 from logicbench.audit.findings import Finding
 from logicbench.cli import options
-from logicbench.cli.options import add_config_or_file, config_or_file
+from logicbench.cli.options import Parser, add_config_or_file, config_or_file
 from logicbench.core.errors import InputError, printable, require
 from logicbench.core.records import read_records
 from logicbench.core.terminal import table
@@ -17,7 +17,7 @@ from logicbench.core.terminal import table
 _LABEL_TASKS = {task.name: task for task in features.TASKS}
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     add_config_or_file(parser)
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
     parser.add_argument(

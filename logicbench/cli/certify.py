@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from logicbench.certify.batches import certify_records, certify_source
 from logicbench.certify.certificate import Certificate
 from logicbench.cli import options
-from logicbench.cli.options import add_config_or_file, config_or_file
+from logicbench.cli.options import Parser, add_config_or_file, config_or_file
 from logicbench.configs import open_config
 from logicbench.core.errors import InputError, LogicbenchError, printable, require
 from logicbench.core.records import read_records
@@ -31,7 +31,7 @@ class _Totals:
             self.skipped[certificate.skipped] += 1
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     add_config_or_file(parser)
     options.add_worker_flags(parser)
     options.add_generation_flags(parser)

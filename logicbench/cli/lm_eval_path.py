@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
+from logicbench.cli.options import Parser
 from logicbench.integrations import lm_eval_tasks
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     """It takes no arguments."""
 
 

@@ -1,15 +1,14 @@
 """The flags that several commands share, and the rows that they choose."""
 
 import argparse
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from logicbench.configs import CONFIGS, open_config
 from logicbench.configs.source import Source
 from logicbench.core.errors import InputError
-from logicbench.core.records import Located, read_records
-from logicbench.results.predictions import Prediction, is_batch_key, unknown_id
+from logicbench.core.parameters import COUNT, SEED, SPLIT, Parameter
 
 # With no config named, it is the first of these that takes the most of the given flags.
 _IMPLIED = (
@@ -19,45 +18,73 @@ _IMPLIED = (
     "world-ladder",
     "constraint-ladder",
 )
+_PARAMETER = "parameter:"  # before its name, among the parsed arguments
 
 
-def add_generation_flags(parser: argparse.ArgumentParser, **helps: str) -> None:
-    """A flag for each parameter of any config. `helps` replaces the help of those that it names."""
-    group = parser.add_argument_group("which rows")
+class Parser(argparse.ArgumentParser):
+    """It knows the words that it will parse, so that it can offer just the flags that apply."""
+
+    def __init__(self, words: Sequence[str] = (), **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        self.words = words
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+    @property
+    def flags(self) -> list[str]:
+        """Those that the help shows."""
+        shown = [action for action in self._actions if action.help != argparse.SUPPRESS]
+        return [flag for action in shown for flag in action.option_strings if flag.startswith("--")]
+
+    @property
+    def undeclared(self) -> list[str]:
+        """The parameters whose flags are among the words, and are not declared yet."""
+        flags = [word.partition("=")[0] for word in self.words if word.startswith("--")]
+        others = [flag for flag in dict.fromkeys(flags) if flag not in self._option_string_actions]
+        return [flag[2:].replace("-", "_") for flag in others]
+
+    @property
+    def config(self) -> str | None:
+        """The config that the words name, if any."""
+        names = (word.removeprefix("--name=") for word in self.words)
+        return next((name for name in names if name in CONFIGS), None)
+
+
+def add_generation_flags(
+    parser: Parser, shown: Mapping[str, Parameter] | None = None, **helps: str
+) -> None:
+    """Call this last. The help has the flags of the config in hand, or else `shown`.
+
+    Another config's flag is taken too, as it may imply that config. `helps` replaces a flag's help.
+    """
+    hint = None
+    if config := parser.config:
+        shown = CONFIGS[config].accepted
+    elif shown is None:
+        shown = {"seed": SEED, "count": COUNT, "split": SPLIT}
+        hint = "Each config has more flags: put its name, or --name CONFIG, before --help."
+    group = parser.add_argument_group("which rows", hint)
     group.add_argument(
         "--name",
         metavar="CONFIG",
         help=f"{', '.join(_IMPLIED)} (without it, the one that the flags imply, or logic-skeleton)",
     )
-    for name, takers in _takers().items():
-        group.add_argument(
-            f"--{name.replace('_', '-')}",
-            type=CONFIGS[takers[0]].accepted[name].parse,
-            metavar=name.rpartition("_")[2].upper(),
-            help=helps.get(name) or _help(name, takers),
-        )
+
+    def add(name: str, parameter: Parameter, help_: str) -> None:
+        flag, metavar = f"--{name.replace('_', '-')}", name.rpartition("_")[2].upper()
+        dest = _PARAMETER + name
+        group.add_argument(flag, dest=dest, type=parameter.parse, metavar=metavar, help=help_)
+
+    for name, parameter in shown.items():
+        add(name, parameter, helps.get(name) or parameter.help)
+    for name in parser.undeclared:
+        takers = (CONFIGS[each].accepted for each in _IMPLIED)
+        if accepted := next((each for each in takers if name in each), None):
+            add(name, accepted[name], argparse.SUPPRESS)
 
 
-def _takers() -> dict[str, list[str]]:
-    """The configs that take each parameter."""
-    takers: dict[str, list[str]] = {}
-    for config in _IMPLIED:
-        for name in CONFIGS[config].accepted:
-            takers.setdefault(name, []).append(config)
-    return takers
-
-
-def _help(name: str, takers: list[str]) -> str:
-    """Such as "world-ladder: events in a proof". Configs that word it alike are named together."""
-    by_help: dict[str, list[str]] = {}
-    for config in takers:
-        by_help.setdefault(CONFIGS[config].accepted[name].help, []).append(config)
-    if len(by_help) == 1 and len(takers) > 2:
-        return next(iter(by_help))
-    return "; ".join(f"{' and '.join(configs)}: {text}" for text, configs in by_help.items())
-
-
-def add_worker_flags(parser: argparse.ArgumentParser) -> None:
+def add_worker_flags(parser: Parser) -> None:
     parser.add_argument(
         "--workers", type=int, metavar="N", help="processes on this machine (default: 1)"
     )
@@ -68,7 +95,11 @@ def add_worker_flags(parser: argparse.ArgumentParser) -> None:
 
 def generation_parameters(arguments: argparse.Namespace) -> dict[str, Any]:
     """The flags that were given, so that each config keeps its own defaults."""
-    return given_flags(arguments, _takers())
+    return {
+        name.removeprefix(_PARAMETER): value
+        for name, value in vars(arguments).items()
+        if name.startswith(_PARAMETER) and value is not None
+    }
 
 
 def config_name(arguments: argparse.Namespace) -> str:
@@ -78,7 +109,10 @@ def config_name(arguments: argparse.Namespace) -> str:
     if "," in str(given.get("size")):
         return "constraint-ladder"
     flags = given.keys() - {"split"}  # every config takes that one
-    return max(_IMPLIED, key=lambda config: len(flags & CONFIGS[config].accepted.keys()))
+    taking_all = (config for config in _IMPLIED if flags <= CONFIGS[config].accepted.keys())
+    return next(taking_all, None) or max(
+        _IMPLIED, key=lambda config: len(flags & CONFIGS[config].accepted.keys())
+    )
 
 
 def asks_for_generation(arguments: argparse.Namespace) -> bool:
@@ -91,7 +125,7 @@ def refuse_generation_flags(arguments: argparse.Namespace, because: str) -> None
         raise InputError(f"--{flag} does not apply, as {because}; leave one of them out")
 
 
-def add_row_flags(parser: argparse.ArgumentParser) -> None:
+def add_row_flags(parser: Parser) -> None:
     parser.add_argument(
         "--rows",
         type=Path,
@@ -101,7 +135,7 @@ def add_row_flags(parser: argparse.ArgumentParser) -> None:
     add_generation_flags(parser)
 
 
-def add_config_or_file(parser: argparse.ArgumentParser) -> None:
+def add_config_or_file(parser: Parser) -> None:
     parser.add_argument(
         "rows", nargs="?", help="a JSON Lines or Parquet file, a folder of them, or a config's name"
     )
@@ -118,41 +152,27 @@ def open_source(arguments: argparse.Namespace) -> Source:
     return open_config(config_name(arguments), generation_parameters(arguments))
 
 
-def open_rows(arguments: argparse.Namespace, *asked: Mapping[str, Prediction]) -> Iterator[Located]:
-    """Generating takes time, so an id in `asked` that the flags cannot make is refused as soon as that is clear."""
-    if arguments.rows:
-        refuse_generation_flags(arguments, "the rows come from --rows")
-        return read_records(arguments.rows)
-    return _generated(open_source(arguments), asked)
+REQUEST_KEYS = (
+    "system",
+    "shots",
+    "samples",
+    "mode",
+    "max_tokens",
+    "temperature",
+    "reasoning_effort",
+)
 
 
-def _generated(source: Source, asked: tuple[Mapping[str, Prediction], ...]) -> Iterator[Located]:
-    claims: dict[int | None, list[tuple[str, Prediction]]] = {}
-    for predictions in asked:
-        for id_, prediction in predictions.items():
-            if not is_batch_key(id_):  # those are hashes, which name no position
-                claims.setdefault(source.index_of(id_), []).append((id_, prediction))
-    if None in claims:
-        id_, prediction = claims[None][0]
-        raise unknown_id(id_, prediction)
-    for index, row in enumerate(source.rows()):
-        for id_, prediction in claims.pop(index, []):
-            if id_ != row["id"]:
-                raise unknown_id(id_, prediction)
-        yield f"{source.name} row {index}", row
-
-
-REQUEST_KEYS = ("system", "max_tokens", "temperature", "reasoning_effort", "samples", "mode")
-
-
-def add_request_flags(parser: argparse.ArgumentParser) -> None:
+def add_request_flags(parser: Parser, *, has_modes: bool = True) -> None:
     add = parser.add_argument_group("how to ask").add_argument
     add("--system", metavar="TEXT", help="a system message")
+    add("--shots", type=int, metavar="N", help="worked solutions before each row (default: 0)")
+    add("--samples", type=int, metavar="N", help="requests for each row (default: 1)")
     add("--max-tokens", type=int, metavar="N", help="the limit for a reply (default: the server's)")
     add("--temperature", type=float, metavar="T", help="default: the server's")
     add("--reasoning-effort", metavar="WORD", help="such as low or high (default: the server's)")
-    add("--samples", type=int, metavar="N", help="requests for each row (default: 1)")
-    add("--mode", metavar="MODE", help="direct; reasoned, to reason first; or asp, for a program")
+    modes = "direct; reasoned, to reason first; or asp, to write a solver program"
+    add("--mode", metavar="MODE", help=modes if has_modes else argparse.SUPPRESS)
 
 
 def request_settings(arguments: argparse.Namespace) -> dict[str, Any]:

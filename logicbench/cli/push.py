@@ -4,13 +4,13 @@ import argparse
 from pathlib import Path
 
 from logicbench.cli import options
-from logicbench.cli.options import open_source
+from logicbench.cli.options import Parser, open_source
 from logicbench.configs.problems.config import Problems
 from logicbench.core.errors import InputError, require
 from logicbench.hub.package import PROJECT, assemble
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("repo_id", help="such as me/logicbench")
     parser.add_argument("--private", action="store_true", help="create the repo as private")
     parser.add_argument(

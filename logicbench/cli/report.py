@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from logicbench.report import write_report
+from logicbench.cli.options import Parser
+from logicbench.runs.comparing import write_report
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument(
         "folders", nargs="+", type=Path, metavar="DIR", help="a folder from `score --out` or `run`"
     )

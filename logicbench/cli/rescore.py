@@ -7,10 +7,11 @@ replies, and not who wrote them.
 import argparse
 from pathlib import Path
 
+from logicbench.cli.options import Parser
 from logicbench.runs.rescoring import rescore
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("folder", type=Path, help="with at least run.json and solver-outputs.jsonl")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write a whole folder here")
 

@@ -3,30 +3,21 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from logicbench.cli.options import add_row_flags, open_rows
-from logicbench.configs import kind_named
-from logicbench.core.checks import listed
-from logicbench.core.errors import InputError
-from logicbench.core.files import json_line, write_whole
-from logicbench.models.endpoint import SOLVER
-from logicbench.results.folder import RESULTS, SUMMARY, Results, result_line, write_summary
-from logicbench.results.predictions import (
-    Graded,
-    Prediction,
-    graded,
-    read_predictions,
-)
-from logicbench.runs.spending import Usage, describe_usage
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.scores import MISSING
-from logicbench.scoring.summary import summarize
-from logicbench.scoring.tables import summary_tables
+from logicbench.cli.options import Parser, add_row_flags
+from logicbench.cli.rows import rows_for
+from logicbench.core.errors import InputError, printable
+from logicbench.core.files import write_whole
+from logicbench.results.folder import RESULTS, SUMMARY, read_summary, write_samples, write_summary
+from logicbench.results.grading import explained
+from logicbench.results.predictions import graded, read_predictions
+from logicbench.results.result import Result
+from logicbench.results.tables import describe_results, describe_usage
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument(
         "predictions",
         type=Path,
@@ -44,58 +35,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    files = arguments.predictions
     if arguments.out:
-        _check_replaceable(arguments.out, files)
-    predictions = read_predictions(*files)
-    samples = graded(open_rows(arguments, predictions), predictions)
-    if arguments.out:
-        outcomes = _write_results(arguments.out, samples)
-    else:
-        outcomes = [sample.outcome for sample in samples]
-
-    kind = kind_named(outcomes[0].kind)
-    summary = summarize(kind, outcomes)
-    usage = _usage(predictions.values())
-    if usage.responses:
-        summary["tokens"] = {SOLVER: usage.as_stored()}
-    missing = [ascii(outcome.id) for outcome in outcomes if outcome.status == MISSING]
-    with_missing = summary | {"missing": len(missing)}
-    if arguments.out:
-        write_summary(arguments.out, files[0].stem, with_missing)
+        _check_replaceable(arguments.out, arguments.predictions)
+    result = score_files(arguments.predictions, arguments, arguments.out)
+    summary = result.summary
     if arguments.json:
-        print(json.dumps(with_missing if missing else summary))
+        print(json.dumps(summary))
+        for warning in summary["warnings"]:
+            print(printable(f"warning: {warning}"), file=sys.stderr)
+        return
+    notes = [describe_usage("The model", used) for used in summary.get("tokens", {}).values()]
+    print(describe_results([result], [*notes, f"Signature: {summary['signature']}"]))
+
+
+def score_files(
+    files: list[Path], arguments: argparse.Namespace, out: Path | None = None
+) -> Result:
+    predictions = read_predictions(*files)
+    rows, source = rows_for(predictions, arguments, files[0].parent)
+    pairs = graded(rows, predictions)
+    if out:
+        keeps_prompts = bool(arguments.rows) or not (source is None or source.kind.rung)
+        whole = (explained(row, sample, with_prompt=keeps_prompts) for row, sample in pairs)
+        samples = write_samples(out, whole)
     else:
-        print(summary_tables(kind, summary))
-    if usage.responses and not arguments.json:
-        print(f"\n{describe_usage(SOLVER, usage.as_stored())}")
-    if missing:
-        note = f"{len(missing):,} of {summary['n']:,} ids are missing, and count as wrong"
-        print(f"\n{note}: {listed(missing, 3)}", file=sys.stderr if arguments.json else sys.stdout)
+        samples = [sample.abridged() for _, sample in pairs]
 
-
-def _usage(predictions: Iterable[Prediction]) -> Usage:
-    """Of the responses that report theirs."""
-    outputs = [output for prediction in predictions for output in prediction.outputs]
-    return Usage(
-        responses=sum(output.input_tokens > 0 for output in outputs),
-        input=sum(output.input_tokens for output in outputs),
-        output=sum(output.output_tokens for output in outputs),
-        reasoning=sum(output.reasoning_tokens for output in outputs),
-    )
-
-
-def _write_results(folder: Path, samples: Iterable[Graded]) -> list[Outcome]:
-    """Each line is written as it is scored, so only the small outcomes stay in memory."""
-    outcomes = []
-
-    def lines() -> Iterator[str]:
-        for sample in samples:
-            outcomes.append(sample.outcome)
-            yield json_line(result_line(*sample))
-
-    write_whole(folder / RESULTS, lines())
-    return outcomes
+    result = Result(out or files[0], samples, {"config": source and source.name}, out)
+    if responses := sum(sample.reply.usage.input > 0 for sample in samples):
+        usage = replace(result.usage, responses=responses)
+        spent = {"tokens": {"solver": usage.as_summary()}, "cost_usd": usage.cost}
+        result = replace(result, recorded={**result.recorded, **spent})
+    if out:
+        write_summary(out, result.summary)
+        for name, content in source.files().items() if source else ():
+            write_whole(out / name, [content])
+    return result
 
 
 def _check_replaceable(folder: Path, files: list[Path]) -> None:
@@ -113,6 +88,6 @@ def _check_replaceable(folder: Path, files: list[Path]) -> None:
 
 def _was_written_by_score(folder: Path) -> bool:
     try:
-        return "missing" in Results.open(folder).summary  # a run's summary has no such key
-    except InputError:
+        return "solver" not in read_summary(folder)  # a run's summary names its solver
+    except (InputError, OSError):
         return False

@@ -1,15 +1,24 @@
 """Print one row with its answer, the proof or reason for it, and a worked reply."""
 
 import argparse
+from pathlib import Path
 
-from logicbench.cli.options import add_row_flags, open_rows, open_source
+from logicbench.cli.options import (
+    Parser,
+    add_row_flags,
+    asks_for_generation,
+    open_source,
+    refuse_generation_flags,
+)
 from logicbench.configs import kind_of
+from logicbench.configs.ladder import row_with_id
 from logicbench.core.checks import integer, suggestion
 from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, printable
+from logicbench.core.records import read_records
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument(
         "row", nargs="?", default="0", help="the row's id, or its position (default: 0)"
     )
@@ -28,14 +37,17 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _find(wanted: str, arguments: argparse.Namespace) -> Row:
     if arguments.rows:
+        refuse_generation_flags(arguments, "the rows come from --rows")
         ids = []
-        for position, (_, row) in enumerate(open_rows(arguments)):
+        for position, (_, row) in enumerate(read_records(arguments.rows)):
             ids.append(str(row.get("id")))
             if wanted in (ids[-1], str(position)):
                 return row
         raise InputError(
             f"none of the {len(ids)} rows in {arguments.rows} is {wanted!r}{suggestion(wanted, ids)}"
         )
+    if not asks_for_generation(arguments) and (rebuilt := row_with_id(wanted, Path())):
+        return rebuilt
     source = open_source(arguments)
     if wanted.isdecimal():
         return source.row(

@@ -1,45 +1,58 @@
 """The configs by name, and which kind of row a row is. Each benchmark has a package here."""
 
+import pkgutil
 import warnings
+from collections import UserDict
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from logicbench.configs.constraint_ladder.config import ConstraintLadderSource, ExplainLadderSource
-from logicbench.configs.constraint_ladder.grading import (
-    EXPLAIN_KIND,
-    SOLVE_KIND,
-)
-from logicbench.configs.problems.config import GeneratedProblems, Problems
-from logicbench.configs.problems.grading import PROBLEM_KIND
-from logicbench.configs.skeleton.config import LongWorlds, MediumWorlds, Worlds
-from logicbench.configs.skeleton.grading import SKELETON_KIND
-from logicbench.configs.source import Source
-from logicbench.configs.world_ladder.config import WorldLadderSource
-from logicbench.configs.world_ladder.grading import WORLD_LADDER_KIND
 from logicbench.core.checks import listed, one_of, shown, suggestion
 from logicbench.core.columns import Row, describe, optional
 from logicbench.core.errors import InputError
-from logicbench.scoring.kind import Kind
 
-_CONFIGS = (
-    Problems,
-    Worlds,
-    MediumWorlds,
-    LongWorlds,
-    GeneratedProblems,
-    WorldLadderSource,
-    ConstraintLadderSource,
-    ExplainLadderSource,
-)
+if TYPE_CHECKING:
+    from logicbench.configs.source import Source
+    from logicbench.scoring.kind import Kind
 
-CONFIGS: Mapping[str, type[Source]] = {config.name: config for config in _CONFIGS}
+T = TypeVar("T")
 
 
-def config_named(name: object) -> type[Source]:
+class _ImportedOnUse(UserDict[str, T]):
+    """Each value is given as "module:name", so that a command imports only the configs it uses."""
+
+    def __getitem__(self, key: str) -> T:
+        value = self.data[key]
+        if isinstance(value, str):
+            value = self.data[key] = pkgutil.resolve_name(f"{__name__}.{value}")
+        return value
+
+
+_CONFIGS: dict[str, Any] = {
+    "default": "problems.config:Problems",
+    "logic-skeleton": "skeleton.config:Worlds",
+    "logic-skeleton-medium": "skeleton.config:MediumWorlds",
+    "logic-skeleton-long": "skeleton.config:LongWorlds",
+    "generated-constraints": "problems.config:GeneratedProblems",
+    "world-ladder": "world_ladder.config:WorldLadderSource",
+    "constraint-ladder": "constraint_ladder.config:ConstraintLadderSource",
+    "constraint-ladder-explain": "constraint_ladder.config:ExplainLadderSource",
+}
+_KINDS: dict[str, Any] = {
+    "logic_skeleton": "skeleton.grading:SKELETON_KIND",
+    "world_ladder": "world_ladder.grading:WORLD_LADDER_KIND",
+    "minimal_core": "problems.grading:PROBLEM_KIND",
+    "constraint_ladder": "constraint_ladder.grading:SOLVE_KIND",
+    "constraint_ladder_explain": "constraint_ladder.grading:EXPLAIN_KIND",
+}
+CONFIGS: Mapping[str, "type[Source]"] = _ImportedOnUse(_CONFIGS)
+KINDS: Mapping[str, "Kind"] = _ImportedOnUse(_KINDS)
+
+
+def config_named(name: object) -> "type[Source]":
     return CONFIGS[one_of("config", name, CONFIGS)]
 
 
-def open_config(name: object, parameters: Mapping[str, Any]) -> Source:
+def open_config(name: object, parameters: Mapping[str, Any]) -> "Source":
     """Every config takes `split`, though on some it can only be "train"."""
     config, given = config_named(name), dict(parameters)
     if len(config.splits) == 1 and (split := given.pop("split", config.split)) != config.split:
@@ -55,21 +68,10 @@ def generate_worlds(**parameters: Any) -> Iterator[dict[str, Any]]:
     Takes `seed`, `count` (None is endless), `length`, `entity_count`, `simulation_steps`, `families` and
     `unknown_fraction`.
     """
-    return Worlds(parameters).rows()
+    return open_config("logic-skeleton", parameters).rows()
 
 
-_KINDS = (
-    SKELETON_KIND,
-    WORLD_LADDER_KIND,
-    PROBLEM_KIND,
-    SOLVE_KIND,
-    EXPLAIN_KIND,
-)
-
-KINDS: dict[str, Kind] = {kind.name: kind for kind in _KINDS}
-
-
-def kind_of(row: Row) -> Kind:
+def kind_of(row: Row) -> "Kind":
     if any(isinstance(row.get(column), Mapping) for column in ("answer", "feasible")):
         raise InputError(
             'this holds whole columns and not one row; from pandas, save with orient="records", lines=True'
@@ -96,7 +98,7 @@ def kind_of(row: Row) -> Kind:
     raise InputError(f"{describe(row)} is not from a logicbench dataset; its columns are {columns}")
 
 
-def kind_named(name: str) -> Kind:
+def kind_named(name: str) -> "Kind":
     """The kind of a stored result."""
     if name not in KINDS:
         raise InputError(

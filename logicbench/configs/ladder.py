@@ -7,8 +7,10 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
+from logicbench.configs import CONFIGS
 from logicbench.configs.source import ENDLESS, Source
 from logicbench.core.checks import integer, one_of, shown
 from logicbench.core.errors import InputError
@@ -16,10 +18,10 @@ from logicbench.core.parameters import (
     COUNT,
     DEFAULT_SEED,
     SEED,
+    SPLIT,
     SPLITS,
     TEST,
     TRAIN,
-    Parameter,
     checked_seed,
 )
 
@@ -29,6 +31,14 @@ ROWS_PER_CELL = 4
 MOST_CELLS = 100_000
 """Enough for every depth of every family."""
 
+_ID = re.compile(
+    r"""
+    ([a-z]+-ladder) - (test|validation|train)    # world-ladder-test
+    - (.+) - ([0-9]{1,19}) - ([0-9]{1,19})       # the cell, the seed and the index
+    - [0-9a-f]+                                  # a hash of the prompt
+    """,
+    re.VERBOSE,
+)
 _WHOLE_NUMBER = re.compile(r"\s*[0-9]{1,18}\s*")
 
 
@@ -48,9 +58,27 @@ class Address(NamedTuple):
         return f"{self}-{hashlib.sha256(prompt.encode()).hexdigest()[:12]}"
 
 
-def address_in(id_: str) -> str:
-    """A ladder's id without the hash of its prompt."""
-    return id_.rpartition("-")[0]
+def address_in(id_: str) -> Address | None:
+    """None if this is not the id of a ladder's row."""
+    found = _ID.fullmatch(id_)
+    if not found:
+        return None
+    config, split, cell, seed, index = found.groups()
+    return Address(config, split, cell, int(seed), int(index))
+
+
+def row_with_id(id_: str, folder: Path) -> dict[str, Any] | None:
+    """Makes a ladder's row from its id alone, if it is one. A user's style must be in `folder`."""
+    address = address_in(id_)
+    config = address and CONFIGS.get(address.config)
+    if not (address and config and issubclass(config, Ladder)):
+        return None
+    parameters = config.cell_parameters(address.cell, folder)
+    if parameters is None:
+        return None
+    ladder = config(parameters | {"seed": address.seed, "split": address.split})
+    row = ladder.row_in(ladder.cells[0], address.number)
+    return row if row["id"] == id_ else None
 
 
 def one_or_more(
@@ -85,11 +113,7 @@ def rungs(name: str, value: object, low: int, high: int) -> tuple[int, ...]:
     return one_or_more(name, value, read, f"an integer from {low:,} to {high:,}")
 
 
-SHARED = {
-    "seed": SEED,
-    "count": COUNT,
-    "split": Parameter(TEST, "test, validation or train (default: test)"),
-}
+SHARED = {"seed": SEED, "count": COUNT, "split": SPLIT}
 """The parameters of every ladder. The default `count` follows from the cells."""
 
 
@@ -100,7 +124,9 @@ class LadderCell(Protocol):
     @property
     def label(self) -> str: ...
 
-    def _asdict(self) -> dict[str, Any]: ...
+    @property
+    def track(self) -> tuple[tuple[str, str], ...]:
+        """Its context and style, if it has them. Each track has a horizon of its own."""
 
 
 class Ladder(Source):
@@ -108,6 +134,9 @@ class Ladder(Source):
 
     splits: Sequence[str] = SPLITS
 
+    id_prefix: ClassVar[str]
+    rung_name: ClassVar[str]
+    """The parameter that lists the rungs, and the column that holds a row's rung."""
     limits: ClassVar[tuple[int, int]]
     """The lowest and the highest rung that it has."""
     parameters: Any
@@ -129,9 +158,13 @@ class Ladder(Source):
         self._numbers = {cell.label: number for number, cell in enumerate(self.cells)}
 
     @property
-    def rung_name(self) -> str:
-        """The parameter that lists the rungs, and the column that holds a row's."""
-        return str(self.kind.rung)
+    def rungs(self) -> tuple[int, ...]:
+        return tuple(vars(self.parameters)[self.rung_name])
+
+    @classmethod
+    @abstractmethod
+    def cell_parameters(cls, label: str, folder: Path) -> dict[str, Any] | None:
+        """The parameters that choose just the cell with this label, or None if no cell can have it."""
 
     @abstractmethod
     def read(self, given: Mapping[str, Any]) -> None:
@@ -157,25 +190,26 @@ class Ladder(Source):
         """The cells that these parameters would have at any rung."""
         return list(replace(self.parameters, **{self.rung_name: (rung,)}).cells())
 
-    def address(self, cell: LadderCell, index: int) -> Address:
-        return Address(self.kind.marks["benchmark"], self.split, cell.label, self.seed, index)
+    def cell_labelled(self, label: str) -> LadderCell | None:
+        """The cell with this label, at any rung, if these parameters have it."""
+        rung = (self.cell_parameters(label, Path()) or {}).get(self.rung_name, 0)
+        lowest, highest = self.limits
+        cells = self.cells_at(rung) if lowest <= rung <= highest else []
+        return next((cell for cell in cells if cell.label == label), None)
 
     def place_of(self, position: int) -> tuple[LadderCell, int]:
         """The cell of the row at `position`, and its index there."""
         index, number = divmod(position, len(self.cells))
         return self.cells[number], index
 
-    def cell_at(self, position: int) -> Mapping[str, Any]:
-        return self.place_of(position)[0]._asdict()
-
     def row(self, position: int) -> dict[str, Any]:
         return self.row_in(*self.place_of(position))
 
     def index_of(self, id_: str) -> int | None:
-        prefix = f"{self.kind.marks['benchmark']}-{self.split}"
-        pattern = rf"{prefix}-(?P<cell>.+)-{self.seed}-(?P<index>[0-9]{{1,19}})-[0-9a-f]+"
-        found = re.fullmatch(pattern, id_)
-        if not found or found["cell"] not in self._numbers:
+        address = address_in(id_)
+        if not address or address.cell not in self._numbers:
             return None
-        position = int(found["index"]) * len(self.cells) + self._numbers[found["cell"]]
+        if (address.config, address.split, address.seed) != (self.id_prefix, self.split, self.seed):
+            return None
+        position = address.number * len(self.cells) + self._numbers[address.cell]
         return position if position < (self.count or ENDLESS) else None

@@ -11,7 +11,7 @@ from logicbench.core.collector import collector_paused
 from logicbench.core.columns import Row, describe, need_columns
 from logicbench.core.errors import InputError
 from logicbench.replies import Reading
-from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, RewardTerms
+from logicbench.scoring.kind import MAX_LINES, Explanation, Kind, RewardTerms
 from logicbench.scoring.rates import Rate
 from logicbench.scoring.scores import Score
 from logicbench.worlds.grading import ProofFault, closeness, find_slip, overwritten, review
@@ -27,7 +27,6 @@ PROOF_ACCURACY = Rate(
     "proof accuracy",
     "The answer is right, and the cited statements prove it. "
     "Over the rows whose answer is not unknown.",
-    counts_skipped=True,
 )
 
 # How much of its proof's closeness a reply earns, unless it is solved. A solved reply's closeness
@@ -92,6 +91,8 @@ class ProvedKind(Kind):
             elif found.fault is None:
                 reason += ": every step is cited, so the slip is in the working"
             fault = ProofFault(f"wrong {self.answer_noun}", reason)
+        slip = find_slip(key.record, cited) if found.missing else None
+        gold_ids = key.record.ids_in_order(key.record.gold.steps) if slip else []
         return Score(
             reading.answer,
             reading.well_formed,
@@ -103,7 +104,8 @@ class ProvedKind(Kind):
             missing_ids=found.missing,
             withdrawn_ids=found.withdrawn,
             first_missed_step=found.first_missed_step,
-            slip_id=find_slip(key.record, cited) if found.missing else None,
+            slip_id=slip,
+            slip_step=gold_ids.index(slip) + 1 if slip else None,
         )
 
     def values(self, row: Row, score: Score) -> Mapping[str, float | None]:
@@ -212,7 +214,7 @@ def _explain_proof(row: Row, record: Record, cited: Sequence[str], voice: Voice)
 def _most_telling(cited: list[str], gold: set[str], withdrawn: set[str]) -> list[str]:
     """All of them, in their order. Very many are cut, sparing the gold and then the withdrawn."""
     ranked = sorted(cited, key=lambda id_: (id_ not in gold, id_ not in withdrawn))
-    kept = set(ranked[: 2 * len(gold) + MOST_LINES])
+    kept = set(ranked[: 2 * len(gold) + MAX_LINES])
     return [id_ for id_ in cited if id_ in kept]
 
 

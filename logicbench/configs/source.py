@@ -3,10 +3,13 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from logicbench.configs import KINDS
 from logicbench.core.parameters import TRAIN, Parameter
-from logicbench.scoring.kind import Kind
+
+if TYPE_CHECKING:
+    from logicbench.scoring.kind import Kind
 
 ENDLESS = 2**62
 
@@ -16,7 +19,7 @@ class Source(ABC):
     accepted: ClassVar[Mapping[str, Parameter]]
     version: ClassVar[int] = 1
 
-    kind: Kind
+    kind_name: str
     columns: Mapping[str, str]
     splits: Sequence[str] = (TRAIN,)
     count: int | None
@@ -26,6 +29,10 @@ class Source(ABC):
 
     @abstractmethod
     def __init__(self, given: Mapping[str, Any]) -> None: ...
+
+    @property
+    def kind(self) -> "Kind":
+        return KINDS[self.kind_name]
 
     @abstractmethod
     def identity(self) -> dict[str, Any]:
@@ -42,10 +49,6 @@ class Source(ABC):
         """The position of the one row that could have this id. A generated id ends in seed, index and hash."""
         found = re.fullmatch(rf".*-{self.identity()['seed']}-([0-9]{{1,19}})-[0-9a-f]+", id_)
         return int(found[1]) if found and int(found[1]) < (self.count or ENDLESS) else None
-
-    def cell_at(self, position: int) -> Mapping[str, Any]:
-        """On a ladder, the columns that say where a row stands. They are known without making it."""
-        return {}
 
     def in_split(self, split: str) -> Self:
         """The same parameters in another of `splits`."""

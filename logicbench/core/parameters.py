@@ -21,6 +21,7 @@ class Parameter(NamedTuple):
 
 SEED = Parameter(DEFAULT_SEED, f"default: {DEFAULT_SEED}", int)
 COUNT = Parameter(100, "the number of rows (default: 100; on a ladder, 4 for each cell)", int)
+SPLIT = Parameter(TEST, "test, validation or train (default: test)")
 
 
 def with_defaults(given: Mapping[str, Any], accepted: Mapping[str, Parameter]) -> dict[str, Any]:

@@ -72,7 +72,7 @@ def register(*names: str | os.PathLike[str]) -> None:
 def load_metric(name: str, **options: Any) -> Any:
     """The `evaluate` metric called `name`, or the one for the config of that name. `options` go to `evaluate`."""
     metrics = {kind.metric: kind.metric for kind in KINDS.values()}
-    metrics |= {config.name: config.kind.metric for config in CONFIGS.values()}
+    metrics |= {config.name: KINDS[config.kind_name].metric for config in CONFIGS.values()}
     metric = metrics[one_of("metric", name, metrics)]
     require("evaluate")
     from logicbench.hub.metrics import metric_class

@@ -3,7 +3,6 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from dataclasses import asdict
 from itertools import zip_longest
 from typing import Any, ClassVar, cast
 
@@ -14,13 +13,14 @@ from logicbench.configs import KINDS, kind_named, kind_of
 from logicbench.core.checks import listed, shown
 from logicbench.core.columns import as_row, describe
 from logicbench.core.errors import InputError
-from logicbench.results.grading import grade, outcome, samples_in
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.summary import describe_short_rows, summarize
+from logicbench.results.caveats import describe_short_rows
+from logicbench.results.grading import samples_of
+from logicbench.scoring.sample import Sample
+from logicbench.scoring.summary import summarize
 
 _INPUTS = """
 Args:
-    predictions: one reply for each row: text, a response, an answer as a dict, or None for a failed request.
+    predictions: one reply for each row: text, a response, an answer as a dict, or None if it has no reply.
         A list of texts, or a row that is given again, is several samples.
     references: the rows, in the same order: a dataset, a slice of one, a DataFrame or a list of dicts.
 Returns:
@@ -30,7 +30,7 @@ _END = object()
 
 
 class Metric(evaluate.Metric):
-    """Replies are scored as they are added, so a bad row fails at once, and only small outcomes are stored."""
+    """Replies are scored as they are added, so a bad row fails at once, and no row is stored."""
 
     metric_name: ClassVar[str]
 
@@ -49,7 +49,7 @@ class Metric(evaluate.Metric):
 
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add replies and their rows."""
-        outcomes = []
+        lines = []
         for reply, reference in _paired(predictions, references):
             row = as_row(reference)
             if (metric := kind_of(row).metric) != self.metric_name:
@@ -57,15 +57,14 @@ class Metric(evaluate.Metric):
                     f"{describe(row)} belongs to the {metric} metric, and this is {self.metric_name}; "
                     f"use load_metric({metric!r})"
                 )
-            for sample in samples_in(row, reply):
-                outcomes.append(json.dumps(asdict(outcome(row, grade(row, sample)))))
-        # `evaluate` stores two columns of one length, and an outcome already holds all that its row adds.
-        super().add_batch(predictions=outcomes, references=["" for _ in outcomes])
+            lines += [json.dumps(each.abridged().to_json()) for each in samples_of(row, reply)]
+        # `evaluate` stores two columns of one length, and a sample already holds all that its row adds.
+        super().add_batch(predictions=lines, references=["" for _ in lines])
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
-        outcomes = [Outcome(**json.loads(line)) for line in predictions]
-        kind = kind_named(outcomes[0].kind) if outcomes else KINDS[self.metric_name]
-        summary = summarize(kind, outcomes)
+        samples = [Sample.from_json(json.loads(line)) for line in predictions]
+        kind = kind_named(samples[0].row.kind) if samples else KINDS[self.metric_name]
+        summary = summarize(kind, samples)
         if short_rows := describe_short_rows(summary):
             warnings.warn(short_rows, stacklevel=1)
         return summary

@@ -10,7 +10,7 @@ from logicbench.core.columns import Row, as_row, optional
 from logicbench.core.errors import InputError
 from logicbench.core.parameters import DEFAULT_SEED, TRAIN
 from logicbench.integrations.rewards import columns_to_carry
-from logicbench.results.grading import prompt, score, solution
+from logicbench.results.grading import prompt, well_formed_solution
 
 Message = dict[str, str]
 
@@ -22,11 +22,7 @@ def chat_prompt(row: Row, system: str | None = None) -> list[Message]:
 
 
 def chat_solution(row: Row) -> list[Message]:
-    """The solution as the model's message. It has no working where the prompt asks for the answer alone."""
-    text = solution(row)
-    if not score(row, text).well_formed:
-        text = text.rpartition("\n")[2]
-    return [{"role": "assistant", "content": text}]
+    return [{"role": "assistant", "content": well_formed_solution(row)}]
 
 
 def reward_columns(row: Row) -> dict[str, Any]:

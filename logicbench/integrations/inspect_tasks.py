@@ -1,6 +1,6 @@
 """Inspect tasks, such as `inspect eval logicbench/world_ladder -T depth=4,16`."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
 from inspect_ai import Task, task
@@ -21,10 +21,9 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from logicbench.configs import open_config
 from logicbench.core.errors import InputError
-from logicbench.integrations import every_rate, horizon_or_nan
-from logicbench.models.faults import says_too_long
-from logicbench.results.grading import outcome, puzzle_in, score
-from logicbench.scoring.outcomes import Outcome
+from logicbench.integrations.harnesses import every_rate, figure_of
+from logicbench.models.errors import says_too_long
+from logicbench.results.grading import row_info, samples_of
 
 # As in the lm-eval tasks. Left to itself, Inspect allows 2,048 on several providers.
 _MAX_TOKENS, _MAX_TOKENS_ON_A_LADDER = 4096, 16384
@@ -77,7 +76,7 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
             target=source.kind.target(row),
             metadata={
                 **{column: value for column, value in row.items() if column != "prompt"},
-                "puzzle": puzzle_in(source.kind, row) or row["id"],
+                "question_key": row_info(row).question,
             },
         )
         for row in source.rows()
@@ -113,7 +112,7 @@ def ask() -> Solver:
 @metric(scores="unreduced")  # several epochs are several samples of a row
 def horizon() -> Metric:
     def fit(scores: list[SampleScore]) -> float:
-        return horizon_or_nan([Outcome(**(sample.score.metadata or {})) for sample in scores])
+        return figure_of("horizon", (each.score.metadata or {} for each in scores))
 
     return fit
 
@@ -124,7 +123,7 @@ def checked() -> Scorer:
 
 
 # One question at several contexts is one piece of evidence.
-@scorer(metrics=[{"*": [mean(), stderr(cluster="puzzle")]}, horizon()])
+@scorer(metrics=[{"*": [mean(), stderr(cluster="question_key")]}, horizon()])
 def checked_on_ladder() -> Scorer:
     return _grader()
 
@@ -132,13 +131,12 @@ def checked_on_ladder() -> Scorer:
 def _grader() -> Scorer:
     async def grade(state: TaskState, target: Target) -> Score:
         row = state.metadata
-        verdict = score(row, state.output)
-        scored = outcome(row, verdict)
+        sample = replace(samples_of(row, state.output)[0], number=state.epoch)
         return Score(
-            value=every_rate(scored),  # Inspect leaves NaN out of a mean
-            answer=str(verdict.answer),
-            explanation=verdict.reason,
-            metadata=asdict(scored),
+            value=every_rate(sample),  # Inspect leaves NaN out of a mean
+            answer=str(sample.score.answer),
+            explanation=sample.score.reason,
+            metadata=sample.abridged().to_json(),
         )
 
     return grade

@@ -9,8 +9,8 @@ from logicbench.configs import KINDS, kind_of
 from logicbench.core.checks import fraction, shown
 from logicbench.core.columns import Row, optional
 from logicbench.core.errors import InputError
-from logicbench.replies.messages import Output
-from logicbench.replies.responses import read_outputs
+from logicbench.replies.reply import Reply
+from logicbench.replies.responses import read_replies
 from logicbench.replies.text import ends_in_reasoning, starts_in_reasoning
 from logicbench.results.grading import score
 from logicbench.scoring.kind import Kind, RewardTerms
@@ -72,15 +72,15 @@ def switch(name: str, value: object) -> bool:
     return value
 
 
-def as_generated(completion: object, thinking: bool) -> list[Output]:
+def as_generated(completion: object, thinking: bool) -> list[Reply]:
     """With the tag that the prompt opened, so that a truncated thought cannot pass for a reply."""
-    outputs = read_outputs(completion)
+    outputs = read_replies(completion)
     for number, output in enumerate(outputs):
-        if not isinstance(output.reply, str) or output.reasoning:  # a parser took the thought out
+        if not isinstance(output.text, str) or output.reasoning:  # a parser took the thought out
             continue
         if thinking:
-            outputs[number] = replace(output, reply=f"<think>{output.reply}")
-        elif starts_in_reasoning(output.reply):
+            outputs[number] = replace(output, text=f"<think>{output.text}")
+        elif starts_in_reasoning(output.text):
             warnings.warn(
                 "a completion closes a reasoning block that it did not open; if the chat template "
                 "opens one, give the reward thinking=True, or a truncated thought can earn it",
@@ -149,5 +149,5 @@ def _is_ours(row: Row) -> bool:
 
 def _opens_reasoning(prompt: object) -> bool:
     """Of chat messages, only the model's own can: the trainer applies the template out of our sight."""
-    text = read_outputs(prompt)[0].reply
+    text = read_replies(prompt)[0].text
     return isinstance(text, str) and ends_in_reasoning(text)

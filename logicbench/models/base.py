@@ -1,48 +1,60 @@
-"""What a run needs of a model, and what passes between them."""
+"""What a run needs of a model: it takes a `Request`, and gives a `Response`."""
 
-import asyncio
-import re
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from logicbench.replies.messages import FAILED, REFUSED, Output
+from pydantic import Field, field_validator
+
+from logicbench.core.checks import integer, listed
+from logicbench.core.errors import InputError
+from logicbench.core.status import Status
+from logicbench.core.validation import NOT_BOOLEAN, Validated, whole_number
+from logicbench.models.errors import MAX_JSON_DEPTH, is_too_deep
+from logicbench.replies.reply import Reply, Usage
 from logicbench.replies.responses import read_response
 
 Messages = Sequence[Mapping[str, str]]
 
-TOO_LONG, NO_ROOM = "too_long", "no_room"
-"""Why a request may fail at any try: its prompt does not fit, or does not fit beside `max_tokens`."""
-
-LONGEST_MESSAGE = 1000
-SHORTEST_SECRET = 8
-"""A shorter key is a placeholder such as "EMPTY", which a reply may hold."""
+_RESERVED_FIELDS = ("model", "messages", "prompt", "input", "stream", "background")
 
 
-_TOKEN = re.compile(
-    r"""
-      [A-Z][a-z]{0,2}     # an invented name comes in short pieces
-    | [a-z]{1,7}          # a common word comes whole
-    | \d | \s(?=\d)       # many tokenizers give a token to each digit, and to a space before one
-    | \n | [^\sA-Za-z\d]+
-    """,
-    re.VERBOSE,
-)
+class Sampling(Validated):
+    """What an endpoint is sent beside the messages. None leaves a setting to the server."""
 
+    temperature: Annotated[float | None, NOT_BOOLEAN] = Field(
+        None, ge=0, le=2, description="a number from 0 to 2"
+    )
+    max_tokens: Annotated[int | None, NOT_BOOLEAN] = whole_number(None, 1)
+    reasoning_effort: str | None = Field(
+        None, pattern="^[A-Za-z]+$", description="the provider's word, such as low or high"
+    )
+    extra_body: dict[str, Any] = Field({}, repr=False, description="an object")
 
-def estimate_tokens(text: str) -> int:
-    """From no tokenizer. Counting characters will not do: a Latin square has 1.2 to a token, and prose 3."""
-    return sum(1 for _ in _TOKEN.finditer(text))
+    @field_validator("reasoning_effort")
+    @classmethod
+    def _lower_case(cls, effort: str | None) -> str | None:
+        return effort and effort.lower()
 
-
-@dataclass(frozen=True)
-class Sampling:
-    temperature: float | None = None
-    max_tokens: int | None = None
-    extra_body: Mapping[str, Any] = field(default_factory=dict)
-    reasoning_effort: str | None = None
+    @field_validator("extra_body")
+    @classmethod
+    def _check_extra_body(cls, extra: dict[str, Any]) -> dict[str, Any]:
+        if not extra.keys().isdisjoint(_RESERVED_FIELDS):
+            raise InputError(f"extra_body must have none of {listed(_RESERVED_FIELDS)}")
+        if is_too_deep(extra):
+            raise InputError(f"extra_body is nested more than {MAX_JSON_DEPTH} deep")
+        if not isinstance(extra.get("chat_template_kwargs"), dict | None):
+            raise InputError("chat_template_kwargs in extra_body must be an object")
+        if isinstance(extra.get("n"), int):
+            integer("n in extra_body", extra["n"], 1, 1024)
+        try:
+            json.dumps(extra, allow_nan=False, ensure_ascii=False).encode()
+        except (TypeError, ValueError) as error:
+            raise InputError(f"extra_body cannot be sent as JSON: {error}") from None
+        return extra
 
     @property
     def choices(self) -> int:
@@ -50,99 +62,76 @@ class Sampling:
         n = self.extra_body.get("n")
         return n if isinstance(n, int) and n > 1 else 1
 
-    def chat_fields(self, sample: int) -> dict[str, Any]:
+    @property
+    def token_limit(self) -> int | None:
+        """The user's limit for a reply, under any of the names that providers have for it."""
+        names = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+        limits = (self.max_tokens, *map(self.extra_body.get, names))
+        return next((limit for limit in limits if isinstance(limit, int) and limit > 0), None)
+
+    def for_sample(self, sample: int) -> "Sampling":
+        """With one seed, every sample would be the same."""
+        if not isinstance(seed := self.extra_body.get("seed"), int):
+            return self
+        return self.model_copy(update={"extra_body": self.extra_body | {"seed": seed + sample}})
+
+    def for_one_choice(self) -> "Sampling":
+        extra = {name: value for name, value in self.extra_body.items() if name != "n"}
+        return self.model_copy(update={"extra_body": extra})
+
+    def chat_fields(self) -> dict[str, Any]:
         """What it adds to a request in the chat style."""
-        fields = {name: value for name, value in vars(self).items() if value is not None}
-        fields |= fields.pop("extra_body")
-        if isinstance(fields.get("seed"), int):  # or else every sample would be the same
-            fields["seed"] += sample
-        return fields
+        return self.model_dump(exclude_none=True, exclude={"extra_body"}) | self.extra_body
 
 
 class Request(NamedTuple):
-    name: str  # which of its row's requests this is; saved responses are found by it
+    name: str  # which of its row's requests this is; its response is saved under this name
     messages: Messages
-    one_choice: bool = True  # leaves out a task's `"n": 4`, where only one reply can be used
-    sample: int = 0
-
-    @property
-    def tokens(self) -> int:
-        return sum(estimate_tokens(message["content"]) for message in self.messages)
+    sampling: Sampling
 
 
 @dataclass(frozen=True)
 class Response:
-    """How one request ended.
+    """How one attempt at a request ended.
 
-    `saved` is what a run's folder keeps. It holds an endpoint's whole `response`, a function's
-    `outputs`, a `refusal` of the prompt, or an `error`.
+    `saved` is what a run's folder keeps: an endpoint's whole `response`, a function's `replies`,
+    a provider's `refusal` of the prompt, or an `error`.
     """
 
     saved: Mapping[str, Any]
     token_limit: int | None = None
-
-    @property
-    def is_paid(self) -> bool:
-        return "response" in self.saved or "outputs" in self.saved
+    retry_after: float | None = None  # seconds, if the failure is transient
+    is_rejected: bool = False  # the server would not take the request as it was
 
     @cached_property
-    def outputs(self) -> list[Output]:
-        if "response" in self.saved:
-            return read_response(self.saved["response"], self.token_limit)
-        if "outputs" in self.saved:
-            return [Output(**fields) for fields in self.saved["outputs"]]
-        if "refusal" in self.saved:
-            return [Output(None, REFUSED, self.saved["refusal"])]
-        return [Output(None, FAILED, self.saved.get("error"))]
+    def replies(self) -> list[Reply]:
+        saved = self.saved
+        if "response" in saved:
+            return read_response(saved["response"], self.token_limit)
+        if "replies" in saved:
+            return [_stored_reply(fields) for fields in saved["replies"]]
+        if "refusal" in saved:
+            return [Reply(None, Status.REFUSED, saved["refusal"])]
+        return [Reply(None, Status.FAILED, saved.get("error"), saved.get("finish_reason"))]
 
     @property
-    def failure(self) -> Output | None:
+    def failure(self) -> Reply | None:
         """If one choice failed, the whole request must be sent again."""
-        return next((output for output in self.outputs if output.cause == FAILED), None)
+        return next((reply for reply in self.replies if reply.status == Status.FAILED), None)
 
     @property
-    def ending(self) -> str:
-        """Of a failure."""
-        return next((why for why in (NO_ROOM, TOO_LONG) if self.saved.get(why)), FAILED)
+    def has_output(self) -> bool:
+        """Whether the model ran, and so was paid for."""
+        return "response" in self.saved or "replies" in self.saved
+
+    @property
+    def is_truncated(self) -> bool:
+        return any(reply.status == Status.TRUNCATED for reply in self.replies)
 
 
-class Unanswered(Exception):
-    """The request failed, or was not sent. The next run may ask again."""
-
-    def __init__(self, reason: str, ending: str = FAILED) -> None:
-        super().__init__(reason)
-        self.ending = ending
-
-
-class Traffic:
-    """What all of a run's requests share: a limit on how many are under way, and a way to stop."""
-
-    def __init__(self, concurrency: int, notify: Callable[[str], None]) -> None:
-        self.concurrency, self.notify = concurrency, notify
-        self.slots = asyncio.Semaphore(concurrency)
-        self.under_way = 0
-        self.stopping = asyncio.Event()
-        self.stopped_by: BaseException | None = None
-        self.has_explained_wait = False
-
-    def stop(self, cause: BaseException) -> None:
-        """Send nothing more. Requests under way are paid for, so their responses are still saved."""
-        if self.stopped_by is None:
-            self.stopped_by = cause
-            self.stopping.set()
-            asyncio.get_running_loop().call_later(1, self._explain_wait)
-
-    def check_running(self) -> None:
-        if self.stopped_by:
-            raise Unanswered("the run stopped first")
-
-    def _explain_wait(self) -> None:
-        self.has_explained_wait = True
-        if self.under_way:
-            why = str(self.stopped_by) or "interrupted"
-            self.notify(
-                f"Stopping ({why}). Waiting to save {self.under_way} more; Ctrl-C gives them up."
-            )
+def _stored_reply(fields: Mapping[str, Any]) -> Reply:
+    status = Status(fields["status"]) if fields.get("status") else None
+    return Reply(**{**fields, "status": status, "usage": Usage(**fields.get("usage", {}))})
 
 
 class Model(ABC):
@@ -150,25 +139,12 @@ class Model(ABC):
     """How many rows a run should ask about at once."""
     address: str | None = None
     """Where it is served, without any secret."""
-    has_answered = False
-    """Whether the run's folder has a response of it. Until then, failures point to the set-up."""
+    has_replied = False
+    """Whether it has ever replied in this run's folder. Until then, a failure points to the set-up."""
 
     @abstractmethod
-    def identity(self) -> dict[str, Any]:
-        """What a run may not change halfway. The key `model` is its name."""
-
-    @abstractmethod
-    async def ask(self, request: Request) -> Response:
-        """A failure is a response too. One that no request can escape also stops the traffic."""
+    async def send(self, request: Request, attempt: int) -> Response:
+        """`attempt` counts from 1. A failure that no request can escape also stops the session."""
 
     @abstractmethod
     async def close(self) -> None: ...
-
-
-def without_keys(keys: Iterable[str], text: str) -> str:
-    for key in sorted(filter(None, keys), key=len, reverse=True):
-        pattern = re.escape(key)
-        if len(key) < SHORTEST_SECRET:
-            pattern = rf"(?<!\w){pattern}(?!\w)"  # only as a whole word
-        text = re.sub(pattern, "[key]", text)
-    return text

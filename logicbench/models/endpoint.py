@@ -2,65 +2,117 @@
 
 import hashlib
 import ipaddress
-import math
-from collections.abc import Iterable, Iterator, Mapping
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
-from logicbench.core.checks import shown
+from pydantic import Field, field_validator
+
 from logicbench.core.errors import InputError
+from logicbench.core.validation import Validated
+from logicbench.models.secrets import secrets_in_url
 
-RENDERER, SOLVER = ROLES = ("renderer", "solver")
-CHAT, RESPONSES = API_STYLES = ("chat_completions", "responses")
+SOLVER = "solver"
+CHAT, RESPONSES, COMPLETIONS = "chat_completions", "responses", "completions"
 
-_FLAGS = {"SOLVER_MODEL": "--model", "SOLVER_BASE_URL": "--base-url"}
-"""The required variables that a flag, or an argument of `Endpoint`, may stand in for."""
-
-_SWITCHES = {
-    **dict.fromkeys(("true", "1", "yes", "on"), True),
-    **dict.fromkeys(("false", "0", "no", "off"), False),
-}
-_NOT_SENT = "omit"  # for CI systems, where an empty variable gets the workflow's default
+_FLAGS = {"model": "--model", "base_url": "--base-url", "api_style": "--api-style"}
 
 
 @dataclass(frozen=True)
 class Endpoint:
     """A model behind an OpenAI-compatible API, for `logicbench.run`.
 
-    The key and all that is not given here come from the `SOLVER_*` environment variables.
+    What is not given here comes from the `SOLVER_*` environment variables. `api_style` is
+    "chat_completions", "responses", or "completions" for a base model.
     """
 
     name: str | None = None
     base_url: str | None = field(default=None, repr=False)  # it may hold a password
+    api_key: str | None = field(default=None, repr=False, kw_only=True)
+    api_style: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        if not all(isinstance(text, str | None) for text in (self.name, self.base_url)):
-            raise InputError("an Endpoint takes the model's name and its base_url, both as text")
+        if not all(isinstance(text, str | None) for text in vars(self).values()):
+            raise InputError("an Endpoint takes its name, base_url, api_key and api_style as text")
 
 
-@dataclass(frozen=True)
-class EndpointSettings:
+class EndpointSettings(Validated):
     role: str
-    api_key: str = field(repr=False)  # empty if the server needs none
-    base_url: str = field(repr=False)  # it may hold a password
-    model: str
-    api_style: str
-    timeout: float | None  # for a whole request; without it, only silence is limited
-    enable_thinking: bool | None
-    stream: bool
+    model: str = Field("", pattern=r"^\P{C}*$", description="text on one line")
+    base_url: str = Field(
+        "", repr=False, description="like https://host/v1, with no /chat/completions or /responses"
+    )
+    api_key: str = Field(
+        "", repr=False, pattern="^[ -~]*$", description="printable ASCII on one line"
+    )
+    api_style: Literal["chat_completions", "responses", "completions"] = Field(
+        "chat_completions", description=f"{CHAT}, {RESPONSES} or {COMPLETIONS}"
+    )
+    timeout_seconds: float | None = Field(None, gt=0, description="a number above 0")
+    enable_thinking: bool | None = Field(None, description="true, false or omit")
+    stream: bool = Field(True, description="true or false")
+
+    @classmethod
+    def read(cls, role: str, endpoint: Endpoint, stored: Mapping[str, Any] | None = None) -> Self:
+        """Each setting comes from `endpoint`, else the role's variable, else a run's folder."""
+
+        def variable(name: str) -> str:
+            return f"{role}_{name}".upper()
+
+        def called(name: str) -> str:
+            return _FLAGS.get(name, name) if name in arguments else variable(name)
+
+        # An empty variable counts as unset, as CI systems pass those.
+        variables = {name: os.environ.get(variable(name), "").strip() for name in cls.model_fields}
+        given = {**vars(endpoint), "model": endpoint.name, "name": None}
+        arguments = {name: text.strip() for name, text in given.items() if text and text.strip()}
+        values = {name: value for name, value in (stored or {}).items() if name in variables}
+        values |= {name: text for name, text in variables.items() if text} | arguments
+        return cls.checked(values | {"role": role}, called)
+
+    @field_validator("api_style", "enable_thinking", mode="before")
+    @classmethod
+    def _keyword(cls, value: object) -> object:
+        """ "omit" is for CI systems, where an empty variable gets the workflow's default."""
+        if isinstance(value, str):
+            return None if value.lower() == "omit" else value.lower()
+        return value
+
+    @field_validator("base_url")
+    @classmethod
+    def _check_url(cls, text: str) -> str:
+        url = urlsplit(text)
+        has_host = bool(url.hostname) and url.port != 0 and text.isprintable()
+        is_a_route = url.path.rstrip("/").endswith(("/completions", "/responses"))
+        if not has_host or url.scheme not in ("http", "https") or is_a_route:
+            raise ValueError("not a base URL")
+        return text
+
+    @property
+    def missing(self) -> list[str]:
+        """The variables that must still be set before a request can be sent."""
+        required = ["base_url", "model"] if self.is_loopback else ["api_key", "base_url", "model"]
+        return [f"{self.role}_{name}".upper() for name in required if not getattr(self, name)]
 
     def identity(self) -> dict[str, Any]:
-        """What a run may not change halfway. The key, the address and the time-out may."""
-        return {
-            "model": self.model,
-            "api_style": self.api_style,
-            "enable_thinking": self.enable_thinking,
-        }
+        """What a run may not change halfway. The key, the address and the timeout may change."""
+        return self.model_dump(include={"model", "api_style", "enable_thinking"})
+
+    @property
+    def secrets(self) -> list[str]:
+        in_url = [part for part in secrets_in_url(self.base_url) if part != self.model]
+        return [self.api_key, *in_url]
 
     @property
     def is_loopback(self) -> bool:
-        return _is_loopback(self.base_url)
+        host = urlsplit(self.base_url).hostname or ""
+        try:
+            address = ipaddress.ip_address(host)
+        except ValueError:
+            return host == "localhost"
+        return address.is_loopback or address.is_unspecified  # servers print 0.0.0.0 as theirs
 
     @property
     def has_path(self) -> bool:
@@ -76,106 +128,21 @@ class EndpointSettings:
         return f"{url.scheme}://{host}{path}"
 
 
-def read_settings(
-    roles: Iterable[str], environment: Mapping[str, str], solver: Endpoint
-) -> dict[str, EndpointSettings]:
-    """Names every missing or wrong setting at once."""
-    arguments = {"SOLVER_MODEL": solver.name, "SOLVER_BASE_URL": solver.base_url}
-    flags = {variable: text for variable, text in arguments.items() if text is not None}
-    variables = {**environment, **flags}
-    missing, faults, settings = list[str](), list[str](), {}
-    for role in roles:
-        prefix = f"{role.upper()}_"
-        # An empty variable counts as unset, as CI systems pass those.
-        given = settings[role] = {
-            key.removeprefix(prefix): text.strip()
-            for key, text in variables.items()
-            if key.startswith(prefix) and text.strip()
-        }
-        missing += [prefix + key for key in _required(given) if key not in given]
-        for key, fault in _faults(given):
-            variable = prefix + key
-            called = _FLAGS[variable] if variable in flags else variable
-            faults.append(f"{called} {fault}")
-    if missing:
-        faults.insert(0, _ask_for(missing))
-    if faults:
-        raise InputError("; ".join(faults))
-    return {role: _settings(role, given) for role, given in settings.items()}
+def describe_model(identity: Mapping[str, Any]) -> str:
+    thinking = {None: "", True: " (thinking)", False: " (no thinking)"}
+    return f"{identity['model']}{thinking[identity.get('enable_thinking')]}"
 
 
-def _required(given: Mapping[str, str]) -> list[str]:
-    if _is_loopback(given.get("BASE_URL", "")):
-        return ["BASE_URL", "MODEL"]
-    return ["API_KEY", "BASE_URL", "MODEL"]
-
-
-def _ask_for(missing: list[str]) -> str:
-    noun = "variable" if len(missing) == 1 else "variables"
+def check_complete(*endpoints: EndpointSettings) -> None:
+    """Names every missing setting at once."""
+    missing = [variable for endpoint in endpoints for variable in endpoint.missing]
+    if not missing:
+        return
     remarks = []
-    if flags := [_FLAGS[variable] for variable in missing if variable in _FLAGS]:
+    if flags := [flag for name, flag in _FLAGS.items() if f"{SOLVER}_{name}".upper() in missing]:
         remarks.append(f"or pass {' and '.join(flags)}, or the same to Endpoint")
     if any(variable.endswith("API_KEY") for variable in missing):
         remarks.append("a server on localhost needs no key")
+    noun = "variable" if len(missing) == 1 else "variables"
     request = f"set the environment {noun} {', '.join(missing)}"
-    return f"{request} ({'; '.join(remarks)})" if remarks else request
-
-
-def _faults(given: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    key = given.get("API_KEY", "")
-    if not (key.isascii() and key.isprintable()):
-        yield "API_KEY", "must be printable ASCII on one line"
-    if "BASE_URL" in given and not _is_base_url(given["BASE_URL"]):
-        yield "BASE_URL", "must be like https://host/v1, with no /chat/completions or /responses"
-    if not given.get("MODEL", "").isprintable():
-        yield "MODEL", f"must be text on one line; got {shown(given['MODEL'])}"
-    if (style := given.get("API_STYLE", CHAT).lower()) not in API_STYLES:
-        yield "API_STYLE", f"must be {CHAT} or {RESPONSES}; got {shown(style)}"
-    if "TIMEOUT_SECONDS" in given and not _is_duration(given["TIMEOUT_SECONDS"]):
-        yield "TIMEOUT_SECONDS", "must be a number above 0"
-    thinking = given.get("ENABLE_THINKING", _NOT_SENT).lower()
-    if thinking not in (*_SWITCHES, _NOT_SENT):
-        yield "ENABLE_THINKING", f"must be true, false or {_NOT_SENT}; got {shown(thinking)}"
-    if (stream := given.get("STREAM", "true").lower()) not in _SWITCHES:
-        yield "STREAM", f"must be true or false; got {shown(stream)}"
-
-
-def _settings(role: str, given: Mapping[str, str]) -> EndpointSettings:
-    return EndpointSettings(
-        role=role,
-        api_key=given.get("API_KEY", ""),
-        base_url=given["BASE_URL"],
-        model=given["MODEL"],
-        api_style=given.get("API_STYLE", CHAT).lower(),
-        timeout=float(given["TIMEOUT_SECONDS"]) if "TIMEOUT_SECONDS" in given else None,
-        enable_thinking=_SWITCHES.get(given.get("ENABLE_THINKING", _NOT_SENT).lower()),
-        stream=_SWITCHES[given.get("STREAM", "true").lower()],
-    )
-
-
-def _is_duration(text: str) -> bool:
-    try:
-        return 0 < float(text) < math.inf
-    except ValueError:
-        return False
-
-
-def _is_base_url(text: str) -> bool:
-    try:
-        url = urlsplit(text)
-        has_host = bool(url.hostname) and url.port != 0 and text.isprintable()
-    except ValueError:
-        return False
-    is_a_route = url.path.rstrip("/").endswith(("/completions", "/responses"))
-    return has_host and url.scheme in ("http", "https") and not is_a_route
-
-
-def _is_loopback(base_url: str) -> bool:
-    try:
-        host = urlsplit(base_url).hostname or ""
-        if host == "localhost":
-            return True
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return False
-    return address.is_loopback or address.is_unspecified  # servers print 0.0.0.0 as their address
+    raise InputError(f"{request} ({'; '.join(remarks)})" if remarks else request)

@@ -3,28 +3,22 @@
 import asyncio
 import inspect
 import json
-import os
 from collections.abc import Callable, Mapping, Sized
-from concurrent.futures import Executor
+from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from logicbench.core.checks import shown
-from logicbench.core.errors import InputError
-from logicbench.models.base import (
-    LONGEST_MESSAGE,
-    SHORTEST_SECRET,
-    TOO_LONG,
-    Model,
-    Request,
-    Response,
-    Traffic,
-    without_keys,
-)
-from logicbench.models.faults import says_too_long
-from logicbench.replies.messages import FAILED
-from logicbench.replies.responses import read_outputs
+from logicbench.core.errors import EndpointError, InputError
+from logicbench.core.status import Status
+from logicbench.models.base import Model, Request, Response
+from logicbench.models.errors import says_too_long
+from logicbench.models.secrets import safe_message, secrets_in_environment
+from logicbench.models.session import Session, Stopped
+from logicbench.replies.reply import TOO_LONG, Reply
+from logicbench.replies.responses import read_replies
 
-_FIRST_CALLS = 3  # if this many raise before one answers, the function has a bug
+_FIRST_CALLS = 3  # if this many raise before one replies, the function has a bug
 
 
 def is_async(function: Callable[..., Any]) -> bool:
@@ -34,7 +28,7 @@ def is_async(function: Callable[..., Any]) -> bool:
 
 
 class _Batch:
-    """It takes in requests until it is full, or its turn has come."""
+    """It takes in requests until it is full, or a slot is free for it."""
 
     def __init__(self) -> None:
         self.chats: list[list[dict[str, str]]] = []
@@ -43,23 +37,14 @@ class _Batch:
 
 class FunctionModel(Model):
     def __init__(
-        self,
-        function: Callable[..., Any],
-        name: str,
-        batch_size: int | None,
-        threads: Executor,
-        traffic: Traffic,
+        self, function: Callable[..., Any], batch_size: int | None, session: Session
     ) -> None:
-        self._function, self._name = function, name
+        self._function, self._session = function, session
         self._takes_batches, self.batch_size = batch_size is not None, batch_size or 1
-        self._threads, self._traffic = threads, traffic
         self._filling: _Batch | None = None
-        self._errors: list[Exception] = []  # from before its first answer
+        self._errors: list[Exception] = []  # from before its first reply
 
-    def identity(self) -> dict[str, Any]:
-        return {"model": self._name}
-
-    async def ask(self, request: Request) -> Response:
+    async def send(self, request: Request, attempt: int) -> Response:
         batch = self._filling
         if batch is None or len(batch.chats) == self.batch_size:
             batch = self._filling = _Batch()
@@ -70,40 +55,65 @@ class FunctionModel(Model):
         return (await batch.responses)[position]
 
     async def close(self) -> None:
-        if self._errors and not self.has_answered:  # the run had too few calls to stop sooner
-            self._traffic.stop(self._errors[0])
+        if self._errors and not self.has_replied:  # the run had too few calls to stop sooner
+            self._session.stop(self._errors[0])
 
     async def _answer(self, batch: _Batch) -> list[Response]:
-        async with self._traffic.slots:
+        async with self._session.slots:
             if self._filling is batch:
                 self._filling = None
-            self._traffic.check_running()
             size = len(batch.chats)
             try:
                 returned = await self._call(batch.chats if self._takes_batches else batch.chats[0])
+            except Stopped:
+                raise
             except Exception as error:  # noqa: BLE001 - the user's code, which fails only its rows
                 return [self._raised(error)] * size
-        replies = _one_for_each(returned, size) if self._takes_batches else [returned]
-        responses = [_response(reply) for reply in replies]
-        self.has_answered = True
-        return responses
+        items = _one_for_each(returned, size) if self._takes_batches else [returned]
+        self.has_replied = True
+        return [self._response(item) for item in items]
 
     async def _call(self, argument: object) -> Any:
-        self._traffic.under_way += 1
-        try:
+        with self._session.sending():
             # An `async` function only makes its coroutine there, and then runs here.
-            called = self._threads.submit(self._function, argument)
-            returned = await asyncio.wrap_future(called)
+            returned = await self._session.call(partial(self._function, argument))
             return await returned if inspect.isawaitable(returned) else returned
-        finally:
-            self._traffic.under_way -= 1
 
     def _raised(self, error: Exception) -> Response:
-        if not self.has_answered:
-            self._errors.append(error)
+        said = f"{type(error).__name__}: {error}"
+        response = _failure(said)
+        if not self.has_replied and not says_too_long(said):
+            # The caller gets the function's own exception, unless that would print a secret.
+            message = response.saved["error"]
+            self._errors.append(error if said.startswith(message) else EndpointError(message))
             if len(self._errors) == _FIRST_CALLS:
-                self._traffic.stop(self._errors[0])
-        return _failure(f"{type(error).__name__}: {error}")
+                self._session.stop(self._errors[0])
+        return response
+
+    def _response(self, returned: object) -> Response:
+        """A bad item stops the run, but the other replies of its batch are still saved."""
+        if returned is None:
+            return _failure("the function returned None")
+        replies = read_replies(returned)
+        if failure := next((reply for reply in replies if reply.status == Status.FAILED), None):
+            return _failure(str(failure.error))
+        try:
+            if isinstance(returned, tuple) and len(returned) > 1:
+                raise TypeError("its items could be samples, or text and a count of tokens")
+            # Through JSON, so that a resumed run grades just what this one does.
+            return Response({"replies": json.loads(json.dumps(list(map(_as_stored, replies))))})
+        except (TypeError, ValueError):
+            error = unknown_return(returned)
+            self._session.stop(error)
+            return _failure(str(error))
+
+
+def unknown_return(returned: object) -> InputError:
+    got = safe_message(shown(returned), secrets_in_environment())
+    return InputError(
+        'the function must return text, a dict such as {"text": ..., "finish_reason": ...}, an '
+        f"answer as a dict, chat messages or a provider's response; got {got}"
+    )
 
 
 def _one_for_each(replies: Any, size: int) -> list[Any]:
@@ -117,35 +127,13 @@ def _one_for_each(replies: Any, size: int) -> list[Any]:
     return list(replies)
 
 
-def _response(reply: object) -> Response:
-    if reply is None:
-        return _failure("the function returned None")
-    outputs = read_outputs(reply)
-    for output in outputs:
-        if output.cause == FAILED:
-            return _failure(str(output.detail))
-    fields = [
-        {name: value for name, value in vars(output).items() if value or name == "reply"}
-        for output in outputs
-    ]
-    try:
-        # Through JSON, so that a resumed run grades just what this one does.
-        return Response({"outputs": json.loads(json.dumps(fields))})
-    except (TypeError, ValueError):
-        raise InputError(
-            "the function must return text, an answer as a dict, chat messages or a provider's "
-            f"response; got {shown(reply)}"
-        ) from None
+def _as_stored(reply: Reply) -> dict[str, Any]:
+    usage = {name: count for name, count in asdict(reply.usage).items() if count}
+    fields = {name: getattr(reply, name) for name in ("status", "error", "finish_reason")}
+    fields |= {"reasoning": reply.reasoning, "usage": usage}
+    return {"text": reply.text} | {name: value for name, value in fields.items() if value}
 
 
 def _failure(message: str) -> Response:
-    """We are not told a function's keys, but most come from the environment."""
-    keys = [
-        value
-        for name, value in os.environ.items()
-        if name.endswith(("_KEY", "_TOKEN")) and len(value) >= SHORTEST_SECRET
-    ]
-    saved: dict[str, Any] = {"error": without_keys(keys, message)[:LONGEST_MESSAGE]}
-    if says_too_long(message):
-        saved[TOO_LONG] = True
-    return Response(saved)
+    saved = {"error": safe_message(message, secrets_in_environment())}
+    return Response(saved | {"finish_reason": TOO_LONG} if says_too_long(message) else saved)

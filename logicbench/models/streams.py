@@ -8,10 +8,12 @@ from typing import Any
 
 import openai
 
-from logicbench.models.faults import RequestError, RequestFault, is_too_deep, parsed
-from logicbench.replies.messages import Output, finished
+from logicbench.core.tokens import estimate_tokens
+from logicbench.models.errors import ErrorKind, RequestError, is_too_deep, json_or_none
+from logicbench.replies.messages import finished
+from logicbench.replies.reply import Reply
 
-LARGEST_BODY = 32 << 20
+MAX_BODY_BYTES = 32 << 20
 """In bytes. A reply of a million tokens takes about an eighth of it."""
 _STREAM_OVERHEAD = 16  # each token comes in an event of its own, so a stream may be longer
 
@@ -22,30 +24,35 @@ Fields = dict[str, Any]
 
 
 class Receiver:
-    """Goes by the content, as a server may ignore `stream`, or give its events the wrong type."""
+    """Tells a stream from a whole body by its content, as servers ignore `stream` or mislabel it."""
 
     def __init__(
-        self, client: openai.AsyncOpenAI, heard: Callable[[bool], None] = lambda _: None
+        self, client: openai.AsyncOpenAI, on_data: Callable[[bool], None] = lambda _: None
     ) -> None:
-        """`heard` is told whenever something arrives, and whether it is more than a keep-alive."""
-        self._client, self._heard = client, heard
+        """`on_data` is called whenever something arrives, with whether it is more than a keep-alive."""
+        self._client, self._on_data = client, on_data
         self._received = 0
         self._last_bytes = b""
         self._chat = _Chat()
         self._items: list[Any] = []
+        self._deltas: list[str] = []  # of the responses style
         self._final: Fields | None = None  # an error, or the whole body if it came in one piece
 
     @property
     def is_whole(self) -> bool:
-        """Whether the model's last word has come, whatever then becomes of the connection."""
+        """Whether the whole reply has arrived, even if the connection then fails."""
         return self._final is not None or self._chat.is_finished
+
+    @property
+    def streamed_tokens(self) -> int:
+        return estimate_tokens("".join([*self._deltas, *self._chat.texts()]))
 
     async def read(self, response: Any) -> None:
         """`response` is of the SDK's HTTP library, which differs between its versions."""
         async with aclosing(response.aiter_bytes()) as pieces:
             start = b""
             async for piece in pieces:
-                self._count(piece, LARGEST_BODY)
+                self._count(piece, MAX_BODY_BYTES)
                 if start := piece.lstrip():
                     break
             if start.startswith(_BODY_STARTS):
@@ -59,22 +66,22 @@ class Receiver:
         """The response, once no more bytes will come."""
         if not self.is_whole:
             is_done = self._last_bytes.rstrip().endswith(b"[DONE]")
-            fault = RequestFault.UNFINISHED if is_done else RequestFault.PASSING
-            raise RequestError("the stream broke off before the reply's end", fault)
+            kind = ErrorKind.NO_FINISH_REASON if is_done else ErrorKind.TRANSIENT
+            raise RequestError("the stream broke off before the reply's end", kind)
         body = self._chat.body() if self._final is None else self._final
         if is_too_deep(body):
-            raise RequestError("the response is nested too deeply to save", RequestFault.PASSING)
+            raise RequestError("the response is nested too deeply to save", ErrorKind.TRANSIENT)
         return body
 
     async def _read_body(self, start: bytes, pieces: AsyncIterator[bytes]) -> None:
         content = bytearray(start)
         async for piece in pieces:
-            self._count(piece, LARGEST_BODY)
+            self._count(piece, MAX_BODY_BYTES)
             content += piece
         text = content.decode("utf-8-sig", errors="replace")
-        if not isinstance(body := parsed(text), dict):
+        if not isinstance(body := json_or_none(text), dict):
             said = " ".join(text.split())
-            raise RequestError(f"HTTP 200 with no model output: {said}", RequestFault.PASSING)
+            raise RequestError(f"HTTP 200 with no model output: {said}", ErrorKind.TRANSIENT)
         self._final = body
 
     async def _watched(
@@ -82,19 +89,19 @@ class Receiver:
     ) -> AsyncGenerator[bytes, None]:
         yield start
         while self._final is None and (piece := await anext(pieces, None)) is not None:
-            self._count(piece, LARGEST_BODY * _STREAM_OVERHEAD)
+            self._count(piece, MAX_BODY_BYTES * _STREAM_OVERHEAD)
             yield piece
         yield b"\n\n"  # the last event may lack its blank line
 
-    def _count(self, piece: bytes, most: int) -> None:
-        self._heard(False)
+    def _count(self, piece: bytes, limit: int) -> None:
+        self._on_data(False)
         self._received += len(piece)
         self._last_bytes = (self._last_bytes + piece)[-32:]
-        if self._received > most or self._chat.size > LARGEST_BODY:
+        if self._received > limit or self._chat.size > MAX_BODY_BYTES:
             raise RequestError(
                 f"the response seems endless, and was given up after {self._received:,} bytes; "
                 "if the model is looping, set a token limit",
-                RequestFault.ENDLESS,
+                ErrorKind.ENDLESS,
             )
 
     async def _read_stream(self, response: Any) -> None:
@@ -106,7 +113,7 @@ class Receiver:
         except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
             # To skip it might drop a part of the reply.
             message = f"the stream holds a broken event: {getattr(error, 'doc', error)}"
-            raise RequestError(message, RequestFault.PASSING) from None
+            raise RequestError(message, ErrorKind.TRANSIENT) from None
         except openai.APIError as error:
             if error.body is None:  # it is the connection's, and not an event
                 raise
@@ -114,7 +121,7 @@ class Receiver:
 
     def _add(self, event: Fields) -> None:
         kind = event.get("type")
-        self._heard(kind not in ("ping", "keepalive"))
+        self._on_data(kind not in ("ping", "keepalive"))
         if kind == "error":
             self._add_error(event)
         elif kind in _LAST_EVENTS and isinstance(response := event.get("response"), dict):
@@ -122,6 +129,8 @@ class Receiver:
             self._final = response | {"output": response.get("output") or self._items}
         elif kind == "response.output_item.done":
             self._items.append(event.get("item"))
+        elif isinstance(event.get("delta"), str):
+            self._deltas.append(event["delta"])
         elif kind is None or "choices" in event:
             self._chat.add(event)
 
@@ -141,8 +150,12 @@ class _Chat:
 
     @property
     def is_finished(self) -> bool:
-        endings = [c.get("finish_reason") or c.get("error") for c in self._choices.values()]
-        return bool(endings) and all(endings)
+        finish_reasons = [c.get("finish_reason") or c.get("error") for c in self._choices.values()]
+        return bool(finish_reasons) and all(finish_reasons)
+
+    def texts(self) -> list[str]:
+        fields = (pieces for choice in self._pieces.values() for pieces in choice.values())
+        return [str(piece) for pieces in fields for piece in pieces]
 
     def add(self, chunk: Fields) -> None:
         choices = chunk.pop("choices", None)
@@ -154,8 +167,12 @@ class _Chat:
     def _add_choice(self, choice: Fields) -> None:
         index = choice["index"] if isinstance(choice.get("index"), int) else 0
         delta, logprobs = choice.pop("delta", None), choice.pop("logprobs", None)
+        if isinstance(choice.get("text"), str) and not delta:  # the completions style
+            delta = {"content": choice.pop("text")}
         whole = self._choices.setdefault(index, {})
-        if finished(Output(None), whole).cause:  # a later "stop" must not hide an abnormal ending
+        if finished(
+            Reply(None), whole
+        ).status:  # a later "stop" must not hide an abnormal finish reason
             choice.pop("finish_reason", None)
         whole |= _given(choice)
         pieces = self._pieces.setdefault(index, defaultdict(list))

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from logicbench.core.checks import listed, shown
+from logicbench.core.columns import spelt
 from logicbench.core.errors import InputError, naming, require
 from logicbench.core.records import (
     SHEET_SUFFIXES,
@@ -21,21 +22,21 @@ from logicbench.core.records import (
     read_sheet,
     text_lines,
 )
+from logicbench.core.status import Status
 from logicbench.replies.messages import (
-    FAILED,
     FINISH_FIELDS,
-    FULL_CELL,
-    REFUSED,
-    TRUNCATED,
-    Output,
+    STATUSES,
     failure,
+    fields_of,
+    finish_reason,
     finished,
     keyword,
 )
+from logicbench.replies.reply import FULL_CELL, Reply, Usage
 from logicbench.replies.responses import (
     NOT_A_RESPONSE,
     is_wrapper,
-    read_outputs,
+    read_replies,
     unknown_shape,
     unwrapped,
 )
@@ -57,17 +58,31 @@ _PRINTED_WRAPPER = re.compile(
 )
 
 
-def read_replies(path: Path) -> Iterator[tuple[str, str, Output]]:
-    """Each output in the file, after its place there and its row's id."""
+class ReplyRecord(NamedTuple):
+    """One line of a file of replies."""
+
+    where: str  # the file and line, for messages
+    id: str
+    replies: list[Reply]
+    sample: int | None  # the number of its first sample, if the file gives one
+
+
+def read_reply_file(path: Path) -> Iterator[ReplyRecord]:
     if path.suffix.lower() == ".eval" and path.is_file():
         records = _inspect_log(path)
     else:
         records = _sheet_records(path) if _is_sheet(path) else _records(path)
     for where, record in records:
         with naming(where):
-            id_, outputs = _id_and_outputs(record)
-        for output in outputs:
-            yield where, id_, output
+            id_, replies = _id_and_replies(record)
+        columns = _by_column(record)
+        yield ReplyRecord(where, id_, replies, _count(columns.get("sample", columns.get("epoch"))))
+
+
+def _count(value: object) -> int | None:
+    """A whole number, which a sheet holds as text."""
+    text = spelt(value).strip()
+    return int(text) if text.isdecimal() and len(text) < 19 else None
 
 
 def _inspect_log(path: Path) -> Iterator[Located]:
@@ -77,14 +92,15 @@ def _inspect_log(path: Path) -> Iterator[Located]:
     try:
         samples = read_eval_log_samples(path, all_samples_required=False, format="eval")
         for number, sample in enumerate(samples, 1):
-            yield f"{path}, item {number}", sample.model_dump(include={"id", "output", "error"})
+            fields = {"id", "epoch", "output", "error"}
+            yield f"{path}, item {number}", sample.model_dump(include=fields)
     except (ValueError, KeyError, RuntimeError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a whole log of Inspect: {error}") from None
 
 
 def _sheet_records(path: Path) -> Iterator[Located]:
     for where, cells in read_sheet(path, _is_header, _WANTED):
-        record = {name: _unprinted(cell) for name, cell in cells.items()}
+        record = {name: _unprinted(cell) if cell else None for name, cell in cells.items()}
         for name, cell in cells.items():
             if _column_name(name) in _REPLY_COLUMNS and _is_full(cell):
                 warnings.warn(
@@ -92,7 +108,7 @@ def _sheet_records(path: Path) -> Iterator[Located]:
                     "has cut them, and they count as truncated; score the original file",
                     stacklevel=1,
                 )
-                record[name] = Output(cell, TRUNCATED, FULL_CELL)
+                record[name] = Reply(cell, Status.TRUNCATED, finish_reason=FULL_CELL)
         yield where, record
 
 
@@ -218,47 +234,50 @@ def _under_id(id_: str, value: object) -> dict[str, Any]:
     return {"id": id_, "reply": value}
 
 
-def _id_and_outputs(record: dict[str, Any]) -> tuple[str, list[Output]]:
+def _id_and_replies(record: dict[str, Any]) -> tuple[str, list[Reply]]:
     columns = _by_column(record)
     id_column = next((name for name in _ID_COLUMNS if name in columns), None)
     given = [name for name in _REPLY_COLUMNS if name in columns]
-    if "programs" in columns and "outcome" in columns:
+    if "format_version" in columns and "programs" in {
+        **columns,
+        **fields_of(columns.get("extras")),
+    }:
         raise InputError("the replies of this run are programs; check it with `logicbench rescore`")
-    is_text = any(isinstance(columns[name], str | Output) for name in given)
+    is_text = any(isinstance(columns[name], str | Reply) for name in given)
     if id_column == "custom_id" and not (is_text or "reply" in given):
-        outputs = _in_batch_line(columns)
+        replies = _in_batch_line(columns)
     elif id_column and given in ([], ["output"], ["response"]) and (choices := unwrapped(record)):
-        outputs = choices  # the record is a response that was given the row's id
+        replies = choices  # the record is a response that was given the row's id
     elif id_column and given:
-        outputs = _in_column(record, given)
+        replies = _in_column(record, given)
     elif id_column and columns.get("error"):
-        outputs = [failure(columns["error"])]
+        replies = [failure(columns["error"])]
     else:
         raise InputError(f"expected {_WANTED}; got {listed(list(map(shown, record))) or 'nothing'}")
     id_ = columns[id_column]
     if not isinstance(id_, str | int) or not str(id_).strip():
         raise InputError(f"the id must be the row's id, as text; got {shown(id_)}")
-    return str(id_).strip(), [_ended(output, columns) for output in outputs]
+    return str(id_).strip(), [_with_columns(reply, columns) for reply in replies]
 
 
-def _in_batch_line(columns: dict[str, Any]) -> list[Output]:
+def _in_batch_line(columns: dict[str, Any]) -> list[Reply]:
     response = columns.get("response") or columns.get("result")
-    outputs = unwrapped(columns)
-    if outputs is None and isinstance(response, dict):
+    replies = unwrapped(columns)
+    if replies is None and isinstance(response, dict):
         raise InputError(unknown_shape(response))
-    if outputs is None:
+    if replies is None:
         raise InputError(
             "a batch line needs a response or an error; is this the batch's input file?"
         )
     # With any other status, a body that is no response is a gateway's page, and so a failure.
     if isinstance(response, dict) and response.get("status_code") == 200:
         body = response.get("body")
-        if body and isinstance(body, dict) and outputs[0].detail == NOT_A_RESPONSE:
+        if body and isinstance(body, dict) and replies[0].error == NOT_A_RESPONSE:
             raise InputError(unknown_shape(body))
-    return outputs
+    return replies
 
 
-def _in_column(record: dict[str, Any], given: list[str]) -> list[Output]:
+def _in_column(record: dict[str, Any], given: list[str]) -> list[Reply]:
     names = ["reply"] if "reply" in given else given
     reply, *rivals = (value for name, value in record.items() if _column_name(name) in names)
     if any(rival is not reply and rival != reply for rival in rivals):
@@ -267,16 +286,25 @@ def _in_column(record: dict[str, Any], given: list[str]) -> list[Output]:
         )
     if isinstance(reply, dict) and reply.keys() == {"error"}:  # Ollama's is just text
         return [failure(reply["error"])]
-    return read_outputs(reply)
+    return read_replies(reply)
 
 
-def _ended(output: Output, columns: dict[str, Any]) -> Output:
-    """`output` with what the columns beside the reply say of how it ended."""
-    if output.cause:
-        return output
+def _with_columns(reply: Reply, columns: dict[str, Any]) -> Reply:
+    """Adds what the columns beside a reply say of its tokens, and of how it ended."""
+    if reply.usage == Usage():
+        tokens = (_count(columns.get(f"{part}_tokens")) for part in ("input", "output"))
+        sent, received = (count or 0 for count in tokens)
+        reply = replace(reply, usage=Usage(input=sent, output=received))
     status = keyword(columns.get("status"))
-    if status in (TRUNCATED, REFUSED, FAILED, "missing", "skipped"):  # as in our own results
-        return replace(output, cause=status)
-    if columns.get("error") and output.reply in (None, ""):
-        return failure(columns["error"])
-    return finished(finished(output, {"finish_reason": status}), columns)
+    if reply.status == Status.MISSING:
+        if status == Status.UNREADABLE or finish_reason(columns):  # the model replied with no text
+            reply = replace(reply, status=None)
+    elif reply.status:
+        return reply
+    if columns.get("error") and reply.text in (None, "") and status != Status.REFUSED:
+        reply = failure(columns["error"])
+    reply = finished(reply, columns)
+    if status in (Status.TRUNCATED, Status.REFUSED, Status.FAILED, Status.MISSING):
+        return replace(reply, status=Status(status))
+    # Some harnesses call their finish reason a status.
+    return finished(reply, {"finish_reason": status}) if status in STATUSES else reply

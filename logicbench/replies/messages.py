@@ -1,43 +1,26 @@
-"""One sample of a model: its message, the parts of that, and how it ended."""
+"""Reads a reply from a chat message: its parts, its reasoning and its finish reason."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from typing import Any
 
-TRUNCATED, REFUSED, FAILED = "truncated", "refused", "failed"
-
-# The details that change what a reason says.
-REPETITION, TOOL_CALL, FULL_CELL = "repetition", "tool call", "full cell"
+from logicbench.core.status import Status
+from logicbench.replies.reply import REPETITION, TOOL_CALL, Reply
 
 Fields = Mapping[str, Any]
 
-
-@dataclass(frozen=True)
-class Output:
-    """One sample from a model."""
-
-    reply: Any  # text, an answer that is already a dict or a list, or None
-    cause: str | None = None  # why the reply may be no answer: truncated, refused or failed
-    detail: str | None = None  # the provider's own words for that cause, or else TOOL_CALL
-    reasoning: str | None = None  # what the provider returned apart from the reply
-    # Most providers count a whole response, so of several choices the first holds all the tokens.
-    input_tokens: int = 0
-    output_tokens: int = 0
-    reasoning_tokens: int = 0  # a part of `output_tokens`
-
-
 # Every provider's finish reasons, in lower case. Any other is an ordinary end.
 _FINISH_REASONS = {
-    TRUNCATED: "length max_tokens max_output_tokens model_length model_context_window_exceeded "
+    Status.TRUNCATED: "length max_tokens max_output_tokens model_length model_context_window_exceeded "
     f"incomplete {REPETITION}",
-    REFUSED: "content_filter content_policy_violation invalid_prompt sensitive refusal safety "
+    Status.REFUSED: "content_filter content_policy_violation invalid_prompt sensitive refusal safety "
     "recitation blocklist prohibited_content spii",
-    FAILED: "error abort timeout insufficient_system_resource network_error "
+    Status.FAILED: "error abort timeout insufficient_system_resource network_error "
     "malformed_function_call malformed_response",
 }
-CAUSES = {word: cause for cause, words in _FINISH_REASONS.items() for word in words.split()}
+STATUSES = {word: status for status, words in _FINISH_REASONS.items() for word in words.split()}
 FINISH_FIELDS = ("finish_reason", "finishReason", "stop_reason", "done_reason")
 _METADATA = ("meta_info", "details", "response_metadata")  # of SGLang, TGI and LangChain
 
@@ -67,15 +50,15 @@ def is_message(given: Fields) -> bool:
     return "role" not in given and bool(parts) and all(map(is_part, parts))
 
 
-def in_message(message: Fields) -> Output:
+def in_message(message: Fields) -> Reply:
     content = message.get("content", message.get("parts"))
-    output = Output(content) if isinstance(content, str) else in_parts(fields_of_each(content))
+    reply = Reply(content) if isinstance(content, str) else in_parts(fields_of_each(content))
     thoughts = (message.get(name) for name in _REASONING_FIELDS)
     if reasoning := next((text for text in thoughts if text and isinstance(text, str)), None):
-        output = replace(output, reasoning=reasoning)
+        reply = replace(reply, reasoning=reasoning)
     if message.get("refusal"):
-        return replace(output, cause=REFUSED, detail=str(message["refusal"]))
-    return replace(output, detail=TOOL_CALL) if _calls_a_tool(message) else output
+        return replace(reply, status=Status.REFUSED, error=str(message["refusal"]))
+    return replace(reply, finish_reason=TOOL_CALL) if _calls_a_tool(message) else reply
 
 
 def is_part(part: Fields) -> bool:
@@ -85,7 +68,7 @@ def is_part(part: Fields) -> bool:
     return part["type"] in _PARTS and any(name in part for name in _PART_FIELDS)
 
 
-def in_parts(parts: list[Fields]) -> Output:
+def in_parts(parts: list[Fields]) -> Reply:
     texts, thoughts, refusal = [], [], None
     for part in parts:
         kind = part.get("type", "text")
@@ -102,10 +85,10 @@ def in_parts(parts: list[Fields]) -> Output:
             texts.append(text)
     # Gemini's parts, which have no type, may break in the middle of a word.
     joint = "\n" if any("type" in part for part in parts) else ""
-    output = Output(joint.join(texts) if texts else None, reasoning=joint.join(thoughts) or None)
+    reply = Reply(joint.join(texts) if texts else None, reasoning=joint.join(thoughts) or None)
     if refusal:
-        return replace(output, cause=REFUSED, detail=refusal)
-    return replace(output, detail=TOOL_CALL) if any(map(_calls_a_tool, parts)) else output
+        return replace(reply, status=Status.REFUSED, error=refusal)
+    return replace(reply, finish_reason=TOOL_CALL) if any(map(_calls_a_tool, parts)) else reply
 
 
 def _calls_a_tool(owner: Fields) -> bool:
@@ -120,30 +103,32 @@ def finish_reason(owner: Fields) -> str:
     return next(filter(None, reasons), "")
 
 
-def finished(output: Output, owner: Fields) -> Output:
-    """`output` with the cause that a finish reason in `owner` gives it."""
+def finished(reply: Reply, owner: Fields) -> Reply:
+    """Adds the finish reason in `owner`, and the status that follows from it."""
     reason = finish_reason(owner)
-    if reason in CAUSES and output.cause != REFUSED:
-        return replace(output, cause=CAUSES[reason], detail=reason)
-    return output
+    if reason in STATUSES and reply.status != Status.REFUSED:
+        status = STATUSES[reason]
+        error = None if status == Status.TRUNCATED else reason
+        return replace(reply, status=status, error=error, finish_reason=reason)
+    return replace(reply, finish_reason=reply.finish_reason or reason or None)
 
 
-def failure(error: object) -> Output:
+def failure(error: object) -> Reply:
     if not isinstance(error, Mapping):
-        return Output(None, FAILED, error if isinstance(error, str) else "an error")
+        return Reply(None, Status.FAILED, error if isinstance(error, str) else "an error")
     fields = fields_of(error.get("error")) or fields_of(error)  # Anthropic wraps it twice
     code = keyword(fields.get("code") or fields.get("type"))
     message = fields.get("message")
-    return Output(
-        reply=None,
-        cause=REFUSED if CAUSES.get(code) == REFUSED else FAILED,
-        detail=message if message and isinstance(message, str) else code or "an error",
+    return Reply(
+        text=None,
+        status=Status.REFUSED if STATUSES.get(code) == Status.REFUSED else Status.FAILED,
+        error=message if message and isinstance(message, str) else code or "an error",
     )
 
 
 def plain(value: object) -> Any:
     """`value` as the text, list or dict that it stands for."""
-    if value is None or isinstance(value, str | int | dict | list):
+    if value is None or isinstance(value, str | int | dict | list | Reply):
         return value
     if isinstance(value, bytes | bytearray):
         return value.decode(errors="replace")
@@ -158,7 +143,7 @@ def plain(value: object) -> Any:
         if hasattr(value, "outputs") or hasattr(value, "finish_reason"):  # vLLM's
             return vars(value)
     except Exception as error:  # noqa: BLE001 - the object's own code, and a reply never raises
-        return Output(None, FAILED, f"the response could not be unpacked: {error!r}")
+        return Reply(None, Status.FAILED, f"the response could not be unpacked: {error!r}")
     return value
 
 

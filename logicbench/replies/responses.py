@@ -1,22 +1,19 @@
-"""The one way in for a model's output: text, messages, parts, and providers' responses.
+"""Reads replies from whatever a model returns: text, messages, parts, and providers' responses.
 
 An answer may be a dict too, whose variables may have any names. So a wrapper is known by its
 structure, never by one key: `{"error": "red"}` is an assignment, and `{"error": {...}}` a failure.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from logicbench.core.checks import listed, shown
+from logicbench.core.status import Status
 from logicbench.replies.messages import (
-    CAUSES,
-    FAILED,
     MODEL_ROLES,
-    REFUSED,
-    TRUNCATED,
     Fields,
-    Output,
     failure,
     fields_of,
     fields_of_each,
@@ -29,10 +26,10 @@ from logicbench.replies.messages import (
     keyword,
     plain,
 )
+from logicbench.replies.reply import TOO_LONG, Reply, Usage
 
 NOT_A_RESPONSE = "the body is not a model's response"
 _NOT_DONE = "the response is not done"
-_TOO_LONG = "the prompt does not fit the model's context"
 
 _ROLES = (*MODEL_ROLES, "user", "system", "developer", "tool", "function")
 _CHOICE_FIELDS = ("message", "text", "delta", "finish_reason", "error")
@@ -52,33 +49,37 @@ _CACHED_TOKENS = (
 )
 
 
-def read_outputs(given: object, token_limit: int | None = None) -> list[Output]:
-    """One Output for each sample in `given`. What is no known wrapper is itself the reply.
+def read_replies(given: object, token_limit: int | None = None) -> list[Reply]:
+    """One Reply for each sample in `given`. Anything but a known wrapper is itself the reply.
 
     A list of texts stays one reply, as it may be several samples or the items in a knapsack.
     """
     given = plain(given)
     if not isinstance(given, list):
-        return unwrapped(given, token_limit) or [Output(given)]
+        return unwrapped(given, token_limit) or [_bare(given)]
     items = [plain(item) for item in given]
     if whole := _in_list(items):
         return [whole]
     samples = [unwrapped(item, token_limit) for item in items]
     if not any(samples):
-        return [Output(items)]
+        return [Reply(items)]
     return [
-        output
-        for item, outputs in zip(items, samples, strict=True)
-        for output in outputs or [Output(item)]
+        reply
+        for item, replies in zip(items, samples, strict=True)
+        for reply in replies or [_bare(item)]
     ]
 
 
-def read_response(body: object, token_limit: int | None = None) -> list[Output]:
+def _bare(given: object) -> Reply:
+    return Reply(None, Status.MISSING) if given is None else Reply(given)
+
+
+def read_response(body: object, token_limit: int | None = None) -> list[Reply]:
     """The choices in an endpoint's body. Anything else, such as a gateway's page, is a failure."""
     fields = fields_of(plain(body))
     if fields.get("error"):
         return [failure(fields["error"])]
-    return _in_body(fields, token_limit) or [Output(None, FAILED, NOT_A_RESPONSE)]
+    return _in_body(fields, token_limit) or [Reply(None, Status.FAILED, NOT_A_RESPONSE)]
 
 
 def is_wrapper(given: object) -> bool:
@@ -97,9 +98,9 @@ def unknown_shape(reply: object) -> str:
     )
 
 
-def unwrapped(given: object, token_limit: int | None = None) -> list[Output] | None:
+def unwrapped(given: object, token_limit: int | None = None) -> list[Reply] | None:
     """The samples in a wrapper, or None if `given` is not one."""
-    if isinstance(given, Output):
+    if isinstance(given, Reply):
         return [given]
     if isinstance(given, list):
         whole = _in_list([plain(item) for item in given])
@@ -107,10 +108,10 @@ def unwrapped(given: object, token_limit: int | None = None) -> list[Output] | N
     if not isinstance(given, Mapping):
         return None
     given = fields_of(given)
-    if outputs := _in_batch_line(given, token_limit) or _in_body(given, token_limit):
-        return outputs
+    if replies := _in_batch_line(given, token_limit) or _in_body(given, token_limit):
+        return replies
     if isinstance(generated := given.get("generated_text"), str | list):  # transformers and TGI
-        return [finished(output, given) for output in read_outputs(generated)]
+        return [finished(reply, given) for reply in read_replies(generated)]
     if is_message(given):
         return [_with_usage(finished(in_message(given), given), given)]
     if isinstance(given.get("text"), str) and "finish_reason" in given:  # a choice, alone
@@ -122,8 +123,8 @@ def unwrapped(given: object, token_limit: int | None = None) -> list[Output] | N
     return None
 
 
-def _in_list(items: list[Any]) -> Output | None:
-    """The output, if the list is one conversation or the parts of one message."""
+def _in_list(items: list[Any]) -> Reply | None:
+    """The reply, if the list is one conversation or the parts of one message."""
     if not items or not all(isinstance(item, Mapping) for item in items):
         return None
     items = fields_of_each(items)
@@ -135,11 +136,11 @@ def _in_list(items: list[Any]) -> Output | None:
         return _output_items(items)
     if all(item.get("role") in _ROLES or item.keys() == {"content"} for item in items):
         spoken = [item for item in items if item.get("role", "assistant") in MODEL_ROLES]
-        return finished(in_message(spoken[-1]), spoken[-1]) if spoken else Output(None)
+        return finished(in_message(spoken[-1]), spoken[-1]) if spoken else Reply(None)
     return None
 
 
-def _in_batch_line(line: Fields, token_limit: int | None) -> list[Output] | None:
+def _in_batch_line(line: Fields, token_limit: int | None) -> list[Reply] | None:
     response, result = fields_of(line.get("response")), fields_of(line.get("result"))
     if "body" in line and "status_code" in line:  # the `response` of OpenAI's line, alone
         response = line
@@ -157,69 +158,69 @@ def _in_batch_line(line: Fields, token_limit: int | None) -> list[Output] | None
     return _in_body(response, token_limit)  # Gemini
 
 
-def _in_body(body: Fields, token_limit: int | None) -> list[Output] | None:
+def _in_body(body: Fields, token_limit: int | None) -> list[Reply] | None:
     """The choices in a provider's response, or None if `body` is not one."""
     error = body.get("error")
     if isinstance(error, Mapping) and ("message" in error or "code" in error):
         return [failure(error)]
     if error := fields_of(body.get("x_groq")).get("error"):
         return [failure(error)]
-    if outputs := _vllm(body):
-        return outputs
+    if replies := _vllm(body):
+        return replies
     choices = fields_of_each(body.get("choices"))
     candidates = fields_of_each(body.get("candidates"))
     feedback = fields_of(body.get("promptFeedback") or body.get("prompt_feedback"))
-    _, received, _ = _tokens(body)
+    received = _usage(body).output
     if choices and any(name in choices[0] for name in _CHOICE_FIELDS):  # OpenAI's chat style
-        outputs = [_choice(choice) for choice in choices]
+        replies = [_choice(choice) for choice in choices]
         if choices[0].get("stop_reason") == "model_length" and not received:
             # Inspect puts the server's error where the reply would be.
-            outputs = [Output(None, FAILED, f"{_TOO_LONG}: {outputs[0].reply}")]
+            replies = [Reply(None, Status.FAILED, str(replies[0].text), TOO_LONG)]
     elif body.get("choices") == [] and "model" in body:
-        outputs = [Output(None, FAILED, "the response holds no choices")]
+        replies = [Reply(None, Status.FAILED, "the response holds no choices")]
     elif isinstance(body.get("text"), str) and isinstance(body.get("meta_info"), Mapping):  # SGLang
-        outputs = [_choice(body)]
+        replies = [_choice(body)]
     elif _is_responses_style(body):
-        outputs = [_responses_style(body, received, token_limit)]
+        replies = [_responses_style(body, received, token_limit)]
     elif "stop_reason" in body and isinstance(body.get("content"), list):  # Anthropic
-        outputs = [finished(in_message(body), body)]
+        replies = [finished(in_message(body), body)]
     elif candidates and ("content" in candidates[0] or finish_reason(candidates[0])):  # Gemini
-        outputs = [
+        replies = [
             finished(in_message(fields_of(candidate.get("content"))), candidate)
             for candidate in candidates
         ]
     elif blocked := keyword(feedback.get("blockReason") or feedback.get("block_reason")):
-        outputs = [Output(None, REFUSED, blocked)]
+        replies = [Reply(None, Status.REFUSED, blocked)]
     elif isinstance(body.get("done"), bool) and ("model" in body or "done_reason" in body):
-        outputs = [_ollama(body)]
+        replies = [_ollama(body)]
     else:
         return None
-    return [_with_usage(outputs[0], body), *outputs[1:]]
+    return [_with_usage(replies[0], body), *replies[1:]]
 
 
-def _choice(choice: Fields) -> Output:
+def _choice(choice: Fields) -> Reply:
     if choice.get("error"):
         return failure(choice["error"])
     if isinstance(choice.get("message"), Mapping):
-        output = in_message(fields_of(choice["message"]))
+        reply = in_message(fields_of(choice["message"]))
     elif isinstance(choice.get("text"), str):  # the older completions API
-        output = Output(choice["text"])
+        reply = Reply(choice["text"])
     else:
-        output = Output(None, FAILED, "the choice holds no message")
-    return finished(output, choice)
+        reply = Reply(None, Status.FAILED, "the choice holds no message")
+    return finished(reply, choice)
 
 
-def _vllm(body: Fields) -> list[Output] | None:
+def _vllm(body: Fields) -> list[Reply] | None:
     choices = fields_of_each(body.get("outputs"))
     if not choices or not all("text" in choice for choice in choices):
         return None
     if body.get("finished") is False:
-        return [Output(None, FAILED, _NOT_DONE)]
-    first, *others = (
-        replace(_choice(choice), output_tokens=_length(choice.get("token_ids")))
-        for choice in choices
-    )
-    return [replace(first, input_tokens=_length(body.get("prompt_token_ids"))), *others]
+        return [Reply(None, Status.FAILED, _NOT_DONE)]
+    replies, sent = list[Reply](), _length(body.get("prompt_token_ids"))
+    for choice in choices:
+        usage = Usage(input=0 if replies else sent, output=_length(choice.get("token_ids")))
+        replies.append(replace(_choice(choice), usage=usage))
+    return replies
 
 
 def _length(token_ids: object) -> int:
@@ -233,22 +234,22 @@ def _is_responses_style(body: Fields) -> bool:
     return all(isinstance(item, Mapping) and "type" in item for item in items)
 
 
-def _responses_style(body: Fields, received: int, token_limit: int | None) -> Output:
-    output, status = _output_items(fields_of_each(body["output"])), body.get("status")
+def _responses_style(body: Fields, received: int, token_limit: int | None) -> Reply:
+    reply, status = _output_items(fields_of_each(body["output"])), body.get("status")
     if status in ("failed", "cancelled", "queued", "in_progress"):
-        return replace(output, cause=FAILED, detail=status)
-    if output.cause:
-        return output
+        return replace(reply, status=Status.FAILED, error=status)
+    if reply.status:
+        return reply
     if status == "incomplete":
         reason = keyword(fields_of(body.get("incomplete_details")).get("reason")) or status
-        return replace(output, cause=CAUSES.get(reason, TRUNCATED), detail=reason)
+        return finished(replace(reply, status=Status.TRUNCATED), {"finish_reason": reason})
     # llama.cpp calls a reply completed even when the limit cut it off.
     if token_limit is not None and received >= token_limit:
-        return replace(output, cause=TRUNCATED, detail="max_output_tokens")
-    return output
+        return finished(reply, {"finish_reason": "max_output_tokens"})
+    return finished(reply, {"finish_reason": status})
 
 
-def _output_items(items: list[Fields]) -> Output:
+def _output_items(items: list[Fields]) -> Reply:
     """The `output` of OpenAI's responses style."""
     parts: list[Fields] = []
     for item in items:
@@ -266,21 +267,19 @@ def _output_items(items: list[Fields]) -> Output:
     return in_parts(parts)
 
 
-def _ollama(body: Fields) -> Output:
+def _ollama(body: Fields) -> Reply:
     chat = fields_of(body.get("message"))
-    output = in_message(chat or {"content": body.get("response"), "thinking": body.get("thinking")})
+    reply = in_message(chat or {"content": body.get("response"), "thinking": body.get("thinking")})
     if not body["done"]:
-        return replace(output, cause=FAILED, detail=_NOT_DONE)
-    return finished(output, body)
+        return replace(reply, status=Status.FAILED, error=_NOT_DONE)
+    return finished(reply, body)
 
 
-def _with_usage(output: Output, body: Fields) -> Output:
-    sent, received, thought = _tokens(body)
-    return replace(output, input_tokens=sent, output_tokens=received, reasoning_tokens=thought)
+def _with_usage(reply: Reply, body: Fields) -> Reply:
+    return replace(reply, usage=_usage(body))
 
 
-def _tokens(body: Fields) -> tuple[int, int, int]:
-    """The tokens sent, those received, and how many of these were reasoning."""
+def _usage(body: Fields) -> Usage:
     usage = fields_of(next(filter(None, map(body.get, _USAGE_FIELDS)), None))
     details = fields_of(
         usage.get("completion_tokens_details") or usage.get("output_tokens_details")
@@ -297,4 +296,10 @@ def _tokens(body: Fields) -> tuple[int, int, int]:
     apart = count("thoughtsTokenCount", "thoughts_token_count")
     if sent and not apart:
         apart = max(0, count("total_tokens") - sent - received)
-    return sent, received + apart, count("reasoning_tokens") or apart
+    cost = counted.get("cost")  # OpenRouter gives the real price of each request
+    return Usage(
+        input=sent,
+        output=received + apart,
+        reasoning=count("reasoning_tokens", "thinking_tokens") or apart,
+        cost=cost if isinstance(cost, int | float) and 0 <= cost < math.inf else None,
+    )

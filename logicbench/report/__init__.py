@@ -1,5 +1,1 @@
 """The HTML report: one page that needs no network, and shows all text from files and models as text."""
-
-from logicbench.report.page import write_report
-
-__all__ = ["write_report"]

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from logicbench.results.scored import Scored
-from logicbench.scoring.outcomes import Samples, grouped, no_fair_reply, row_value
+from logicbench.results.result import Result
 from logicbench.scoring.rates import SOLVED
+from logicbench.scoring.sample import RowSamples, by_group, count_statuses, has_reply, row_value
 from logicbench.scoring.statistics import mean
+from logicbench.scoring.summary import SET_UP_STATUSES
 
 
 class Tile(NamedTuple):
     rows: int
-    solved: float | None  # the share, or None if no row had a fair reply
-    unfair: dict[str, int]
+    solved: float | None  # the share, or None if no row has a reply
+    counts: dict[str, int]  # the samples that were truncated, refused, failed or missing
 
 
 class RungGrid(NamedTuple):
@@ -19,26 +20,23 @@ class RungGrid(NamedTuple):
     tiles: dict[tuple[str, str], Tile]  # by the group's value and the rung
 
 
-def rung_grids(run: Scored) -> list[RungGrid]:
-    """The rungs against each other group that has several values, such as the contexts."""
-    if run.kind.rung is None:
+def rung_grids(result: Result) -> list[RungGrid]:
+    """The rungs against each other group that has several values, such as the families."""
+    if result.kind.rung is None:
         return []
     grids = []
-    for group in run.kind.groups:
-        if group != run.kind.rung and len(run.summary[f"by_{group}"]) > 1:
+    for group in result.kind.groups:
+        if group != result.kind.rung and len(result.summary[f"by_{group}"]) > 1:
             tiles = {
                 (value, rung): _tile(rows)
-                for value, members in grouped(run.rows, group).items()
-                for rung, rows in grouped(members, run.kind.rung).items()
+                for value, members in by_group(result.rows, group).items()
+                for rung, rows in by_group(members, result.kind.rung).items()
             }
             grids.append(RungGrid(group, tiles))
     return grids
 
 
-def _tile(rows: list[Samples]) -> Tile:
-    samples = [sample for row in rows for sample in row]
-    unfair = no_fair_reply(samples)
-    shares = [share for row in rows if (share := row_value(row, SOLVED)) is not None]
-    if sum(unfair.values()) == len(samples) and not any(shares):
-        return Tile(len(rows), None, unfair)
-    return Tile(len(shares), mean(shares), unfair)
+def _tile(rows: list[RowSamples]) -> Tile:
+    counts = count_statuses(rows)
+    solved = mean([row_value(row, SOLVED) or 0 for row in rows]) if has_reply(rows) else None
+    return Tile(len(rows), solved, {each: counts[each] for each in SET_UP_STATUSES if counts[each]})

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from logicbench.results.folder import Result
 from logicbench.scoring.kind import Line
+from logicbench.scoring.sample import Sample
+from logicbench.scoring.scores import Score
 
-MOST_STEPS = 1200
+MAX_STEPS = 1200
 """The steps that the page holds around a difference: enough for any proof of the default ladder."""
 
 _SHORT_PROOF = 16  # shown with no fold
@@ -25,18 +26,18 @@ class Step(NamedTuple):
     folded: bool
 
 
-def proof_columns(line: Result, whole: bool) -> dict[str, Any]:
+def proof_columns(sample: Sample, whole: bool) -> dict[str, Any]:
     """Unless `whole`, the folded steps are left out."""
-    details = line.get("details") or {}
+    details = sample.details or {}
     notes = details.get("notes") or {}
     gold, cited = details.get("gold") or [], details.get("cited")
     gold_places = {id_: at for at, (id_, _) in enumerate(gold)}
-    cited_ids = _cited_ids(line, cited or [])
+    cited_ids = _cited_ids(sample.score, cited or [])
     # With nothing cited, marking every step would say nothing.
     missed = [id_ for id_ in gold_places if cited_ids and id_ not in cited_ids]
     # A reply that traces back from the end misses every step before its slip, too.
     slip, sentence = details.get("slip") or (None, None)
-    parting = gold_places.get(slip or next(iter(missed), None), 0)
+    parting = gold_places.get(slip or next(iter(missed), ""), 0)
 
     columns: dict[str, Any] = {}
     if gold:
@@ -58,10 +59,10 @@ def proof_columns(line: Result, whole: bool) -> dict[str, Any]:
     return columns
 
 
-def _cited_ids(line: Result, stored: Sequence[Line]) -> set[str]:
+def _cited_ids(score: Score, stored: Sequence[Line]) -> set[str]:
     """An explanation keeps only some of the cited sentences, but the score has every id."""
     ids = {id_ for id_, _ in stored}
-    for listed in (line.get("proof"), line["answer"]):
+    for listed in (score.proof, score.answer):
         if isinstance(listed, list):
             ids.update(map(str, listed))
     return ids
@@ -77,12 +78,12 @@ def _column(
     """The lines around the one at `focus` are not folded."""
     total = len(lines)
     first = next((at for at, (id_, _) in enumerate(lines) if id_ in differing), None)
-    start = max(0, min(focus - MOST_STEPS // 2, total - MOST_STEPS))
+    start = max(0, min(focus - MAX_STEPS // 2, total - MAX_STEPS))
     steps = []
     for at, (id_, sentence) in enumerate(lines):
         at_an_end = at < _AT_EACH_END or at >= total - _AT_EACH_END
         shown = total <= _SHORT_PROOF or at_an_end or abs(at - focus) <= _AROUND
-        if shown or (whole and start <= at < start + MOST_STEPS):
+        if shown or (whole and start <= at < start + MAX_STEPS):
             steps.append(Step(at + 1, id_, sentence, notes.get(id_), id_ in differing, not shown))
     return {
         "total": total,

@@ -1,38 +1,30 @@
-"""The one way from a row and a model's output to a score, for a row of any kind."""
+"""From a row and a reply to a `Score`, and then to a `Sample`, for a row of any kind."""
 
-import hashlib
-import json
 import sys
 import warnings
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from logicbench.configs import kind_of
 from logicbench.core.columns import Row, as_row, optional, spelt
 from logicbench.core.errors import InputError
+from logicbench.core.status import Status
 from logicbench.core.version import __version__
 from logicbench.replies import NO_ANSWER, READER_VERSION
-from logicbench.replies.messages import (
-    FAILED,
-    FULL_CELL,
-    REFUSED,
-    REPETITION,
-    TOOL_CALL,
-    TRUNCATED,
-    Output,
-)
-from logicbench.replies.responses import read_outputs, unknown_shape
+from logicbench.replies.reply import FULL_CELL, REPETITION, TOOL_CALL, Reply
+from logicbench.replies.responses import read_replies, unknown_shape
 from logicbench.scoring.kind import Kind
-from logicbench.scoring.outcomes import Outcome
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE
-from logicbench.scoring.scores import MISSING, SKIPPED, UNREADABLE, Score
+from logicbench.scoring.sample import RowInfo, Sample
+from logicbench.scoring.scores import Score
+from logicbench.scoring.signature import digest
 
 _REASONS = {
-    TRUNCATED: "the reply was truncated",
-    REFUSED: "the model refused",
-    FAILED: "the request failed",
-    MISSING: "the reply is missing",
-    SKIPPED: "the row was skipped",
+    Status.TRUNCATED: "the reply was truncated",
+    Status.REFUSED: "the model refused",
+    Status.FAILED: "the request failed",
+    Status.MISSING: "the reply is missing",
 }
 _TRUNCATED_BY = {
     REPETITION: "by the server, as it kept repeating itself",
@@ -40,7 +32,8 @@ _TRUNCATED_BY = {
 }
 _TOOL_CALL_REASON = "the reply is unreadable: it is a tool call, and no tool is run here"
 _CALL_TOKENS = ("<tool_call>", "[TOOL_CALLS]", "<|python_tag|>")  # where no server parsed the call
-_SHORTEST_PROMPT = 100  # characters; less is a placeholder, which a reply may hold by chance
+_MIN_PROMPT_LENGTH = 100  # a shorter prompt is a placeholder, which a reply may hold by chance
+_MAX_STORED_PROMPT = 200_000  # characters
 
 
 def prompt(row: Row) -> str:
@@ -55,28 +48,40 @@ def solution(row: Row) -> str:
     return kind_of(row).solution(row)
 
 
+def well_formed_solution(row: Row) -> str:
+    """The solution, without its working where the prompt asks for the answer alone."""
+    text = solution(row)
+    return text if score(row, text).well_formed else text.rpartition("\n")[2]
+
+
 def score(row: Row, reply: object) -> Score:
     """Grade one reply: text, chat messages, a response's body, an answer as a dict, or None if it is missing."""
     row = as_row(row)
-    samples = samples_in(row, reply)
-    if len(samples) > 1:
-        reason = f"it holds {len(samples)} samples; score each, or give them to a metric"
-        return _no_answer(row, UNREADABLE, f"the reply is unreadable: {reason}")
-    return grade(row, samples[0])
+    replies = replies_in(row, reply)
+    if len(replies) > 1:
+        reason = f"it holds {len(replies)} samples; score each, or give them to a metric"
+        return no_answer(row, Status.UNREADABLE, f"the reply is unreadable: {reason}")
+    return grade(row, replies[0])
 
 
-def samples_in(row: Row, given: object) -> list[Output]:
-    """The one or more replies in `given`."""
-    samples = []
-    for output in read_outputs(given):
-        if isinstance(output.reply, list | tuple) and output.reply and output.cause is None:
-            items = [inner for item in output.reply for inner in read_outputs(item)]
-            replies = [item.reply for item in items]
-            if not (_is_one_object(replies) or kind_of(row).is_one_answer(row, replies)):
-                samples += items
+def samples_of(row: Row, given: object) -> list[Sample]:
+    """Grades the one or more replies in `given`, for a metric or a harness."""
+    info, replies = row_info(row), enumerate(replies_in(row, given))
+    return [make_sample(row, info, number, reply, grade(row, reply)) for number, reply in replies]
+
+
+def replies_in(row: Row, given: object) -> list[Reply]:
+    """Only the row can tell whether a list is several replies or one answer, such as a knapsack's items."""
+    replies = []
+    for reply in read_replies(given):
+        if isinstance(reply.text, list | tuple) and reply.text and reply.status is None:
+            items = [inner for item in reply.text for inner in read_replies(item)]
+            texts = [item.text for item in items]
+            if not (_is_one_object(texts) or kind_of(row).is_one_answer(row, texts)):
+                replies += items
                 continue
-        samples.append(output)
-    return samples
+        replies.append(reply)
+    return replies
 
 
 def _is_one_object(items: list[object]) -> bool:
@@ -85,105 +90,92 @@ def _is_one_object(items: list[object]) -> bool:
     return len(keys) == len(items) > 1
 
 
-def grade(row: Row, output: Output, *, warns: bool = True) -> Score:
+def grade(row: Row, reply: Reply, *, warns: bool = True) -> Score:
     """With `warns`, a reply of an unknown shape gives a warning."""
     kind = kind_of(row)
-    if output.cause is None:
-        verdict = kind.grade(row, _without_prompt(kind, row, output.reply))
-        if verdict.answer is None and _is_tool_call(output):
+    if reply.status is None:
+        verdict = kind.grade(row, _without_prompt(kind, row, reply.text))
+        if verdict.answer is None and is_tool_call(reply):
             return replace(verdict, reason=_TOOL_CALL_REASON)
-        if warns and has_unknown_shape(output, verdict):
+        if warns and has_unknown_shape(reply, verdict):
             warnings.warn(
-                f"a reply counts as unreadable: {unknown_shape(output.reply)}", stacklevel=1
+                f"a reply counts as unreadable: {unknown_shape(reply.text)}", stacklevel=1
             )
         return verdict
-    if output.cause == TRUNCATED and kind.accepts_whole_cut_off:
+    if reply.status == Status.TRUNCATED and kind.asks_answer_only:
         # In any other truncated reply, what looks like the answer may be a draft.
-        verdict = kind.grade(row, output.reply)
+        verdict = kind.grade(row, reply.text)
         if verdict.well_formed:
             return verdict
-    reason = _REASONS[output.cause]
-    if output.cause == TRUNCATED:
-        reason += f" {_TRUNCATED_BY.get(str(output.detail), 'at the token limit')}"
-    elif output.detail:
-        reason += f": {output.detail}"
-    return _no_answer(row, output.cause, reason)
+    reason = _REASONS[reply.status]
+    if reply.status == Status.TRUNCATED:
+        reason += f" {_TRUNCATED_BY.get(str(reply.finish_reason), 'at the token limit')}"
+    elif reply.error:
+        reason += f": {reply.error}"
+    return no_answer(row, reply.status, reason)
 
 
-def _without_prompt(kind: Kind, row: Row, reply: object) -> object:
+def no_answer(row: Row, status: Status, reason: str) -> Score:
+    return replace(kind_of(row).grade(row, None), reason=reason, failure_kind=status.value)
+
+
+def _without_prompt(kind: Kind, row: Row, text: object) -> object:
     """A local model's text often begins with its prompt, whose words are no answer."""
-    if isinstance(reply, str) and len(reply) >= _SHORTEST_PROMPT:
+    if isinstance(text, str) and len(text) >= _MIN_PROMPT_LENGTH:
         with suppress(InputError):  # a row can be scored without its English
-            if len(asked := kind.prompt(row)) >= _SHORTEST_PROMPT:
-                return reply.replace(asked, "\n")
-    return reply
+            if len(asked := kind.prompt(row)) >= _MIN_PROMPT_LENGTH:
+                return text.replace(asked, "\n")
+    return text
 
 
-def _is_tool_call(output: Output) -> bool:
-    is_text = isinstance(output.reply, str)
-    return output.detail == TOOL_CALL or (is_text and any(t in output.reply for t in _CALL_TOKENS))
+def is_tool_call(reply: Reply) -> bool:
+    text = reply.text if isinstance(reply.text, str) else ""
+    return reply.finish_reason == TOOL_CALL or any(token in text for token in _CALL_TOKENS)
 
 
-def has_unknown_shape(output: Output, verdict: Score) -> bool:
+def has_unknown_shape(reply: Reply, verdict: Score) -> bool:
     """Whether it is neither text, an answer nor a known wrapper. That is not the model's fault."""
-    reply = output.reply
-    if verdict.status != UNREADABLE or isinstance(reply, str | int | float | None):
+    given = reply.text
+    if verdict.status != Status.UNREADABLE or isinstance(given, str | int | float | None):
         return False
-    if not isinstance(reply, dict | list):
+    if not isinstance(given, dict | list):
         return True
     # The reader opens a message with no role once it proves to be no assignment.
     holds_text = (
-        isinstance(reply, dict) and "role" not in reply and isinstance(reply.get("content"), str)
+        isinstance(given, dict) and "role" not in given and isinstance(given.get("content"), str)
     )
-    return bool(reply) and not holds_text and NO_ANSWER in str(verdict.reason)
+    return bool(given) and not holds_text and NO_ANSWER in str(verdict.reason)
 
 
-def _no_answer(row: Row, cause: str, reason: str) -> Score:
-    return replace(kind_of(row).grade(row, None), reason=reason, failure_kind=cause)
-
-
-def outcome(row: Row, score: Score) -> Outcome:
+def row_info(row: Row) -> RowInfo:
     kind = kind_of(row)
-    return Outcome(
+    settings = {
+        "logicbench": __version__,
+        "metric": kind.metric,
+        "reader": READER_VERSION,
+        "grader": kind.grader_version,
+        **kind.settings(row),
+    }
+    id_, truth_hash = str(row.get("id")), digest(kind.truth(row), 16)
+    question = id_ + truth_hash
+    if kind.question_columns and all(column in row for column in kind.question_columns):
+        question = "|".join(spelt(row[column]) for column in kind.question_columns)
+    return RowInfo(
         kind=kind.name,
-        id=str(row.get("id")),
+        id=id_,
         groups={name: sys.intern(_group(row, name)) for name in kind.groups},
-        settings=sys.intern(_settings(kind, row)),
-        truth_hash=_hash(kind.truth(row)),
-        text_hash=_hash(kind.text(row)),
-        answer_hash=answer_hash(score.answer),
-        status=score.status,
-        solved=score.solved,
-        values=_values(kind, row, score),
-        puzzle=puzzle_in(kind, row),
+        settings=_shared(tuple((name, spelt(value)) for name, value in settings.items())),
+        question=question,
+        truth_hash=truth_hash,
+        text_hash=digest(kind.text(row), 16),
+        proof_length=int(length) if (length := optional(row, "proof_length")) else None,
     )
 
 
-def answer_hash(answer: object) -> str | None:
-    if answer is None:
-        return None
-    if isinstance(answer, list):  # a set of ids
-        answer = sorted(set(answer))
-    return _hash(json.dumps(answer, sort_keys=True))
-
-
-def _values(kind: Kind, row: Row, score: Score) -> dict[str, float]:
-    values: dict[str, float | None] = {
-        SOLVED.key: score.solved,
-        ACCURACY.key: score.correct,
-        UNREADABLE_RATE.key: score.answer is None,
-        FORMAT_COMPLIANCE.key: score.well_formed,
-        **kind.values(row, score),
-    }
-    found = ((rate.key, values.get(rate.key)) for rate in kind.rates)
-    return {key: float(value) for key, value in found if value is not None}
-
-
-def puzzle_in(kind: Kind, row: Row) -> str | None:
-    """The same for rows that ask one question in several ways."""
-    if not kind.puzzle_columns or not all(column in row for column in kind.puzzle_columns):
-        return None
-    return "|".join(spelt(row[column]) for column in kind.puzzle_columns)
+@lru_cache(maxsize=256)
+def _shared(items: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    """Most rows have the same settings, so they share one dict."""
+    return dict(items)
 
 
 def _group(row: Row, name: str) -> str:
@@ -193,12 +185,29 @@ def _group(row: Row, name: str) -> str:
     return "none" if value is None else spelt(value)
 
 
-def _settings(kind: Kind, row: Row) -> str:
-    ours = {"logicbench": __version__, "metric": kind.metric, "reader": READER_VERSION}
-    return "|".join(
-        f"{name}:{spelt(value)}" for name, value in {**ours, **kind.settings(row)}.items()
-    )
+def make_sample(row: Row, info: RowInfo, number: int, reply: Reply, score: Score) -> Sample:
+    kind = kind_of(row)
+    found: dict[str, float | None] = {
+        SOLVED.key: score.solved,
+        ACCURACY.key: score.correct,
+        UNREADABLE_RATE.key: score.answer is None,
+        FORMAT_COMPLIANCE.key: score.well_formed,
+        **kind.values(row, score),
+    }
+    values = {
+        rate.key: rate.worst if score.status.is_unknown else float(value)
+        for rate in kind.rates
+        if (value := found.get(rate.key)) is not None
+    }
+    return Sample(info, number, reply, score, values)
 
 
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+def explained(row: Row, sample: Sample, *, with_prompt: bool) -> Sample:
+    """Adds what a report shows of a failure. A prompt that its id can rebuild need not be kept."""
+    kind = kind_of(row)
+    details = None if sample.score.solved else kind.explain(row, sample.score)
+    if details is not None and with_prompt and not sample.status.is_unknown:
+        with suppress(InputError):  # a row can be scored without its English
+            if len(text := kind.prompt(row)) <= _MAX_STORED_PROMPT:
+                details["prompt"] = text
+    return replace(sample, expected=kind.expected(row), details=details)

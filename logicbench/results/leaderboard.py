@@ -1,177 +1,170 @@
-"""Several runs as one table, with a model in each row and a benchmark in each column."""
+"""Several results as one table, with a model in each row and a benchmark in each column."""
 
-import hashlib
-import re
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from logicbench.core.errors import printable
-from logicbench.core.terminal import table
-from logicbench.results.scored import SPENT, Scored, table_rates
-from logicbench.scoring.comparison import different_settings, horizon_p_value, rate_p_value
-from logicbench.scoring.horizon import describe_horizon
+from logicbench.core.parameters import TRAIN
+from logicbench.results.result import Result
+from logicbench.scoring.comparison import Comparison, compare_rows
 from logicbench.scoring.kind import Kind
-from logicbench.scoring.outcomes import chose_its_rungs, grouped
+from logicbench.scoring.sample import by_group
+from logicbench.scoring.signature import digest
 from logicbench.scoring.statistics import holm
-from logicbench.scoring.tables import describe_counts, rate, unfair_in
+from logicbench.scoring.wording import describe_dollars, describe_p_value
 
-_LEVEL = 0.05
+SIGNIFICANCE = 0.05
+
 _NOT_SET = ("all", "none")  # a group's value if its column is absent, or null
-
-# What Markdown could take for emphasis, code, HTML, a link, an emoji, maths or a cell's end.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@]|:(?=\S)|(?<=www)\.")
-
-
-class Cell(NamedTuple):
-    figure: str  # such as "340 (280 to 410)"
-    run: Scored | None = None  # only in a benchmark's first column
-    is_best: bool = False
-    unfair: str = ""  # such as "8 truncated"
+_VERSIONS = ("logicbench", "metric", "reader", "grader")
+# A difference of this many 95% half-widths is found four times in five: (1.96 + 0.84) / 1.96.
+_HALF_WIDTHS_TO_DECIDE = 1.43
+_FINEST_PRECISION = 0.04  # about what a search's 10,000 rows can reach
 
 
-class Column(NamedTuple):
-    benchmark: str  # empty for a further column of the same one
-    measure: str
-    cells: dict[str, Cell]  # by model
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One cell of the leaderboard: a result, or one context or style of it."""
+
+    model: str  # with what sets it apart from other runs of the same name
+    result: Result
+    source: Result  # the whole result
 
 
-@dataclass(frozen=True)
-class Benchmark:
-    """Runs that can be ranked: they have the same rows, or else the same ladder at any rungs."""
-
-    runs: Sequence[Scored]
+class Pair(NamedTuple):
+    a: Entry
+    b: Entry
+    comparison: Comparison
+    p_value: float  # of the ranked figure, with Holm's correction for all pairs of the benchmark
+    winner: Entry | None  # None if they cannot be told apart
 
     @property
-    def name(self) -> str:
-        return self.runs[0].benchmark
+    def verdict(self) -> str:
+        p_value = describe_p_value(self.p_value)
+        if self.winner:
+            loser = self.a if self.winner is self.b else self.b
+            return f"{self.winner.model} beats {loser.model} by more than chance ({p_value})."
+        return f"{self.a.model} and {self.b.model} cannot be told apart ({p_value}). {_advice(self)}".strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Benchmark:
+    """Entries that can be ranked: they have the same rows, or the same ladder at any rungs."""
+
+    name: str
+    entries: Sequence[Entry]
 
     @property
     def kind(self) -> Kind:
-        return self.runs[0].kind
+        return self.entries[0].result.kind
+
+    @property
+    def ranked_by(self) -> str:
+        return "horizon" if self.entries[0].result.has_curve else self.kind.rates[0].key
 
     @cached_property
-    def by_horizon(self) -> bool:
-        return _has_climbed(self.runs[0])
+    def ranked(self) -> list[Entry]:
+        """The entries that have a figure, from the highest."""
 
-    def figure(self, run: Scored) -> float | None:
-        return run.horizon_or_bound if self.by_horizon else run.summary[self.kind.rates[0].key]
+        def figure(entry: Entry) -> float | None:
+            result = entry.result
+            if self.ranked_by == "horizon":
+                return result.horizon.value_or_bound
+            return result.summary[self.ranked_by]  # type: ignore[no-any-return]
+
+        entries = [entry for entry in self.entries if figure(entry) is not None]
+        return sorted(entries, key=lambda entry: -(figure(entry) or 0))
 
     @cached_property
-    def ranked(self) -> list[Scored]:
-        """The runs that have a figure, from the highest."""
-        runs = [run for run in self.runs if self.figure(run) is not None]
-        return sorted(runs, key=lambda run: -(self.figure(run) or 0))
+    def pairs(self) -> list[Pair]:
+        """Which entry leads is itself a result, so every pair is tested and corrected for."""
+        sides = list(combinations([entry for entry in self.entries if entry in self.ranked], 2))
+        comparisons = [compare_rows(self.kind, a.result.rows, b.result.rows) for a, b in sides]
+        tests = [comparison[self.ranked_by] for comparison in comparisons]
+        corrected = holm([test["p_value"] for test in tests])
+        pairs = []
+        for (a, b), comparison, test, p in zip(sides, comparisons, tests, corrected, strict=True):
+            leader = a if test["ahead"] == "a" else b
+            pairs.append(Pair(a, b, comparison, p, leader if p < SIGNIFICANCE else None))
+        return pairs
 
-    @cached_property
-    def p_values(self) -> dict[Scored, float]:
-        """For each ranked run, the strongest evidence that another is better.
+    def ranks(self, entry: Entry) -> tuple[int, int] | None:
+        """The best and the worst rank that the tests allow. None if it has no figure, or no rival."""
+        winners = [pair.winner for pair in self.pairs if entry in (pair.a, pair.b)]
+        if not winners:
+            return None
+        wins = winners.count(entry)
+        losses = len(winners) - wins - winners.count(None)
+        return 1 + losses, len(self.ranked) - wins
 
-        Which run leads is itself a result, so the correction is for every pair, and not for the leader's.
-        """
-        test = horizon_p_value if self.by_horizon else rate_p_value
-        pairs = list(combinations(self.ranked, 2))
-        corrected = holm([test(self.kind, behind.rows, ahead.rows) for ahead, behind in pairs])
-        p_values = {run: 1.0 for pair in pairs for run in pair}
-        for (_, behind), p_value in zip(pairs, corrected, strict=True):
-            p_values[behind] = min(p_values[behind], p_value)
-        return p_values
-
-    def is_best(self, run: Scored) -> bool | None:
-        """Whether it cannot be told from the best. None if it has no figure, or no rival."""
-        return self.p_values[run] >= _LEVEL if run in self.p_values else None
-
-    def column(self) -> Column:
-        headline, cells = self.kind.rates[0], {}
-        for run in self.runs:
-            summary = run.summary
-            figure = describe_horizon(summary) if self.by_horizon else rate(summary, headline.key)
-            unfair = describe_counts(unfair_in(summary))
-            cells[run.model] = Cell(figure, run, bool(self.is_best(run)), unfair)
-        return Column(self.name, "horizon" if self.by_horizon else headline.label, cells)
-
-    def further_columns(self) -> Iterator[Column]:
-        """A ladder's rates are left out, as they depend on its rungs and on where a climb stopped."""
-        for shown in [] if self.by_horizon else table_rates(self.runs)[1:]:
-            cells = {run.model: Cell(rate(run.summary, shown.key)) for run in self.runs}
-            yield Column("", shown.label, cells)
-        for heading, _ in SPENT.values():
-            cells = {
-                run.model: Cell(run.spent[heading]) for run in self.runs if heading in run.spent
-            }
-            if cells:
-                yield Column("", heading, cells)
+    def close_calls(self) -> Iterator[Pair]:
+        """The neighbours in the ranking that cannot be told apart."""
+        for pair in self.pairs:
+            if not pair.winner and abs(self.ranked.index(pair.a) - self.ranked.index(pair.b)) == 1:
+                yield pair
 
     def notes(self) -> Iterator[str]:
-        for group in self.kind.paired_groups:
-            if (values := len(self.runs[0].summary[f"by_{group}"])) > 1:
-                yield f"On {self.name}, each figure pools {values:,} {group}s."
-        if len({run.row_set for run in self.runs if not chose_its_rungs(run.outcomes)}) > 1:
-            yield f"On {self.name}, the runs hold different rows, so only their horizons compare."
-        for name, settings in different_settings(*(run.signature for run in self.runs)).items():
+        for name, settings in different_settings([entry.result for entry in self.entries]).items():
             models = defaultdict(list)
-            for run, value in zip(self.runs, settings, strict=True):
-                models[value or "not set"].append(run.model)
+            for entry, value in zip(self.entries, settings, strict=True):
+                models[value or "not set"].append(entry.model)
             sides = "; ".join(f"{value} for {', '.join(models[value])}" for value in models)
             yield f"On {self.name}, the settings differ: {name} is {sides}."
 
     def as_dict(self) -> dict[str, Any]:
-        runs = [
-            {
-                "model": run.model,
-                "path": str(run.path),
-                "best": self.is_best(run),
-                "p_value": self.p_values.get(run),
-                **{k: v for k, v in run.summary.items() if not isinstance(v, dict)},
-                **{key: run.stored.get(key) for key in SPENT},
-                "signature": run.signature,
-            }
-            for run in self.runs
+        runs = []
+        for entry in self.entries:
+            summary, ranks = entry.result.summary, self.ranks(entry)
+            runs.append(
+                {key: value for key, value in summary.items() if not isinstance(value, dict)}
+                | {"model": entry.model, "path": str(entry.result.path), "ranks": ranks}
+                | {"best": ranks and ranks[0] == 1, "p_value": ranks and self._p_behind(entry)}
+            )
+        pairs = [
+            {"a": pair.a.model, "b": pair.b.model, "p_value": pair.p_value, "verdict": pair.verdict}
+            for pair in self.pairs
         ]
-        ranked_by = "horizon" if self.by_horizon else self.kind.rates[0].key
-        return {"name": self.name, "ranked_by": ranked_by, "runs": runs}
+        return {"name": self.name, "ranked_by": self.ranked_by, "runs": runs, "pairs": pairs}
+
+    def _p_behind(self, entry: Entry) -> float:
+        """The strongest evidence that another entry is better."""
+        p_values = [1.0]
+        for pair in self.pairs:
+            ahead = pair.comparison[self.ranked_by]["ahead"]
+            if entry is {"a": pair.b, "b": pair.a}.get(ahead):
+                p_values.append(pair.p_value)
+        return min(p_values)
 
 
 class Leaderboard:
-    """Each run has a cell of its own. A path that is given twice counts once."""
+    """Results are never pooled: each has a cell of its own, or one for each context and style."""
 
-    def __init__(self, runs: Sequence[Scored]) -> None:
-        self.runs = _placed(list({run.path.resolve(): run for run in runs}.values()))
+    def __init__(self, results: Sequence[Result]) -> None:
+        self.results = list(results)
+        self.names = dict(zip(self.results, _model_names(self.results), strict=True))
+        entries = [
+            Entry(self.names[result], track, result)
+            for result in self.results
+            for track in result.tracks
+        ]
         members = defaultdict(list)
-        for run in self.runs:
-            members[run.benchmark].append(run)
-        fullest_first = sorted(members.values(), key=len, reverse=True)
-        self.benchmarks = [Benchmark(some) for some in fullest_first]
-        by_rank = [run for each in self.benchmarks for run in (*each.ranked, *each.runs)]
-        self.models = list(dict.fromkeys(run.model for run in by_rank))
-
-    def in_order(self, benchmark: Benchmark) -> list[Scored]:
-        """Its runs, from the top row."""
-        return sorted(benchmark.runs, key=lambda run: self.models.index(run.model))
-
-    @cached_property
-    def columns(self) -> list[Column]:
-        columns = [benchmark.column() for benchmark in self.benchmarks]
-        if len(self.benchmarks) == 1:
-            columns += self.benchmarks[0].further_columns()
-        return columns
+        for entry, name in zip(entries, _benchmark_names(entries), strict=True):
+            members[name].append(entry)
+        fullest_first = sorted(members, key=lambda name: -len(members[name]))
+        self.benchmarks = [Benchmark(name, members[name]) for name in fullest_first]
+        by_rank = [entry for each in self.benchmarks for entry in (*each.ranked, *each.entries)]
+        self.models = list(dict.fromkeys(entry.model for entry in by_rank))
 
     @property
-    def legend(self) -> str:
-        words = "Ranges are 95% intervals."
-        if any(benchmark.p_values for benchmark in self.benchmarks):
-            words += (
-                " A * marks the models that cannot be told from the best: none beats them at"
-                f" p < {_LEVEL}, with Holm's correction for all pairs in the column."
-            )
-        if any(run.summary.get("horizon_above") for run in self.runs):
-            words += " A horizon above a run's rungs may be any higher, so none can beat it."
-        if any(unfair_in(run.summary) for run in self.runs):
-            words += " The counts are of samples with no fair reply, which may lower a figure."
-        return words
+    def entries(self) -> list[Entry]:
+        return [entry for benchmark in self.benchmarks for entry in benchmark.entries]
+
+    def benchmark_of(self, entry: Entry) -> Benchmark:
+        return next(benchmark for benchmark in self.benchmarks if entry in benchmark.entries)
 
     @property
     def notes(self) -> list[str]:
@@ -182,72 +175,110 @@ class Leaderboard:
         benchmarks = [benchmark.as_dict() for benchmark in self.benchmarks]
         return {"models": self.models, "benchmarks": benchmarks, "notes": self.notes}
 
-    def as_text(self) -> str:
-        lines = [
-            ["", *(f"  {column.benchmark}" for column in self.columns)],
-            ["model", *(f"  {column.measure}" for column in self.columns)],
-        ]
-        for model, cells in self._rows():
-            lines.append([model, *(f"{'*' if c.is_best else ' '} {c.figure}" for c in cells)])
-            if any(cell.unfair for cell in cells):
-                lines.append(["", *(f"  {cell.unfair}" for cell in cells)])
-        aligned = table([list(map(_one_line, line)) for line in lines], left=len(lines[0]))
-        return "\n".join([aligned, "", self.legend, *map(_one_line, self.notes)])
 
-    def as_markdown(self) -> str:
-        headings = [": ".join(filter(None, [c.benchmark, c.measure])) for c in self.columns]
-        lines = [["model", *map(_as_text, headings)], ["---"] * (1 + len(headings))]
-        lines += [[_as_text(model), *map(_markdown_cell, cells)] for model, cells in self._rows()]
-        rows = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        return "\n\n".join([rows, *map(_as_text, [self.legend, *self.notes])])
-
-    def _rows(self) -> Iterator[tuple[str, list[Cell]]]:
-        for model in self.models:
-            yield model, [column.cells.get(model, Cell("-")) for column in self.columns]
+def different_settings(results: Sequence[Result]) -> dict[str, list[str | None]]:
+    """Each setting in which the results differ, with each one's value. None is for not set."""
+    sides = [result.row_settings | result.request_settings for result in results]
+    runs = [result.request_settings for result in results if result.request_settings]
+    differences = {}
+    for name in dict.fromkeys(name for side in sides for name in side):
+        # Only a run knows how its model was asked, so other results cannot differ in that.
+        knowing = runs if any(name in run for run in runs) else sides
+        if name not in ("logicbench", "metric") and len({side.get(name) for side in knowing}) > 1:
+            differences[name] = [side.get(name) for side in sides]
+    return differences
 
 
-def _has_climbed(run: Scored) -> bool:
-    """With a single rung there is no horizon, and a ladder's rows are like any others."""
-    rung = run.kind.rung
-    return rung is not None and (chose_its_rungs(run.outcomes) or len(grouped(run.rows, rung)) > 1)
+def _advice(pair: Pair) -> str:
+    """What would probably tell two entries apart, if their true difference is the observed one."""
+    results = [pair.a.result, pair.b.result]
+    if any(sample.status.is_unknown for result in results for sample in result.samples):
+        return "Some rows have no reply; run again to ask for them."
+    if not results[0].has_curve:
+        test = pair.comparison[results[0].kind.rates[0].key]
+        half_width = (test["difference_high"] - test["difference_low"]) / 2
+        if not test["difference"]:
+            return ""
+        growth = max(2, (_HALF_WIDTHS_TO_DECIDE * half_width / test["difference"]) ** 2)
+        more = _further_cost(results, [growth, growth])
+        return f"About {_round_number(growth * test['n'])} rows would probably decide it{more}."
 
-
-def _placed(runs: Sequence[Scored]) -> list[Scored]:
-    """The runs, with names for their models and benchmarks such that no two share both."""
-    # The first run with some rows describes them for all, as another's may have lost a column.
-    described: dict[Hashable, dict[str, str]] = {}
-    rows = [described.setdefault(run.row_set, _describe_rows(run)) for run in runs]
-    benchmarks = _told_apart([run.kind.title for run in runs], rows)
-
-    names, settings = [run.model for run in runs], [run.request_settings for run in runs]
-    places = list(zip(_told_apart(names, settings), benchmarks, strict=True))
-    claims = Counter(places)
-    for run, place, fields in zip(runs, places, settings, strict=True):
-        if claims[place] > 1:
-            fields["in"] = str(run.path)
-    return [
-        replace(run, model=model, benchmark=benchmark)
-        for run, model, benchmark in zip(
-            runs, _told_apart(names, settings), benchmarks, strict=True
-        )
+    horizons = [result.horizon for result in results]
+    half_widths = [
+        math.log(each.high / each.low) / 2 for each in horizons if each.low and each.high
     ]
+    if not (ratio := pair.comparison["horizon"]["ratio"]) or len(half_widths) < 2:
+        return ""
+    needed = abs(math.log(ratio)) / _HALF_WIDTHS_TO_DECIDE / math.sqrt(2)
+    needed = min(needed, max(half_widths) / math.sqrt(2))  # the present precision did not decide it
+    if (precision := math.expm1(needed)) < _FINEST_PRECISION:
+        return "They are closer than a search can resolve."
+    more = _further_cost(results, [max(1, (width / needed) ** 2) for width in half_widths])
+    return f"A precision of {precision:.0%} would probably decide it{more}."
 
 
-def _describe_rows(run: Scored) -> dict[str, str]:
-    """Equal for the runs of one benchmark. The most telling fields come first."""
-    kind = run.kind
-    groups = {group: ", ".join(grouped(run.rows, group)) for group in kind.groups}
+def _further_cost(results: Sequence[Result], growths: Sequence[float]) -> str:
+    usages = [(result.usage, growth - 1) for result, growth in zip(results, growths, strict=True)]
+    if not all(usage.output for usage, _ in usages):
+        return ""
+    tokens = sum((usage.input + usage.output) * more for usage, more in usages)
+    words = f", for about {_round_number(tokens)} more tokens in all"
+    if all(usage.cost is not None for usage, _ in usages):
+        words += f" ({describe_dollars(sum((usage.cost or 0) * more for usage, more in usages))})"
+    return words
+
+
+def _round_number(number: float) -> str:
+    return f"{float(f'{number:.2g}'):,.0f}"
+
+
+def _model_names(results: Sequence[Result]) -> list[str]:
+    """Names such that no two results of one benchmark share one."""
+    settings = [result.request_settings for result in results]
+    for result, fields in zip(results, settings, strict=True):
+        if result.recorded.get("renderer", "template") != "template":
+            fields["renderer"] = str(result.recorded["renderer"])
+    names = _disambiguated([result.model for result in results], settings)
+    cells = [
+        [(name, *_describe_rows(track).items(), track.kind.name) for track in result.tracks]
+        for name, result in zip(names, results, strict=True)
+    ]
+    claims = Counter(cell for some in cells for cell in some)
+    for result, some, fields in zip(results, cells, settings, strict=True):
+        if any(claims[cell] > 1 for cell in some):
+            fields["in"] = str(result.path)
+    return _disambiguated([result.model for result in results], settings)
+
+
+def _benchmark_names(entries: Sequence[Entry]) -> list[str]:
+    # The first result with some rows describes them for all, as another's may have lost a column.
+    first: dict[Hashable, Result] = {}
+    results = [first.setdefault(entry.result.row_keys, entry.result) for entry in entries]
+    configs = [result.kind.config_name(result.row_settings) for result in results]
+    return _disambiguated(configs, [_describe_rows(result) for result in results])
+
+
+def _describe_rows(result: Result) -> dict[str, str]:
+    """Equal for the results of one benchmark. The most telling fields come first."""
+    kind = result.kind
+    order = [*kind.paired_groups, *kind.groups]
+    groups = {group: ", ".join(by_group(result.rows, group)) for group in order}
     groups = {group: values for group, values in groups.items() if values not in _NOT_SET}
-    if _has_climbed(run):
-        return {group: values for group, values in groups.items() if group != kind.rung}
+    if result.has_curve:
+        split = {"split": TRAIN} if result.row_settings.get("split") == TRAIN else {}
+        return split | {group: values for group, values in groups.items() if group != kind.rung}
     fields = {group: values for group, values in groups.items() if group == kind.rung}
-    fields |= {name: value for name, value in run.row_settings.items() if name != "reader"}
-    digest = hashlib.sha256(ascii(sorted(run.row_set)).encode()).hexdigest()[:8]
-    return fields | {"rows": f"{len(run.rows):,}"} | groups | {"hash": digest}
+    fields |= {
+        name: value
+        for name, value in result.row_settings.items()
+        if name not in (*_VERSIONS, "renderer")
+    }
+    rows_hash = digest(ascii(sorted(result.row_keys)), 8)
+    return fields | {"rows": f"{len(result.rows):,}"} | groups | {"hash": rows_hash}
 
 
-def _told_apart(names: Sequence[str], fields: Sequence[Mapping[str, str]]) -> list[str]:
-    """Each name, with the first of its fields that set it apart from its namesakes."""
+def _disambiguated(names: Sequence[str], fields: Sequence[Mapping[str, str]]) -> list[str]:
+    """Each name, with the first of its fields that set it apart from others of that name."""
     longer_names = []
     for name, own in zip(names, fields, strict=True):
         rivals = [theirs for other, theirs in zip(names, fields, strict=True) if other == name]
@@ -259,19 +290,3 @@ def _told_apart(names: Sequence[str], fields: Sequence[Mapping[str, str]]) -> li
             rivals = alike
         longer_names.append(f"{name} ({'; '.join(words)})" if words else name)
     return longer_names
-
-
-def _one_line(text: str) -> str:
-    return printable(text).replace("\n", r"\n")
-
-
-def _as_text(text: str) -> str:
-    """For Markdown."""
-    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
-
-
-def _markdown_cell(cell: Cell) -> str:
-    figure = _as_text(cell.figure)
-    if cell.is_best:
-        figure = rf"\* **{figure}**"
-    return f"{figure}; {cell.unfair}" if cell.unfair else figure

@@ -1,36 +1,31 @@
-"""Scores a file of replies against their rows, one row at a time."""
+"""Scores files of replies against their rows, one row at a time."""
 
-import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from logicbench.configs import kind_of
+from logicbench.configs.ladder import row_with_id
 from logicbench.core.checks import shown
 from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, naming
 from logicbench.core.records import Located
+from logicbench.core.status import Status
 from logicbench.core.terminal import progress
-from logicbench.replies.files import read_replies
-from logicbench.replies.messages import FAILED, Output
+from logicbench.replies.files import ReplyRecord, read_reply_file
+from logicbench.replies.reply import Reply
 from logicbench.replies.responses import unknown_shape
-from logicbench.results.grading import grade, has_unknown_shape, outcome, samples_in
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.scores import MISSING, Score
+from logicbench.results.grading import grade, has_unknown_shape, make_sample, replies_in, row_info
+from logicbench.scoring.sample import Sample, by_row
+from logicbench.scoring.scores import Score
+from logicbench.scoring.signature import digest
 
-_BATCH_KEY = re.compile(r"row-[0-9a-f]{24}")
+Predictions = Mapping[str, Sequence[ReplyRecord]]
+"""The records of each row, by its id or by its key in a batch."""
 
-
-@dataclass(frozen=True, slots=True)
-class Prediction:
-    outputs: list[Output]  # one for each sample
-    places: list[str]  # the file and line of each
-
-    @property
-    def where(self) -> str:
-        return self.places[0]
+_BATCH_ID = re.compile(r"(?P<key>row-[0-9a-f]{24})(?:-(?P<sample>[0-9]{1,9}))?")
 
 
 def batch_id(row_id: str, sample: int) -> str:
@@ -39,73 +34,72 @@ def batch_id(row_id: str, sample: int) -> str:
 
 
 def is_batch_key(id_: str) -> bool:
-    """Only the rows can tell which of them such a key of the predictions stands for."""
-    return bool(_BATCH_KEY.fullmatch(id_))
+    """Such a key is a hash, so only the rows can tell which of them it stands for."""
+    return bool(_BATCH_ID.fullmatch(id_))
 
 
 def _batch_key(row_id: str) -> str:
-    return "row-" + hashlib.sha256(row_id.strip().encode(errors="replace")).hexdigest()[:24]
+    return f"row-{digest(row_id.strip(), 24)}"
 
 
-def read_predictions(*paths: Path) -> dict[str, Prediction]:
-    """An id that is given again gets another sample. A batch's retry takes its failure's place."""
-    replies = [reply for path in paths for reply in read_replies(path)]
-    if not replies:
+def read_predictions(*paths: Path) -> Predictions:
+    predictions = defaultdict(list)
+    for path in paths:
+        for record in read_reply_file(path):
+            if (found := _BATCH_ID.fullmatch(record.id)) and found["sample"]:
+                record = record._replace(id=found["key"], sample=int(found["sample"]))
+            predictions[record.id].append(record)
+    if not predictions:
         raise InputError(f"{' and '.join(map(str, paths))}: there are no predictions")
-    answered = {id_ for _, id_, output in replies if output.cause != FAILED}
-    predictions: dict[str, Prediction] = {}
-    for where, id_, output in replies:
-        key = id_.rpartition("-")[0]
-        if not is_batch_key(key):
-            key = id_
-        elif output.cause == FAILED and id_ in answered:
-            continue
-        prediction = predictions.setdefault(key, Prediction([], []))
-        prediction.outputs.append(output)
-        prediction.places.append(where)
-    return predictions
+    for records in predictions.values():
+        if all(record.sample is not None for record in records):
+            # A numbered retry replaces its failure whichever file was given first.
+            records.sort(key=lambda record: (record.sample, not record.replies[0].is_unknown))
+    return dict(predictions)
 
 
-class Graded(NamedTuple):
-    """One sample, with the fields that `result_line` takes."""
+def rows_from_ids(predictions: Predictions, folder: Path) -> Iterator[Located]:
+    """The ladder rows that have these ids. A user's style must be in `folder`."""
+    for id_, records in predictions.items():
+        with naming(records[0].where):
+            row = row_with_id(id_, folder)
+        if row is None:
+            raise unknown_id(records[0])
+        yield records[0].where, row
 
-    row: Row
-    reply: object
-    score: Score
-    outcome: Outcome
-    sample: int
 
-
-def graded(rows: Iterable[Located], predictions: Mapping[str, Prediction]) -> Iterator[Graded]:
+def graded(rows: Iterable[Located], predictions: Predictions) -> Iterator[tuple[Row, Sample]]:
     """A row with no prediction has one sample, which is missing.
 
     An id that no row has, or a reply of an unknown shape, is an error at the end.
     """
     shapes = _UnknownShapes()
     with progress("scored", len(predictions)) as advance:
-        for row, prediction in _joined(rows, predictions):
-            for number, (where, sample) in enumerate(_samples(row, prediction)):
-                verdict = grade(row, sample, warns=False)
-                shapes.note(where, sample, verdict)
-                yield Graded(row, sample.reply, verdict, outcome(row, verdict), number)
-            if prediction:
-                advance(1)
+        for row, records in _joined(rows, predictions):
+            info, samples = row_info(row), []
+            for where, number, reply in _numbered_replies(row, records):
+                verdict = grade(row, reply, warns=False)
+                shapes.note(where, reply, verdict)
+                samples.append(make_sample(row, info, number, reply, verdict))
+            [kept] = by_row(samples)
+            for number, sample in enumerate(kept):
+                yield row, replace(sample, number=number)
+            advance(bool(records))
     shapes.refuse()
 
 
-def _samples(row: Row, prediction: Prediction | None) -> Iterator[tuple[str, Output]]:
-    """Each sample of the row, after its file and line."""
-    if prediction is None:
-        yield "", Output(None, MISSING)
-        return
-    for where, output in zip(prediction.places, prediction.outputs, strict=True):
-        for sample in samples_in(row, output):
-            yield where, sample
+def _numbered_replies(row: Row, records: Sequence[ReplyRecord]) -> Iterator[tuple[str, int, Reply]]:
+    if not records:
+        yield "", 0, Reply(None, Status.MISSING)
+    for record in records:
+        replies = (inner for reply in record.replies for inner in replies_in(row, reply))
+        for number, reply in enumerate(replies, record.sample or 0):
+            yield record.where, number, reply
 
 
 def _joined(
-    rows: Iterable[Located], predictions: Mapping[str, Prediction]
-) -> Iterator[tuple[Row, Prediction | None]]:
+    rows: Iterable[Located], predictions: Predictions
+) -> Iterator[tuple[Row, Sequence[ReplyRecord]]]:
     seen: set[str] = set()
     first_kind = None
     for where, row in rows:
@@ -116,22 +110,23 @@ def _joined(
             first_kind = first_kind or kind
             if kind is not first_kind:
                 raise InputError(
-                    f"{first_kind.title} and {kind.title} are mixed; score each kind on its own"
+                    f"{first_kind.name} and {kind.name} rows are mixed; score each kind on its own"
                 )
             if (id_ := str(row["id"]).strip()) in seen:
                 raise InputError(f"a second row has the id {id_!r}")
-        key = id_ if id_ in predictions else _batch_key(id_)
+        key = _batch_key(id_)
         seen |= {id_, key}
-        yield row, predictions.get(key)
-    for id_, prediction in predictions.items():
+        yield row, [*predictions.get(key, ()), *predictions.get(id_, ())]
+    for id_, records in predictions.items():
         if id_ not in seen:
-            raise unknown_id(id_, prediction)
+            raise unknown_id(records[0])
 
 
-def unknown_id(id_: str, prediction: Prediction) -> InputError:
+def unknown_id(record: ReplyRecord) -> InputError:
     return InputError(
-        f"{prediction.where}: no row has the id {shown(id_)}; give the rows that were asked, "
-        "by --rows or by the same --name, --seed, --count and other flags"
+        f"{record.where}: no row has the id {shown(record.id)}; give the rows that were asked, by "
+        "--rows or by the same --name, --seed, --count and other flags (with no flags, a ladder's "
+        "rows are made from their ids)"
     )
 
 
@@ -145,10 +140,10 @@ class _UnknownShapes:
         self._holds_parsed_answers = False
         self._first_unknown: str | None = None
 
-    def note(self, where: str, sample: Output, verdict: Score) -> None:
-        if has_unknown_shape(sample, verdict):
-            self._first_unknown = self._first_unknown or f"{where}: {unknown_shape(sample.reply)}"
-        elif sample.cause is None and sample.reply and isinstance(sample.reply, dict | list):
+    def note(self, where: str, reply: Reply, verdict: Score) -> None:
+        if has_unknown_shape(reply, verdict):
+            self._first_unknown = self._first_unknown or f"{where}: {unknown_shape(reply.text)}"
+        elif reply.status is None and reply.text and isinstance(reply.text, dict | list):
             self._holds_parsed_answers = True
 
     def refuse(self) -> None:

@@ -1,97 +1,114 @@
-"""`logicbench.run`: checks what it was given, and sets up the model, the plan and the folder."""
+"""`logicbench.run`, which the command of that name wraps."""
 
-import os
-import re
-import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from logicbench.configs.ladder import Ladder
 from logicbench.core.checks import integer, shown
-from logicbench.core.errors import EndpointError, InputError, require
-from logicbench.core.terminal import notify
-from logicbench.models.base import Model, Sampling, Traffic
-from logicbench.models.endpoint import RENDERER, SOLVER, Endpoint, read_settings
-from logicbench.models.function import FunctionModel, is_async
-from logicbench.results.folder import AnyPath
-from logicbench.results.scored import UNNAMED
-from logicbench.runs.folder import MANIFEST, Manifest, claimed
-from logicbench.runs.journal import RUN_VERSION
-from logicbench.runs.renderer import RenderedFrom, Renderer
-from logicbench.runs.result import RunResult
-from logicbench.runs.runner import Runner
-from logicbench.runs.tasks import ASP, DIRECT, TEMPLATE, Task, open_task
-from logicbench.runs.threads import CallingThread
+from logicbench.core.errors import InputError
+from logicbench.models.endpoint import Endpoint
+from logicbench.runs.evaluation import Evaluation, Function
+from logicbench.runs.result import AnyPath
 
-_CONCURRENCY = 4
-_LONGEST_NAME = 80  # of a model, in a folder's name
-_SPARE_FILES = 300  # for idle connections, journals, child processes and Python's own
+OneOrMore = int | str | Sequence[int | str | None]
 
 
 def run(
-    model: Callable[..., Any] | Endpoint,
+    model: Function | Endpoint,
     config: AnyPath | None = None,
     *,
+    # Which rows
+    seed: int | None = None,
+    count: int | None = None,
+    split: str | None = None,
+    depth: OneOrMore | None = None,
+    size: OneOrMore | None = None,
+    context: OneOrMore | None = None,
+    style: AnyPath | Sequence[AnyPath] | None = None,
+    families: str | Sequence[str] | None = None,
+    domains: str | Sequence[str] | None = None,
     rows: Any = None,
+    # When to stop
+    precision: float | str | None = None,
+    budget: int | str | None = None,
+    price: str | Sequence[float] | None = None,
+    # How to ask
+    system: str | None = None,
+    shots: int | None = None,
+    samples: int | None = None,
+    mode: str | None = None,
+    max_tokens: int | None = None,
+    temperature: float | None = None,
+    reasoning_effort: str | None = None,
+    extra_body: Mapping[str, Any] | None = None,
+    protocol: str | None = None,
+    # How to run
     out: AnyPath | None = None,
     label: str | None = None,
-    batch_size: int | None = None,
+    resume: bool = False,
     concurrency: int | None = None,
-    rendered_from: AnyPath | None = None,
+    batch_size: int | None = None,
+    dry_run: bool = False,
     **settings: Any,
-) -> RunResult:
+) -> Any:
     """Ask a model about a config's rows, and score it. On a ladder, this finds its horizon.
 
-    `model` is an `Endpoint`, or a function from a list of chat messages to a reply. The function may be
-    `async`. With `batch_size`, it takes a list of up to that many chats, and returns a list of replies.
+    `model` is an `Endpoint`, or a function from a list of chat messages to a reply. The function may
+    be `async`. With `batch_size`, it takes a list of up to that many chats, and returns their replies.
 
-    `config` is a config's name or a task file, or else `rows` is a dataset. Other keywords are a task's
-    keys, such as `depth`, `precision`, `budget` or `samples`. `label` names the model in reports.
+    `config` is "suite", a config's name or a task file; or else `rows` is a dataset. A ladder is
+    searched to a `precision` of 20%, unless `depth`, `size` or `count` gives a fixed grid. A `budget`
+    is in tokens ("2m"), or with a `price` in dollars ("5usd"). `settings` takes a task's other keys.
 
-    A run resumes in the folder `out`. Without one, a function gets a new folder under `runs/` each time.
+    The run goes on from what the folder `out` holds, and takes from there any setting that is not
+    given. A function needs `resume=True` for that, since its weights may have changed.
+
+    It returns a `RunResult`, or with `dry_run` a `Forecast` of what it would cost.
     """
-    config = settings.pop("name", None) if config is None else config
-    task = open_task(config, rows, settings)
-    _check_model(model, task, label, batch_size)
-    traffic = Traffic(_concurrency(model, concurrency), notify)
-    borrowed = RenderedFrom(Path(rendered_from)) if rendered_from else None
-    manifest: Manifest = {"format_version": RUN_VERSION, "label": label, "task": task.identity()}
-    manifest[RENDERER] = borrowed.identity(task.source) if borrowed else None
-    renderers = [] if task.renderer == TEMPLATE or borrowed else [RENDERER]
-
-    thread = CallingThread()
-    threads = thread if traffic.concurrency == 1 else ThreadPoolExecutor(traffic.concurrency)
-    if isinstance(model, Endpoint):
-        models = _endpoints([*renderers, SOLVER], model, task, traffic)
-    else:
-        models = _endpoints(renderers, Endpoint(), task, traffic)
-        models[SOLVER] = FunctionModel(model, label or UNNAMED, batch_size, threads, traffic)
-    manifest |= {role: each.identity() for role, each in models.items()}
-
-    if out is None:
-        out = default_folder(config, rows, task, model, label or manifest[SOLVER]["model"])
-        out = out if isinstance(model, Endpoint) else _new_folder(out)
-    out = Path(out).expanduser()
-    if rendered_from and out.resolve() == Path(rendered_from).resolve():
+    keywords = {
+        "seed": seed,
+        "count": count,
+        "split": split,
+        "depth": depth,
+        "size": size,
+        "context": context,
+        "style": style,
+        "families": families,
+        "domains": domains,
+        "precision": precision,
+        "budget": budget,
+        "price": price,
+        "protocol": protocol,
+        "system": system,
+        "shots": shots,
+        "samples": samples,
+        "mode": mode,
+        "max_tokens": max_tokens,
+        "temperature": temperature,
+        "extra_body": extra_body,
+        "reasoning_effort": reasoning_effort,
+        **settings,
+    }
+    keywords = {key: value for key, value in keywords.items() if value is not None}
+    _check_model(model, label, batch_size)
+    rendered_from = keywords.pop("rendered_from", None)
+    named = config or keywords.pop("name", None)
+    evaluation = Evaluation(model, named, keywords, rows, _path(out), label, _path(rendered_from))
+    if dry_run:
+        return evaluation.forecast()
+    if callable(model) and not resume and evaluation.has_replies:
         raise InputError(
-            "--rendered-from and --out are the same folder; give the new run its own --out"
+            f"{out} already holds replies; if they are from this function with the same "
+            "weights, pass resume=True, and otherwise choose another out"
         )
-    try:
-        with claimed(out, task, manifest) as folder:
-            result = Runner(task, folder, models, borrowed or Renderer(), traffic).run(thread)
-    except EndpointError as error:
-        raise EndpointError(f"{error} (all responses so far are saved in {out})") from None
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-    if result.unfinished:
-        notify(result.unfinished)
-    return result
+    return evaluation.run(batch_size, concurrency)
 
 
-def _check_model(model: object, task: Task, label: object, batch_size: object) -> None:
-    """Before anything is paid for."""
+def _path(given: AnyPath | None) -> Path | None:
+    return None if given is None else Path(given).expanduser()
+
+
+def _check_model(model: object, label: object, batch_size: object) -> None:
     if not isinstance(model, Endpoint) and not callable(model):
         raise InputError(
             "the model must be a function, or logicbench.Endpoint(name, base_url=...); "
@@ -103,87 +120,3 @@ def _check_model(model: object, task: Task, label: object, batch_size: object) -
         integer("batch_size", batch_size, 1, 100_000)
         if isinstance(model, Endpoint):
             raise InputError("batch_size is for a function; for an Endpoint, set concurrency")
-    if callable(model) and task.sampling[SOLVER] != Sampling():
-        raise InputError(
-            "max_tokens, temperature, reasoning_effort and extra_body are sent to an Endpoint; "
-            "a function is given only the messages, so set them inside it"
-        )
-    for package in ("jinja2", "tqdm"):
-        require(package)
-    if task.mode == ASP:
-        require("clingo")
-        if os.name != "posix":
-            raise InputError(
-                "the asp mode limits each program with POSIX resource limits; on Windows, use WSL"
-            )
-
-
-def _concurrency(model: Callable[..., Any] | Endpoint, given: int | None) -> int:
-    if given is None:
-        return _CONCURRENCY if isinstance(model, Endpoint) or is_async(model) else 1
-    concurrency = integer("concurrency", given, 1, 1000)
-    _allow_open_files(concurrency)
-    return concurrency
-
-
-def _endpoints(
-    roles: list[str], solver: Endpoint, task: Task, traffic: Traffic
-) -> dict[str, Model]:
-    if not roles:
-        return {}
-    settings = read_settings(roles, os.environ, solver)
-    require("openai")
-    from logicbench.models.retries import EndpointModel
-
-    return {role: EndpointModel(settings[role], task.sampling[role], traffic) for role in roles}
-
-
-def default_folder(
-    config: AnyPath | None, rows: object, task: Task, model: object, name: str
-) -> Path:
-    """Such as runs/world-ladder-Qwen-Qwen3-8B, so that each model's command has a folder of its own."""
-    if config is None:
-        parts = [Path(rows).stem if isinstance(rows, str | os.PathLike) else "rows"]
-    elif os.path.isfile(config) and Path(config).name != MANIFEST:
-        parts = [Path(config).stem]
-        if isinstance(model, Endpoint) and model.name is None:  # where the first release put it
-            return Path("runs", parts[0])
-    elif isinstance(task.source, Ladder):
-        parts = [task.source.kind.name.replace("_", "-")]  # each of a ladder's tasks is a kind
-    else:
-        parts = [task.source.name]
-    if task.mode != DIRECT and task.mode not in parts[0]:
-        parts.append(task.mode)
-    parts.append(re.sub(r"[^\w.]+", "-", name)[-_LONGEST_NAME:].strip("-."))
-    return Path("runs", "-".join(parts))
-
-
-def _new_folder(stem: Path) -> Path:
-    """A function's weights may change between calls, so its replies are never taken up again."""
-    stem.parent.mkdir(exist_ok=True)
-    number = 1
-    while True:
-        path = Path(f"{stem}-{number}")
-        try:
-            path.mkdir()
-            return path
-        except FileExistsError:
-            number += 1
-
-
-def _allow_open_files(concurrency: int) -> None:
-    """Each request holds a socket. With none to spare, a response could not be saved."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    needed = concurrency + min(_SPARE_FILES, 2 * concurrency + 100)
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY or soft >= needed:
-        return
-    try:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
-    except (ValueError, OSError):
-        raise InputError(
-            f"--concurrency {concurrency} needs {needed} open files, and this system allows {hard}"
-        ) from None

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from logicbench.configs.ladder import Ladder
 from logicbench.core.errors import InputError
-from logicbench.models.base import Messages
-from logicbench.models.endpoint import SOLVER
+from logicbench.models.base import Request
 from logicbench.results.predictions import batch_id
-from logicbench.runs.solver import first_messages
-from logicbench.runs.tasks import ASP, TEMPLATE, Task
+from logicbench.runs.modes import Mode
+from logicbench.runs.settings import ASP
+from logicbench.runs.tasks import Task
 
 Body = dict[str, Any]
-Question = tuple[str, Messages]
-"""A row's id, and what to send."""
+RowRequests = tuple[str, list[Request]]
+"""A row's id, and the request of each sample."""
 
-# A file's size is foreseen from its first rows, but refused on that only if it is well over.
-_ROWS_TO_FORESEE = 100
+# A file's size is estimated from its first rows, but is refused on that only if it is well over.
+_ROWS_TO_ESTIMATE_FROM = 100
 _WELL_OVER = 1.25
 
 
@@ -43,8 +43,8 @@ def _anthropic_request(id_: str, body: Body) -> Body:
 class BatchFormat(NamedTuple):
     provider: str
     request: Callable[[str, Body], Body]  # from its id, and a body in the chat style
-    most_requests: int
-    most_bytes: int
+    max_requests: int
+    max_bytes: int
     opening: str = ""
     separator: str = "\n"
     closing: str = "\n"
@@ -64,47 +64,43 @@ BATCH_FORMATS = {
 }
 
 
-def question_at(task: Task, position: int) -> Question:
+def requests_at(task: Task, mode: Mode, position: int) -> RowRequests:
     row = task.source.row(position)
-    return row["id"], first_messages(row, task)
+    return row["id"], mode.requests(row)
 
 
 def check_batch(task: Task, form: BatchFormat) -> None:
     """All that can be refused before any row is made."""
-    if task.mode == ASP or task.renderer != TEMPLATE or task.chooses_rungs:
+    if task.settings.mode == ASP:
         raise InputError(
-            "a batch holds fixed requests whose replies are answers; for the asp mode, a model "
-            "as the renderer, a precision or a budget, use `logicbench run`"
+            "a batch's replies must be answers; for the asp mode, use `logicbench run`"
         )
-    rows = task.source.count or 0
-    if (requests := rows * task.samples) > form.most_requests:
-        limit = f"{form.most_requests:,} requests, and this has {requests:,}"
-        raise _too_large(form, limit, form.most_requests // task.samples)
+    rows, samples = task.source.count or 0, task.settings.samples
+    if (requests := rows * samples) > form.max_requests:
+        limit = f"{form.max_requests:,} requests, and this has {requests:,}"
+        raise _too_large(form, limit, form.max_requests // samples)
 
 
 def batch_pieces(
-    task: Task, form: BatchFormat, model: str, questions: Iterable[Question]
+    task: Task, form: BatchFormat, model: str, rows: Iterable[RowRequests]
 ) -> Iterator[str]:
     """The text of the file. It is ASCII, so a character is a byte."""
     source = task.source
     # A ladder's rows grow from cell to cell, so only whole rounds of them are typical.
-    typical = len(source.cells) if isinstance(source, Ladder) else _ROWS_TO_FORESEE
+    typical = len(source.cells) if isinstance(source, Ladder) else _ROWS_TO_ESTIMATE_FROM
     size, lead = len(form.closing), form.opening
-    for done, (row_id, messages) in enumerate(questions, 1):
-        for sample in range(task.samples):
-            fields = task.sampling[SOLVER].chat_fields(sample)
-            body = {"model": model, "messages": messages, **fields}
+    for done, (row_id, requests) in enumerate(rows, 1):
+        for sample, request in enumerate(requests):
+            body = {"model": model, "messages": request.messages, **request.sampling.chat_fields()}
             piece = lead + json.dumps(form.request(batch_id(row_id, sample), body))
             size, lead = size + len(piece), form.separator
             yield piece
-        foreseen = size * (source.count or 0) // done
-        if size > form.most_bytes or (
-            done % typical == 0 and foreseen > _WELL_OVER * form.most_bytes
+        estimate = size * (source.count or 0) // done
+        if size > form.max_bytes or (
+            done % typical == 0 and estimate > _WELL_OVER * form.max_bytes
         ):
-            limit = (
-                f"{form.most_bytes // 10**6} MB, and this would have about {foreseen // 10**6:,}"
-            )
-            raise _too_large(form, limit, done * form.most_bytes // size)
+            limit = f"{form.max_bytes // 10**6} MB, and this would have about {estimate // 10**6:,}"
+            raise _too_large(form, limit, done * form.max_bytes // size)
     yield form.closing
 
 

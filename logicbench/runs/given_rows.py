@@ -17,8 +17,8 @@ from logicbench.core.errors import InputError, naming
 from logicbench.core.files import json_line
 from logicbench.core.parameters import COUNT
 from logicbench.core.records import read_records
-from logicbench.results.grading import prompt, score
-from logicbench.runs.plans import place_of
+from logicbench.results.grading import prompt, samples_of
+from logicbench.scoring.ladders import rung_of
 
 _JOURNAL_KEYS = ("format_version", "request")
 
@@ -34,7 +34,6 @@ class GivenRows(Source):
         self._copy = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as this object
         weakref.finalize(self, self._copy.close)
         self._offsets: dict[str, int] = {}
-        self._cells: list[Row] = []
         digest = hashlib.sha256()
         for where, given in _located(rows):
             with naming(where):
@@ -53,9 +52,6 @@ class GivenRows(Source):
         self._copy.seek(self._offsets[self._ids[position]])
         return dict(json.loads(self._copy.readline()))
 
-    def cell_at(self, position: int) -> Row:
-        return self._cells[position]
-
     def _add(self, row: Row) -> None:
         kind = kind_of(row)
         if self._offsets and kind is not self.kind:
@@ -65,10 +61,10 @@ class GivenRows(Source):
         if row["id"] in self._offsets:
             raise InputError(f"the id {shown(row['id'])} appears twice; --samples asks a row again")
         prompt(row)
-        score(row, None)
-        place_of(kind, row)
-        self.kind = kind
-        self._cells.append({group: row.get(group) for group in kind.groups})
+        unanswered = samples_of(row, None)
+        if kind.rung:
+            rung_of(kind, unanswered)
+        self.kind_name = kind.name
         self._offsets[row["id"]] = self._copy.tell()
         self._copy.write(json_line(row).encode())
 

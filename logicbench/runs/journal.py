@@ -2,47 +2,54 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from logicbench.core.errors import InputError
 from logicbench.core.files import check_version, json_line
-from logicbench.models.faults import parsed
+from logicbench.models.errors import json_or_none
 
-RUN_VERSION = 2
-"""The version of every file that a run writes, apart from its results.
-
-Version 1 reads the same. It stored the rows that were never asked too, and had no functions.
-"""
+RUN_VERSION = 3
+"""The version of every file that a run writes, apart from its results."""
 
 Entry = dict[str, Any]
 
 
 class Journal:
-    """Finds entries by `id` and `request`; a later one hides an earlier. Keeps only their offsets."""
+    """Finds entries by their `id` and `request`. It keeps only their offsets in memory."""
 
-    def __init__(self, path: Path, *, is_versioned: bool = True) -> None:
-        self.path, self._is_versioned = path, is_versioned
-        self._offsets: dict[tuple[str, str | None], int] = {}
+    def __init__(
+        self, path: Path, *, is_versioned: bool = True, upgrade: Callable[[Entry], Entry] = dict
+    ) -> None:
+        self.path, self._is_versioned, self._upgrade = path, is_versioned, upgrade
+        self._offsets: dict[tuple[str, str | None], list[int]] = defaultdict(list)
         self._end = 0
         for offset, size, entry in self._scan():
-            self._offsets[entry["id"], entry.get("request")] = offset
+            self._offsets[entry["id"], entry.get("request")].append(offset)
             self._end = offset + size
 
     def __iter__(self) -> Iterator[Entry]:
-        return (entry for _, _, entry in self._scan())
+        return (self._upgrade(entry) for _, _, entry in self._scan())
 
-    def has(self, id_: str) -> bool:
-        return (id_, None) in self._offsets
+    def keys(self) -> list[tuple[str, str | None]]:
+        return list(self._offsets)
 
-    def get(self, id_: str, request: str | None = None) -> Entry | None:
-        if (offset := self._offsets.get((id_, request))) is None:
-            return None
-        with self.path.open("rb") as stream:
-            stream.seek(offset)
-            entry: Entry = json.loads(stream.readline())
-        return entry
+    def has(self, id_: str, request: str | None = None) -> bool:
+        return (id_, request) in self._offsets
+
+    def entries(self, id_: str, request: str | None = None) -> list[Entry]:
+        """In the order in which they were added."""
+        found = []
+        for offset in self._offsets.get((id_, request), ()):
+            with self.path.open("rb") as stream:
+                stream.seek(offset)
+                found.append(self._upgrade(json.loads(stream.readline())))
+        return found
+
+    def latest(self, id_: str, request: str | None = None) -> Entry | None:
+        return next(reversed(self.entries(id_, request)), None)
 
     def add(self, entry: Mapping[str, Any]) -> None:
         """From here on the entry outlives this process. `sync` makes it outlive the machine."""
@@ -54,15 +61,15 @@ class Journal:
             # The last entry may be whole, and lack only its newline.
             gap = b"" if stream.read(1) in (b"", b"\n") else b"\n"
             stream.write(gap + line)
-        self._offsets[entry["id"], entry.get("request")] = self._end + len(gap)
+        self._offsets[entry["id"], entry.get("request")].append(self._end + len(gap))
         self._end += len(gap + line)
 
     def sync(self) -> None:
         with self.path.open("ab") as stream:
             os.fsync(stream.fileno())
 
-    def mend(self) -> None:
-        """Create the file, or cut off a torn last line, so that other programs can read it."""
+    def repair(self) -> None:
+        """Creates the file, or cuts off a torn last line, so that other programs can read it."""
         with self.path.open("ab") as stream:
             stream.truncate(self._end)
 
@@ -73,7 +80,7 @@ class Journal:
             offset = 0
             for number, line in enumerate(stream, 1):
                 if line.strip():
-                    entry = parsed(line)
+                    entry = json_or_none(line)
                     if entry is None and not stream.read(4096).strip():
                         return  # a crash tore the last line
                     yield offset, len(line), self._checked(f"{self.path}:{number}", entry)

@@ -1,43 +1,36 @@
 """Checks that a run's stored results follow from its saved responses."""
 
 import math
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from logicbench.configs import kind_named
+from logicbench.configs.ladder import address_in
 from logicbench.core.checks import listed
 from logicbench.core.errors import InputError, printable
-from logicbench.models.base import Traffic
-from logicbench.models.endpoint import ROLES, SOLVER
-from logicbench.replies import READER_VERSION
-from logicbench.replies.messages import FAILED
-from logicbench.results.folder import RESULTS, SUMMARY, Result, Results
-from logicbench.runs.folder import (
-    MANIFEST,
-    OUTPUTS,
-    Manifest,
-    RunFolder,
-    claimed,
-    read_manifest,
-    without_hidden_state,
-)
-from logicbench.runs.renderer import RenderedFrom
+from logicbench.core.files import read_versioned
+from logicbench.core.status import Status
+from logicbench.models.base import Sampling
+from logicbench.models.endpoint import SOLVER
+from logicbench.results.folder import RESULTS, RESULTS_VERSION, SUMMARY, has_results, read_summary
+from logicbench.results.result import Result
+from logicbench.runs.client import split_responses
+from logicbench.runs.folder import REPORT, RunFolder
 from logicbench.runs.result import RunResult
-from logicbench.runs.runner import Runner
-from logicbench.runs.tasks import Task, has_own_rows, open_task, task_for_rows
-from logicbench.runs.threads import CallingThread
-from logicbench.scoring.comparison import different_settings
-from logicbench.scoring.outcomes import Outcome
-from logicbench.scoring.scores import SKIPPED
-from logicbench.scoring.summary import summarize
-from logicbench.scoring.tables import summary_tables
+from logicbench.runs.stored import has_current_results, replay, run_folders
+from logicbench.runs.suite import is_suite
+from logicbench.runs.tasks import has_own_rows
+from logicbench.scoring.sample import Sample
+from logicbench.scoring.signature import digest
 
-# The figures that every release has worked out alike.
+_VERSIONS = ("reader", "grader")
+# What every release has worked out alike, as long as all rows have a reply.
 _LASTING = ("n", "solved", "accuracy", "proof_accuracy", "horizon", "horizon_low", "horizon_high")
-_OF_THE_RESPONSES = ("tokens", "cost_usd", "output_tokens_per_solved_step", "mean_repairs")
+_NOT_FIGURES = ("format_version", "warnings")
 
 
 class Rescored(NamedTuple):
@@ -45,131 +38,176 @@ class Rescored(NamedTuple):
     report: str
 
 
-class _Sample(NamedTuple):
-    """What must agree, in the order in which each part follows from the last."""
+def rescore(path: Path, out: Path | None) -> Rescored:
+    """Nothing in `path` is changed. `out` gets a whole folder."""
+    if out and out.exists() and (out.is_file() or any(out.iterdir())):
+        raise InputError(f"--out must be a new or empty folder, and {out} is not")
+    folders = [RunFolder.open(each) for each in run_folders(path)]
+    with tempfile.TemporaryDirectory() as scratch:
+        results, findings = [], []
+        for folder in folders:
+            result = replay(folder, Path(scratch, folder.path.relative_to(path)))
+            results.append(replace(result, path=path))
+            where = f"{folder.path.name}: " if is_suite(path) else ""
+            findings += [where + finding for finding in _findings(folder, results[-1])]
+        fresh = RunResult(path, results)
+        if is_suite(path) and not findings:
+            findings += _suite_findings(folders, fresh)
+        if out:
+            derived = shutil.ignore_patterns(RESULTS, SUMMARY, REPORT, ".*", out.name)
+            shutil.copytree(path, out, ignore=derived, dirs_exist_ok=True)
+            shutil.copytree(scratch, out, dirs_exist_ok=True)
+            RunResult(out, results).write_overview()
+
+    lines = list(findings)
+    if not findings and any(has_results(folder.path) for folder in folders):
+        lines.append("The stored results agree with the saved responses.")
+    elif not findings:
+        lines.append("Every row has one saved response. The folder has no stored results to check.")
+    if any(has_own_rows(folder.manifest["task"]) for folder in folders):
+        lines.append("The rows are the folder's own, so their labels were not checked.")
+    if out:
+        lines.append(f"The whole folder is in {out}.")
+    return Rescored(not findings, printable("\n".join([fresh.describe(), "", *lines])))
+
+
+def _findings(folder: RunFolder, fresh: Result) -> Iterator[str]:
+    yield from _response_findings(folder, fresh)
+    if has_current_results(folder.path):
+        yield from _result_findings(folder, Result.read(folder.path), fresh)
+    elif (folder.path / RESULTS).exists() != (folder.path / SUMMARY).exists():
+        yield f"The folder has only one of {RESULTS} and {SUMMARY}, so neither can be checked."
+    elif has_results(folder.path):
+        yield "The stored results are from before the run last grew; run again to finish it."
+
+
+def _response_findings(folder: RunFolder, fresh: Result) -> Iterator[str]:
+    journal = folder.responses(SOLVER)
+    limit = Sampling.checked(folder.manifest["task"]["solver_request"]).token_limit
+    keys = journal.keys()
+    if rerolled := {
+        id_: 1 for id_, name in keys if split_responses(journal.entries(id_, name), limit)[1]
+    }:
+        yield (
+            f"{len(rerolled):,} of the rows have a second reply to one request, which no run would "
+            f"have asked for: {listed(rerolled)}."
+        )
+    if gone := {each.row.id: 1 for each in fresh.samples if each.status == Status.MISSING}:
+        yield (
+            f"{len(gone):,} of the rows that the run chose have no saved response, so it did not "
+            f"finish or they were removed: {listed(gone)}."
+        )
+    if "searches" in folder.manifest:
+        scored = {sample.row.id for sample in fresh.samples}
+        families = {_without_rung(id_) for id_ in scored}
+        if hidden := {
+            id_: 1 for id_, _ in keys if id_ not in scored and _without_rung(id_) in families
+        }:
+            yield f"{len(hidden):,} rows have a reply, but are not among the chosen: {listed(hidden)}."
+
+
+def _without_rung(id_: str) -> str:
+    address = address_in(id_)
+    return re.sub(r"-[ds][0-9]+", "", address.cell, count=1) if address else id_
+
+
+def _suite_findings(folders: list[RunFolder], fresh: RunResult) -> Iterator[str]:
+    """The suite's own summary must follow from the stored results of its parts."""
+    file = fresh.folder / SUMMARY
+    if file.is_file() and all(has_results(folder.path) for folder in folders):
+        stored = RunResult(fresh.folder, [Result.read(folder.path) for folder in folders])
+        yield from _edited_figures(read_versioned(file, RESULTS_VERSION), stored.summary)
+
+
+def _changed_versions(stored: Result, fresh: Result) -> list[str]:
+    return [name for name in _VERSIONS if stored.row_settings[name] != fresh.row_settings[name]]
+
+
+class _Steps(NamedTuple):
+    """What must agree in a sample. Each part follows from the one before it."""
 
     reply: object
     reading: object
     verdict: object
 
-
-def rescore(path: Path, out: Path | None) -> Rescored:
-    """Nothing in `path` is changed. `out` gets a whole folder."""
-    manifest = read_manifest(path)
-    if not isinstance(manifest.get("task"), dict) or not set(ROLES) <= manifest.keys():
-        raise InputError(f"{path / MANIFEST} is not as a run wrote it")
-    if not (path / OUTPUTS[SOLVER]).is_file():
-        raise InputError(f"{path} has no {OUTPUTS[SOLVER]}, so there is nothing to grade")
-    if out and out.exists() and (out.is_file() or any(out.iterdir())):
-        raise InputError(f"--out must be a new or empty folder, and {out} is not")
-    RunFolder(path)  # so that a damaged line is named where it is
-    stored = Results.open(path) if (path / RESULTS).exists() or (path / SUMMARY).exists() else None
-    task = _task(path, manifest, stored)
-
-    with tempfile.TemporaryDirectory() as scratch:
-        result = _replay(path, out or Path(scratch), task, manifest)
-        findings = list(_findings(stored, Results.open(result.folder), manifest)) if stored else []
-    lines = list(findings)
-    if not findings:
-        lines.append(
-            "The stored results agree with the saved responses."
-            if stored
-            else "The folder has no stored results to check."
-        )
-    if has_own_rows(manifest["task"]):
-        lines.append("The rows are the folder's own, so their labels were not checked.")
-    if out:
-        lines.append(f"The whole folder is in {out}.")
-    tables = summary_tables(task.source.kind, result.summary)
-    return Rescored(not findings, printable("\n".join([tables, "", *lines])))
+    @classmethod
+    def of(cls, sample: Sample) -> "_Steps":
+        score, row = sample.score, sample.row
+        about = (row.groups, row.truth_hash, row.question)
+        if sample.status.is_unknown:
+            return cls(about, None, sample.values)
+        no_answer = sample.status if score.answer is None else None
+        reading = (score.answer, score.proof, score.well_formed, no_answer)
+        verdict = (score.solved, score.correct, sample.values)
+        return cls((about, digest(str(sample.reply.text), 16)), reading, verdict)
 
 
-def _task(path: Path, manifest: Manifest, stored: Results | None) -> Task:
-    if not has_own_rows(manifest["task"]):
-        return open_task(path / MANIFEST, None, {})
-    ids = {outcome.id for outcome in stored.outcomes()} if stored else None
-    skeletons = RunFolder(path).skeletons
-    if not skeletons.path.is_file():
-        raise InputError(f"this run had rows of its own, and {skeletons.path} is missing")
-    rows = (without_hidden_state(row) for row in skeletons if ids is None or row["id"] in ids)
-    return task_for_rows(rows, manifest["task"])
-
-
-def _replay(path: Path, out: Path, task: Task, manifest: Manifest) -> RunResult:
-    """A run with no model, from the responses alone. Programs are run again."""
-    with claimed(out, task, manifest):
-        for name in OUTPUTS.values():
-            if (path / name).is_file():
-                shutil.copyfile(path / name, out / name)
-        traffic = Traffic(1, notify=lambda _: None)
-        return Runner(task, RunFolder(out), {}, RenderedFrom(path), traffic).run(CallingThread())
-
-
-def _findings(stored: Results, fresh: Results, manifest: Manifest) -> Iterator[str]:
-    was, now = _samples(stored), _samples(fresh)
-    if has_own_rows(manifest["task"]):  # a climb stores no row that it skips
-        now = {key: sample for key, sample in was.items() if sample == _NO_REPLY} | now
-        count = manifest["task"].get("count") or len(manifest["task"]["problems"])
-        if (rows := len({id_ for id_, _ in was})) != count:
-            yield f"The results have {rows:,} rows, and the run had {count:,}."
-    is_todays_reader = f"|reader:{READER_VERSION}|" in stored.summary["signature"]
-
-    reread, edited = {}, {}
+def _result_findings(folder: RunFolder, stored: Result, fresh: Result) -> Iterator[str]:
+    was, now = (
+        {(each.row.id, each.number): _Steps.of(each) for each in result.whole_samples()}
+        for result in (stored, fresh)
+    )
+    changed = _changed_versions(stored, fresh)
+    causes: dict[str, dict[str, int]] = {}
     for key in was | now:
-        a, b = was.get(key), now.get(key)
-        if a and b and not is_todays_reader and a.reply == b.reply and a.reading != b.reading:
-            reread[key[0]] = True
-        elif a != b:
-            edited[key[0]] = True
-    if reread:
+        before, after = was.get(key), now.get(key)
+        if before != after:
+            causes.setdefault(_cause(before, after, changed), {})[key[0]] = 1
+
+    edited = causes.pop("edit", None)
+    for name, ids in causes.items():
         yield (
-            f"The reader has changed since these results were stored, and now reads {len(reread):,} "
-            f"of the rows differently: {listed(reread)}."
+            f"The {name} has changed since these results were stored, and {len(ids):,} of the rows "
+            f"now come out differently: {listed(ids)}."
         )
     if edited:
         yield (
             f"The stored results of {len(edited):,} of the rows do not follow from the saved "
             f"responses, so one or the other was edited: {listed(edited)}."
         )
-    if not edited and (keys := list(_wrong_figures(stored, fresh, is_todays_reader))):
+        return
+    task = folder.manifest["task"]
+    if has_own_rows(task) and (count := task.get("count") or len(task["problems"])) != len(
+        stored.rows
+    ):
+        yield f"The results have {len(stored.rows):,} rows, and the run had {count:,}."
+
+    written = read_summary(folder.path)
+    if written["format_version"] == RESULTS_VERSION:
+        yield from _edited_figures(written, (stored if changed else fresh).summary)
+    elif not any(sample.status.is_unknown for sample in stored.samples):
+        yield from _edited_figures(_lasting(written, stored), _lasting(stored.summary, stored))
+
+
+def _cause(before: _Steps | None, after: _Steps | None, changed: list[str]) -> str:
+    if before and after and before.reply == after.reply:
+        if before.reading != after.reading:
+            return "reader" if "reader" in changed else "edit"
+        if "grader" in changed:
+            return "grader"
+    return "edit"
+
+
+def _lasting(summary: Mapping[str, Any], stored: Result) -> dict[str, Any]:
+    has_same_horizon = len(stored.tracks) == 1 and stored.horizon.withheld is None
+    keys = [key for key in _LASTING if has_same_horizon or not key.startswith("horizon")]
+    if not stored.kind.rung:
+        keys.remove("solved")  # only ladders had it
+    return {key: summary.get(key) for key in keys}
+
+
+def _edited_figures(written: Mapping[str, Any], right: Mapping[str, Any]) -> Iterator[str]:
+    if keys := list(_differing(written, right)):
         yield f"{SUMMARY} does not follow from the results, so it was edited: {listed(keys)}."
 
 
-_NO_REPLY = _Sample(None, None, (False, False, 0.0, 0.0))
-
-
-def _samples(results: Results) -> dict[tuple[str, int], _Sample]:
-    return {(each.id, line["sample"]): _sample(line, each) for line, each in results.lines()}
-
-
-def _sample(line: Result, outcome: Outcome) -> _Sample:
-    """A verdict is stored twice, for people and for summaries, and both copies count."""
-    counted = (outcome.values.get(key, 0.0) for key in ("solved", "accuracy"))
-    verdict = (line["solved"], outcome.solved, *counted)
-    if outcome.status in (FAILED, SKIPPED) and line["status"] == outcome.status:
-        return _Sample(None, None, verdict)  # where a climb stops has changed between releases
-    why_none = line["status"] if line["answer"] is None else None
-    reading = (line["answer"], line["proof"], line["well_formed"], why_none)
-    copies = (line["status"], line["correct"], outcome.status, outcome.groups, outcome.values)
-    return _Sample(line["reply"], reading, (verdict, copies, outcome.truth_hash, outcome.puzzle))
-
-
-def _wrong_figures(stored: Results, fresh: Results, is_todays: bool) -> Iterator[str]:
-    outcomes = stored.outcomes()
-    right = summarize(kind_named(outcomes[0].kind), outcomes)
-    if is_todays:
-        right |= {key: fresh.summary.get(key) for key in _OF_THE_RESPONSES}
-        if different_settings(stored.summary["signature"], fresh.summary["signature"]):
-            yield "signature"
-    yield from _differing(stored.summary, right, is_todays)
-
-
-def _differing(was: Mapping[str, Any], right: Mapping[str, Any], is_todays: bool) -> Iterator[str]:
-    for key in [key for key in right if key in was and key != "signature"]:
-        a, b = was[key], right[key]
+def _differing(written: Mapping[str, Any], right: Mapping[str, Any]) -> Iterator[str]:
+    for key in {**written, **right}:
+        a, b = written.get(key), right.get(key)
         if isinstance(a, dict) and isinstance(b, dict):
-            yield from (f"{key}.{inner}" for inner in _differing(a, b, is_todays))
-        elif is_todays or (key in _LASTING and not right.get("horizon_rise")):
-            are_floats = isinstance(a, float) and isinstance(b, float)
-            if not (math.isclose(a, b, abs_tol=1e-9) if are_floats else a == b):
+            yield from (f"{key}.{inner}" for inner in _differing(a, b))
+        elif isinstance(a, float) and isinstance(b, float):
+            if not math.isclose(a, b, abs_tol=1e-9):
                 yield key
+        elif a != b and key not in _NOT_FIGURES:
+            yield key

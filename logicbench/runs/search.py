@@ -1,284 +1,195 @@
-"""A plan that asks where the horizon is in doubt, until it has its precision or has spent its budget.
+"""The rule by which a search chooses its next round of rows. docs/horizon.md gives it in words.
 
-docs/horizon.md gives the rule in words.
+A user waits for the slowest reply of each round, so the rounds are few and large.
 """
 
 import math
-from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 from statistics import fmean
-from typing import Any, NamedTuple
 
-from logicbench.configs.ladder import Ladder, LadderCell
-from logicbench.core.columns import Row
-from logicbench.core.errors import InputError
-from logicbench.models.base import NO_ROOM, TOO_LONG, estimate_tokens
-from logicbench.models.endpoint import SOLVER
-from logicbench.runs.plans import Climb, Endings, EveryRow, Plan
-from logicbench.runs.spending import Budget, Ledger, Usage, describe_spending
-from logicbench.runs.tasks import Task
-from logicbench.scoring.horizon import Point, describe_horizon, horizon
+from logicbench.scoring.horizon import Horizon, Point, estimate_horizon, fit_horizon
 from logicbench.scoring.statistics import wilson
 
-MOST_ROWS = 10_000
+MAX_ROWS = 10_000
+MIN_ROUND_SIZE = 30
+FIRST_LARGE_ROUND = 60  # later rounds may be as large as all rows so far
 
-_LEAST_ROUND = 20  # rows
-_GROWTH = 1 / 8  # a round adds this share of the rows so far, and so overshoots by no more
-# Over the root of the rows so far, the log-odds by which a round lies to each side of the horizon.
-# Wide rounds show the slope. Narrow ones are not misled by a lopsided curve.
+_FIRST_DOUBLINGS = (1, 2, 4, 8)
+_NEXT_DOUBLINGS = (2, 4)
+_MIN_ROWS_PER_RUNG = 3
+_MIN_ROWS_TO_STOP = 60  # a few lucky rows can look like a clean step
+_SHARE_OF_NEEDED_ROWS = 0.6  # the interval's width is a noisy guide, so a round aims short
+# A round lies to each side of the horizon by this many log-odds, over the root of the rows so far.
+# Wide rounds show the slope. Narrow ones are not misled by an asymmetric curve.
 _SPREAD = 6
-_COARSEST_GRID = 1 / 4  # doublings; on a grid, runs share rows and tables stay short
-_ROUNDS_WITH_NO_FIGURE = 4
-_STEP_DOWN = 0.8  # from a rung whose prompts were too long
-_MARGIN = 1.1  # on the expected cost, as a prompt grows a little faster than its rung
+_COARSEST_GRID = 1 / 4  # in doublings; on a grid, runs share rows and tables stay short
+_STEP_DOWN = 0.8  # from a rung that got no replies
+_MAX_ROWS_WITH_NO_FIGURE = 300
+_PRECISION_AT_AN_END = 0.2  # for a search that has only a budget
 
 
-class _Block(NamedTuple):
-    """One row for each family or domain, and for each context and style, at one rung."""
+class EndedBy(StrEnum):
+    PRECISION = "precision"
+    BUDGET = "budget"
+    TOP = "top"
+    BOTTOM = "bottom"
+    CONTEXT = "context"
+    NO_REPLY = "no reply"
+    NO_PROGRESS = "no progress"
 
-    rung: int
-    positions: range
+    @property
+    def explanation(self) -> str:
+        return {
+            "precision": "the interval is as narrow as was asked",
+            "budget": "the budget does not cover another request",
+            "top": "the horizon is near or above the highest rung",
+            "bottom": "the horizon is near or below the lowest rung",
+            "context": "prompts at higher rungs do not fit the context",
+            "no reply": "too many requests failed",
+            "no progress": "further rows did not narrow the interval",
+        }[self]
 
 
-class Search(Plan):
-    """Which rows come next depends on the replies alone. The precision and the budget only end it."""
+@dataclass(frozen=True)
+class SearchRule:
+    """A block is one row of each family or domain at one rung, so that all are asked equally."""
 
-    def __init__(
-        self, task: Task, ladder: Ladder, ledger: Ledger, notify: Callable[[str], None]
-    ) -> None:
-        self._task, self._ladder, self._ledger, self._notify = task, ladder, ledger, notify
-        self._lowest = ladder.cells[0].rung
-        self._top: int = max(vars(ladder.parameters)[ladder.rung_name])
-        self._block_size = len(ladder.cells_at(self._lowest))
-        self._at_the_top = "top"
-        self._fit_contexts()
+    lowest: int
+    highest: int
+    block_size: int
+    precision: float | None
+    ended_at_top: EndedBy = EndedBy.TOP  # or CONTEXT, if that set the highest rung
 
-        self._places: list[tuple[LadderCell, int]] = []  # each position's cell, and its index there
-        self._blocks = Counter[int]()  # by rung
-        self._asked: list[_Block] = []
-        self._shares: dict[tuple[int, int, str], list[float]] = defaultdict(list)  # by question
-        self._latest = Counter[str]()  # the endings of this round
-        # After each round near the horizon, the rows so far and the interval's width.
-        self._widths: list[tuple[int, float]] = []
-        self._rounds_with_no_figure = 0
-        self._ended_by: str | None = None
+    def next_round(
+        self, rounds: Sequence[Sequence[Point]], too_long: Collection[int] = ()
+    ) -> list[int] | EndedBy:
+        """The rung of each block to ask next, or why the search ends.
 
-    def rounds(self) -> Iterator[Sequence[int]]:
-        rungs = [self._lowest]
-        while self._ended_by is None:
-            self._latest.clear()
-            if not (yield from self._within_budget([self._new_block(rung) for rung in rungs])):
-                self._ended_by = "budget"
-                return
-            estimate = self.estimate()
-            self._notify(
-                f"After {len(self._places):,} rows and "
-                f"{describe_spending(self._ledger.total, self._task.price)}, "
-                f"the horizon is {describe_horizon(estimate)}"
-            )
-            rungs = self._next_rungs(estimate)
+        `too_long` holds the rungs at which the model's context did not fit some prompt.
+        """
+        points = [point for points in rounds for point in points]
+        if not points:
+            return self._doublings(self.lowest, _FIRST_DOUBLINGS, self.highest)
+        # Rows with no reply widen the result's interval, but say nothing of where to ask.
+        known = _known(points)
+        top, ended_at_top = self._reachable_top(points, known, too_long)
+        if not known or top < self.lowest:
+            return EndedBy.CONTEXT if too_long else EndedBy.NO_REPLY
 
-    def skeleton(self, position: int) -> dict[str, Any]:
-        return self._ladder.row_in(*self._places[position])
+        estimate = fit_horizon(known)
+        highest_asked = max(point.rung for point in points if point.rung <= top)
+        if highest_asked < top and self._should_climb(estimate, known):
+            return self._doublings(highest_asked, _NEXT_DOUBLINGS, top)
+        if all(point.unknown == 1 for point in rounds[-1]):
+            return EndedBy.CONTEXT if too_long else EndedBy.NO_REPLY
+        if (estimate.above or top == self.lowest) and _solved_interval(known, top)[0] > 0.5:
+            return ended_at_top
+        if estimate.below and _solved_interval(known, self.lowest)[1] < 0.5:
+            return EndedBy.BOTTOM
 
-    def address(self, position: int) -> str:
-        return str(self._ladder.address(*self._places[position]))
+        # More rows help the result's own interval only while it has a figure.
+        bounded = estimate_horizon(points) if len(known) < len(points) else estimate
+        excess = self._excess_width(bounded if bounded.value else estimate, top)
+        if excess <= 1 and len(known) >= _MIN_ROWS_TO_STOP:
+            if estimate.high is None:
+                return ended_at_top
+            if estimate.low is None:
+                return EndedBy.BOTTOM
+            if bounded.value:
+                return EndedBy.PRECISION
+            return EndedBy.CONTEXT if too_long else EndedBy.NO_REPLY
+        if self._has_stalled(rounds, estimate):
+            return ended_at_top if estimate.high is None and estimate.low else EndedBy.NO_PROGRESS
 
-    def cell_at(self, position: int) -> Row:
-        return self._places[position][0]._asdict()
+        needed = len(known) * (excess**2 - 1)
+        size = min(_SHARE_OF_NEEDED_ROWS * needed, max(FIRST_LARGE_ROUND, len(known)))
+        if estimate.value is None and estimate.value_or_bound:  # a few rows may settle the bound
+            size = min(size, len(known) / 2)
+        size = min(max(size, MIN_ROUND_SIZE), MAX_ROWS - len(points))
+        if size < MIN_ROUND_SIZE:
+            return EndedBy.NO_PROGRESS
+        pair = self._either_side(estimate, len(known), top)
+        return pair * max(1, int(size / (2 * self.block_size)))
 
-    def record(self, position: int, endings: Endings) -> None:
-        cell, index = self._places[position]
-        self._latest += endings
-        if endings[TOO_LONG] or endings[NO_ROOM]:
-            self._top = min(self._top, math.floor(cell.rung * _STEP_DOWN))
-            self._at_the_top = "context"
-        # A failed request is no evidence, and the contexts and styles of a question are one trial.
-        if replies := endings["solved"] + endings["unsolved"]:
-            family = self.cell_at(position)[self._ladder.kind.groups[0]]
-            self._shares[cell.rung, index, family].append(endings["solved"] / replies)
+    def _doublings(self, start: int, factors: Sequence[int], top: int) -> list[int]:
+        rungs = sorted({min(start * factor, top) for factor in factors})
+        return rungs * math.ceil(_MIN_ROWS_PER_RUNG / self.block_size)
 
-    def summary(self) -> dict[str, Any]:
-        return {"ended_by": self._ended_by, "stops": {}}
+    def _reachable_top(
+        self, points: Sequence[Point], known: Sequence[Point], too_long: Collection[int]
+    ) -> tuple[int, EndedBy]:
+        """Stays below prompts that were too long, and below high rungs that got no reply at all."""
+        answered = max((point.rung for point in known), default=0)
+        silent = [point.rung for point in points if point.rung > answered]
+        tops = [(self.highest, self.ended_at_top)]
+        if too_long:
+            tops.append((math.floor(min(too_long) * _STEP_DOWN), EndedBy.CONTEXT))
+        if silent:
+            tops.append((max(answered, math.floor(min(silent) * _STEP_DOWN)), EndedBy.NO_REPLY))
+        return min(tops, key=lambda top: top[0])
 
-    def estimate(self) -> dict[str, Any]:
-        return horizon(self._points())
-
-    def _fit_contexts(self) -> None:
-        """Families are asked equally, so the search stays where every one fits every context."""
-        rungs = range(self._lowest, self._top + 1)
-        fitting = bisect_left(
-            rungs, True, key=lambda rung: len(self._ladder.cells_at(rung)) < self._block_size
-        )
-        if fitting < len(rungs):
-            self._top, self._at_the_top = rungs[fitting - 1], "context"
-
-    def _new_block(self, rung: int) -> _Block:
-        start, index = len(self._places), self._blocks[rung]
-        self._blocks[rung] += 1
-        self._places += [(cell, index) for cell in self._ladder.cells_at(rung)]
-        return _Block(rung, range(start, len(self._places)))
-
-    def _points(self) -> list[Point]:
-        return [(rung, fmean(shares)) for (rung, _, _), shares in self._shares.items()]
-
-    def _next_rungs(self, estimate: dict[str, Any]) -> list[int]:
-        """One rung for each block of the next round, or none if the search ends here."""
-        if self._top < self._lowest:
-            return self._end("context")
-        if self._is_precise(estimate):
-            return self._end("precision")
-        if self._latest["failed"] == self._latest.total():
-            return self._end("no progress")
-
-        highest = estimate["highest_rung"] or 0
-        is_closed_above = estimate["horizon_high"] or estimate["horizon_below"]
-        if highest < self._top and not is_closed_above:
-            rungs = [max(self._lowest, min(2 * highest, self._top))]
-        elif estimate["horizon"] is None:
-            rungs = self._at_the_ends(estimate)
-        else:
-            rungs = self._around(estimate)
-        if len(self._places) + len(rungs) * self._block_size > MOST_ROWS:
-            return self._end("no progress")
-        return rungs
-
-    def _end(self, why: str) -> list[int]:
-        self._ended_by = why
-        return []
-
-    def _is_precise(self, estimate: dict[str, Any]) -> bool:
-        """Not before two rounds near the horizon, as a few lucky rows can look like a clean step."""
-        low, high, precision = (
-            estimate["horizon_low"],
-            estimate["horizon_high"],
-            self._task.precision,
-        )
-        if not (precision and low and high) or len(self._widths) < 2:
+    def _should_climb(self, estimate: Horizon, known: Sequence[Point]) -> bool:
+        if estimate.at_most:
             return False
-        return bool(high / low <= (1 + precision) ** 2)
+        at_the_top = [point.solved for point in known if point.rung == estimate.highest_rung]
+        return fmean(at_the_top) >= 0.5 or bool(estimate.value is None and estimate.low)
 
-    def _at_the_ends(self, estimate: dict[str, Any]) -> list[int]:
-        """The rows give no figure. They may show that the horizon lies beyond an end of the ladder."""
-        if estimate["horizon_above"] or self._top == self._lowest:
-            ends, why = [self._top], self._at_the_top
-            is_sure = self._chance_at(self._top)[0] > 0.5
-        elif estimate["horizon_below"]:
-            ends, why = [self._lowest], "bottom"
-            is_sure = self._chance_at(self._lowest)[1] < 0.5
-        else:
-            ends, why, is_sure = [self._lowest, self._top], "no progress", False
-        self._rounds_with_no_figure += 1
-        if is_sure or self._rounds_with_no_figure > _ROUNDS_WITH_NO_FIGURE:
-            return self._end(why)
-        return ends * self._rounds_with_no_figure
+    def _excess_width(self, estimate: Horizon, top: int) -> float:
+        """The interval's width over the width that ends the search. An open end stops at the range's end."""
+        is_open = estimate.low is None or estimate.high is None
+        precision = self.precision or (_PRECISION_AT_AN_END if is_open else None)
+        if precision is None or not (estimate.low or estimate.high):
+            return math.inf
+        width = math.log(
+            (estimate.high or max(top, estimate.low or 0)) / (estimate.low or self.lowest)
+        )
+        return width / (2 * math.log(1 + precision))
 
-    def _chance_at(self, rung: int) -> tuple[float, float]:
-        """An interval of 99%, as the search looks at it more than once."""
-        shares = [share for asked, share in self._points() if asked == rung]
-        return wilson(fmean(shares), len(shares), 0.99) if shares else (0, 1)
-
-    def _around(self, estimate: dict[str, Any]) -> list[int]:
-        """In turn a little below and a little above the horizon."""
-        if self._has_stalled(estimate):
-            return self._end(self._why_stalled(estimate))
-        reach = min(
-            _SPREAD / math.sqrt(len(self._places)) / estimate["horizon_slope"], 1
-        )  # doublings
-        grid = min(2 ** math.floor(math.log2(reach)), _COARSEST_GRID)
-        middle = math.log2(estimate["horizon"])
-        below, above = (2 ** (round((middle + side * reach) / grid) * grid) for side in (-1, 1))
-        pair = [
-            max(self._lowest, min(round(below), math.floor(estimate["horizon"]), self._top)),
-            min(self._top, max(round(above), math.ceil(estimate["horizon"]))),
-        ]
-        rows = max(_LEAST_ROUND, _GROWTH * len(self._places))
-        return pair * math.ceil(rows / (2 * self._block_size))
-
-    def _has_stalled(self, estimate: dict[str, Any]) -> bool:
+    def _has_stalled(self, rounds: Sequence[Sequence[Point]], estimate: Horizon) -> bool:
         """Four times the rows should halve the interval. It has stalled if they took off no tenth."""
-        low = estimate["horizon_low"] or estimate["lowest_rung"]
-        high = estimate["horizon_high"] or estimate["highest_rung"]
-        rows, width = len(self._places), math.log(high / low)
-        self._widths.append((rows, width))
-        earlier = [was for then, was in self._widths if 4 * then <= rows]
-        return len(earlier) > 1 and width > 0.9 * max(earlier[-2:])
+        total = sum(map(len, rounds))
+        if not (estimate.low or estimate.high):
+            return total >= _MAX_ROWS_WITH_NO_FIGURE
+        earlier: list[Point] = []
+        for points in rounds:
+            if 4 * (len(earlier) + len(points)) <= total:
+                earlier += points
+            else:
+                break
+        if len(earlier) < MIN_ROUND_SIZE + _MIN_ROWS_TO_STOP / 2:
+            return False
+        return self._width(estimate) > 0.9 * self._width(fit_horizon(_known(earlier)))
 
-    def _why_stalled(self, estimate: dict[str, Any]) -> str:
-        is_held_down = estimate["horizon_high"] is None and self._at_the_top == "context"
-        return "context" if is_held_down else "no progress"
+    def _width(self, estimate: Horizon) -> float:
+        return math.log((estimate.high or self.highest) / (estimate.low or self.lowest))
 
-    def _within_budget(self, blocks: list[_Block]) -> Generator[list[int], None, bool]:
-        """Yields the blocks' rows, in as many parts as the budget needs. Says whether all were asked."""
-        while blocks:
-            count = self._affordable(blocks) if self.may_send else 0
-            if not count:
-                # What was sent before costs nothing to replay, even where it failed.
-                self.may_send = False
-                sent = [self._was_sent(block) for block in blocks]
-                count = [*sent, False].index(False)
-            if not count:
-                self._check_started(blocks[0])
-                return False
-            yield [position for block in blocks[:count] for position in block.positions]
-            self._asked += blocks[:count]
-            blocks = blocks[count:]
-        return True
-
-    def _was_sent(self, block: _Block) -> bool:
-        return all(
-            self.address(position) in self._ledger.by_address for position in block.positions
-        )
-
-    def _affordable(self, blocks: Sequence[_Block]) -> int:
-        if (budget := self._task.budget) is None:
-            return len(blocks)
-        left = budget.limit - budget.cost(self._ledger.total)
-        for count, block in enumerate(blocks):
-            if not self._is_paid(block):
-                left -= self._expected_cost(block, budget)
-                if left < 0:
-                    return count
-        return len(blocks)
-
-    def _is_paid(self, block: _Block) -> bool:
-        usages = (self._ledger.of([self.address(position)]) for position in block.positions)
-        return all(usage.responses >= self._task.samples for usage in usages)
-
-    def _expected_cost(self, block: _Block, budget: Budget) -> float:
-        """That of the dearest block at the nearest rung, scaled up if that rung is lower."""
-        paid = [earlier for earlier in self._asked if self._usage(earlier).responses]
-        if not paid:
-            return budget.cost(self._first_guess(block))
-        nearest = min(
-            (each.rung for each in paid), key=lambda rung: abs(math.log(rung / block.rung))
-        )
-        dearest = max(budget.cost(self._usage(each)) for each in paid if each.rung == nearest)
-        return _MARGIN * dearest * max(1, block.rung / nearest)
-
-    def _usage(self, block: _Block) -> Usage:
-        return self._ledger.of([self.address(position) for position in block.positions])
-
-    def _first_guess(self, block: _Block) -> Usage:
-        """Before any reply, one is taken to be as long as its limit, or else as its prompt."""
-        sampling, guess = self._task.sampling[SOLVER], Usage()
-        for position in block.positions:
-            prompt = estimate_tokens(self.skeleton(position)["prompt"] + (self._task.system or ""))
-            guess.input += self._task.samples * prompt
-            guess.output += self._task.samples * sampling.choices * (sampling.max_tokens or prompt)
-        return guess
-
-    def _check_started(self, block: _Block) -> None:
-        if not self._asked:
-            needed = describe_spending(self._first_guess(block), self._task.price)
-            raise InputError(
-                f"the budget is too small: the first {self._block_size} rows may take {needed}"
-            )
+    def _either_side(self, estimate: Horizon, rows: int, top: int) -> list[int]:
+        """A rung a little below the horizon, and one a little above it."""
+        if estimate.value is None or not estimate.slope:
+            if estimate.at_least:
+                return [top, top]
+            return [self.lowest, self.lowest if estimate.at_most else top]
+        offset = min(_SPREAD / math.sqrt(rows) / estimate.slope, 1)  # in doublings
+        grid = min(2 ** math.floor(math.log2(offset)), _COARSEST_GRID)
+        middle = math.log2(estimate.value)
+        below, above = (2 ** (round((middle + side * offset) / grid) * grid) for side in (-1, 1))
+        return [
+            max(self.lowest, min(round(below), math.floor(estimate.value), top)),
+            min(top, max(round(above), math.ceil(estimate.value))),
+        ]
 
 
-def plan_for(task: Task, ledger: Ledger, notify: Callable[[str], None]) -> Plan:
-    source = task.source
-    if task.chooses_rungs and isinstance(source, Ladder):
-        return Search(task, source, ledger, notify)
-    return Climb(source, task.all_rungs, notify) if source.kind.rung else EveryRow(source)
+def _known(points: Sequence[Point]) -> list[Point]:
+    return [
+        Point(point.rung, min(1, point.solved / (1 - point.unknown)))
+        for point in points
+        if point.unknown < 1
+    ]
+
+
+def _solved_interval(points: Sequence[Point], rung: int) -> tuple[float, float]:
+    """At 99%, as a search looks at it more than once."""
+    shares = [point.solved for point in points if point.rung == rung]
+    return wilson(fmean(shares), len(shares), 0.99) if shares else (0, 1)

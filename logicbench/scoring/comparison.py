@@ -1,192 +1,126 @@
-"""Whether two models differ by more than chance, or one model in two contexts or styles."""
+"""Whether two models differ by more than chance, or one model in two contexts or styles.
+
+A difference counts only if it holds whichever way the rows with no reply would have gone.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-from logicbench.scoring.horizon import horizon_ratio
+from logicbench.core.status import Status
 from logicbench.scoring.kind import Kind
-from logicbench.scoring.outcomes import (
-    Outcome,
-    Samples,
-    by_row,
-    chose_its_rungs,
-    grouped,
-    ladder_points,
-    no_fair_reply,
-    puzzle_of,
-    row_value,
-    signature,
-)
-from logicbench.scoring.rates import SOLVED, Rate
-from logicbench.scoring.scores import SKIPPED
-from logicbench.scoring.statistics import mcnemar, p_from_margin, paired_difference, proportion
+from logicbench.scoring.ladders import ladder_points, split_tracks
+from logicbench.scoring.rates import Rate
+from logicbench.scoring.ratio import compare_horizons
+from logicbench.scoring.sample import RowSamples, by_group, count_statuses, has_reply, row_value
+from logicbench.scoring.statistics import mcnemar, paired_difference, proportion
 
 Comparison = dict[str, Any]
-RowPairs = Sequence[tuple[Samples, Samples]]
-
-# Fields of a signature in which two sides may differ and still be asked alike.
-_NO_SETTINGS = ("logicbench", "metric", "horizon", "rungs", "samples", "n", "rows")
+Rows = Sequence[RowSamples]
+RowPairs = Sequence[tuple[RowSamples, RowSamples]]
 
 _TIE = 1e-9  # shares such as thirds do not cancel exactly
 
 
-class _Pair(NamedTuple):
-    """What one row adds to a rate, on each side."""
+def compare_rows(kind: Kind, a: Rows, b: Rows) -> Comparison:
+    """A paired test of each rate if the rows are the same, and on a ladder the ratio of the horizons.
 
-    puzzle: str
-    a: float
-    b: float
-
-
-def compare_outcomes(kind: Kind, a: Sequence[Outcome], b: Sequence[Outcome]) -> Comparison:
-    """For each rate that the kind compares: both rates, B minus A, and an exact paired test.
-
-    On a ladder, also the ratio of the horizons. That is all if the rows differ, or a run chose them.
+    With several contexts or styles, each is compared on its own, under `by_context` or `by_style`.
     """
-    rows_a, rows_b = by_row(a), by_row(b)
-    result = {}
-    if not (chose_its_rungs(a) or chose_its_rungs(b)):
-        result = _tests(kind, _row_pairs(rows_a, rows_b))
-    signatures = {"signature_a": signature(kind, a), "signature_b": signature(kind, b)}
-    return result | _sides(kind, rows_a, rows_b) | signatures
-
-
-def compare_within(kind: Kind, rows: Sequence[Samples], group: str) -> dict[str, Comparison]:
-    """Each value of `group`, such as a context, as B against one other, on the questions that both have."""
-
-    def question(row: Samples) -> tuple[str, ...]:
-        others = (row[0].groups[other] for other in kind.paired_groups if other != group)
-        return puzzle_of(row), *others
-
-    members = grouped(rows, group)
-    baseline = kind.paired_groups[group]
-    if baseline is None or baseline not in members:
-        baseline = next(iter(members))
-    in_baseline = {question(row): row for row in members.pop(baseline)}
-    results = {}
-    for name, others in members.items():
-        pairs = [(in_baseline[key], row) for row in others if (key := question(row)) in in_baseline]
-        if pairs:
-            sides = _sides(kind, [a for a, _ in pairs], [b for _, b in pairs])
-            results[name] = {"against": baseline} | _tests(kind, pairs) | sides
-    return results
-
-
-def rate_p_value(kind: Kind, behind: Sequence[Samples], ahead: Sequence[Samples]) -> float:
-    """For the lead of `ahead` in the headline rate, on the same rows. Two-sided, and 1 if it has none."""
-    test = _paired(_values(_row_pairs(behind, ahead), kind.rates[0]))
-    return float(test["p_value"]) if test["only_b"] > test["only_a"] else 1.0
-
-
-def horizon_p_value(kind: Kind, behind: Sequence[Samples], ahead: Sequence[Samples]) -> float:
-    """The same for its horizon, on any rows. A horizon beyond the rungs is taken to be at their end."""
-    points = [ladder_points(kind, rows) for rows in (behind, ahead)]
-    result = horizon_ratio(*points)
-    if result["ratio_low"]:
-        ratio = result["ratio"]
-        return p_from_margin(math.log(ratio), math.log(ratio / result["ratio_low"]))
-
-    a, b = result["a"], result["b"]
-    lower, upper = a["horizon"] or a["horizon_below"], b["horizon"] or b["horizon_above"]
-    (_, at_most), (at_least, _) = horizon_interval(a), horizon_interval(b)
-    if not (lower and upper and at_most and at_least):
-        return 1.0  # nothing shows that a horizon with no upper end is the lower one
-    margin = math.hypot(math.log(at_most / lower), math.log(upper / at_least))
-    p_values = [p_from_margin(math.log(upper / lower), margin)]
-    for side, questions in zip((a, b), points, strict=True):
-        if side["horizon"] is None:  # a bound is no surer than its rows are unlike tosses of a coin
-            solved = round(sum(share for _, share in questions.values()))
-            p_values.append(mcnemar(solved, len(questions) - solved))
-    return max(p_values)
-
-
-def horizon_interval(summary: Mapping[str, Any]) -> tuple[float | None, float | None]:
-    """Its ends, or None for one that runs past the rungs. A bound that is in no doubt is one end."""
-    return (
-        summary["horizon_low"] or summary["horizon_above"],
-        summary["horizon_high"] or summary["horizon_below"],
-    )
-
-
-def settings_in(signature: str) -> dict[str, str]:
-    fields = (field.partition(":") for field in signature.split("|"))
-    return {name: value for name, _, value in fields if value and name not in _NO_SETTINGS}
-
-
-def different_settings(*signatures: str) -> dict[str, list[str | None]]:
-    """Each setting in which the signatures differ, with each one's value. None is for one that is not set."""
-    sides = [settings_in(line) for line in signatures]
-    # Only a run knows how the model was asked, and only its signature has a mode.
-    runs = [side for side in sides if "mode" in side]
-    differences = {}
-    for name in dict.fromkeys(name for side in sides for name in side):
-        is_of_a_request = runs and not any(name in side for side in sides if "mode" not in side)
-        if len({side.get(name) for side in (runs if is_of_a_request else sides)}) > 1:
-            differences[name] = [side.get(name) for side in sides]
-    return differences
-
-
-def _row_pairs(rows_a: Sequence[Samples], rows_b: Sequence[Samples]) -> RowPairs:
-    """Empty unless the rows are the same. Their wording may differ: a model can retell a world."""
-    ours, theirs = (
-        {(row[0].id, row[0].truth_hash): row for row in rows} for rows in (rows_a, rows_b)
-    )
-    if ours.keys() != theirs.keys():
-        return []
-    return [(row, theirs[row[0].id, row[0].truth_hash]) for row in rows_a]
-
-
-def _sides(kind: Kind, rows_a: Sequence[Samples], rows_b: Sequence[Samples]) -> Comparison:
-    result: Comparison = {}
-    if kind.rung:
-        result["horizon"] = horizon_ratio(ladder_points(kind, rows_a), ladder_points(kind, rows_b))
-    return result | {"no_fair_reply": {"a": _unfair(rows_a), "b": _unfair(rows_b)}}
-
-
-def _unfair(rows: Iterable[Samples]) -> dict[str, int]:
-    return no_fair_reply(sample for row in rows for sample in row)
-
-
-def _tests(kind: Kind, pairs: RowPairs) -> Comparison:
-    """Where some rows had no fair reply, each test also has one under `fair`, which leaves those out."""
-    fair = [pair for pair in pairs if not _unfair(pair)]
-    result = {}
-    for rate in kind.compared:
-        if values := _values(pairs, rate):
-            result[rate.key] = _paired(values)
-            if 0 < len(fair_values := _values(fair, rate)) < len(values):
-                result[rate.key]["fair"] = _paired(fair_values)
+    theirs = {row[0].row.key: row for row in b}
+    are_same = theirs.keys() == {row[0].row.key for row in a}
+    result = _compare(kind, a, b, [(row, theirs[row[0].row.key]) for row in a] if are_same else [])
+    for group in kind.paired_groups:
+        parts_a, parts_b = by_group(a, group), by_group(b, group)
+        if len(parts_a) > 1 or len(parts_b) > 1:
+            result[f"by_{group}"] = {
+                name: compare_rows(kind, rows, parts_b[name])
+                for name, rows in parts_a.items()
+                if name in parts_b
+            }
     return result
 
 
-def _values(rows: RowPairs, rate: Rate) -> list[_Pair]:
-    if rate != SOLVED:
-        # A run skips by what was solved, so in another rate the gap would only show who stopped first.
-        rows = [(a, b) for a, b in rows if SKIPPED not in (a[0].status, b[0].status)]
-    values = ((puzzle_of(a), row_value(a, rate), row_value(b, rate)) for a, b in rows)
-    return [_Pair(puzzle, a, b) for puzzle, a, b in values if a is not None and b is not None]
+def compare_within(kind: Kind, rows: Rows, group: str) -> dict[str, Comparison]:
+    """Each value of `group`, such as a context, as B against the baseline value as A.
+
+    Rates are compared on the questions that both have, and horizons on all rows.
+    """
+
+    def question(row: RowSamples) -> tuple[str, ...]:
+        info = row[0].row
+        return info.question, *(info.groups[each] for each in kind.paired_groups if each != group)
+
+    members = by_group(rows, group)
+    baseline = kind.paired_groups[group]
+    if baseline is None or baseline not in members:
+        baseline = next(iter(members))
+    baseline_rows = members.pop(baseline)
+    theirs = {question(row): row for row in baseline_rows}
+    results = {}
+    for name, others in members.items():
+        pairs = [(theirs[question(row)], row) for row in others if question(row) in theirs]
+        results[name] = {"against": baseline} | _compare(kind, baseline_rows, others, pairs)
+    return results
 
 
-def _paired(pairs: Sequence[_Pair]) -> dict[str, Any]:
-    """With several samples or contexts, a puzzle's value is a share, and McNemar's test becomes the sign test."""
-    differences = defaultdict(list)
-    for pair in pairs:
-        differences[pair.puzzle].append(pair.b - pair.a)
-    # Scaled so that their mean is the difference of the two rates, even if some puzzles have more rows.
-    rows_in_a_puzzle = len(pairs) / len(differences)
-    leads = [math.fsum(each) / rows_in_a_puzzle for each in differences.values()]
-    only_a, only_b = sum(lead < -_TIE for lead in leads), sum(lead > _TIE for lead in leads)
-    low, high = paired_difference(leads)
+def _compare(kind: Kind, a: Rows, b: Rows, pairs: RowPairs) -> Comparison:
+    result: Comparison = {}
+    for rate in kind.compared if has_reply(a) and has_reply(b) else ():
+        counted = [pair for pair in pairs if None not in (row_value(row, rate) for row in pair)]
+        if counted:
+            result[rate.key] = _paired_test(counted, rate)
+    if kind.rung and len(split_tracks(kind, a)) == len(split_tracks(kind, b)) == 1:
+        result["horizon"] = compare_horizons(ladder_points(kind, a), ladder_points(kind, b))
+    counts = {"a": count_statuses(a), "b": count_statuses(b)}
+    result["counts"] = {
+        side: {status.value: found[status] for status in Status} for side, found in counts.items()
+    }
+    return result
+
+
+def _paired_test(pairs: RowPairs, rate: Rate) -> dict[str, Any]:
+    """McNemar's test. With several samples or contexts of a question, it becomes the sign test."""
+
+    def values(side: int, best_case: bool) -> list[float]:
+        return [row_value(pair[side], rate, best_case=best_case) or 0 for pair in pairs]
+
+    worst_a, best_a, worst_b, best_b = (values(s, case) for s in (0, 1) for case in (False, True))
+    observed = _differences(pairs, worst_a, worst_b)
+    favouring_a, favouring_b = (
+        _differences(pairs, best_a, worst_b),
+        _differences(pairs, worst_a, best_b),
+    )
+    ahead, p_value = None, 1.0
+    if (wins := _wins(favouring_a))[1] > wins[0]:
+        ahead, p_value = "b", mcnemar(*wins)
+    elif (wins := _wins(favouring_b))[0] > wins[1]:
+        ahead, p_value = "a", mcnemar(*wins)
+    only_a, only_b = _wins(observed)
     return {
         "n": len(pairs),
-        **proportion("a", [pair.a for pair in pairs], len(leads)),
-        **proportion("b", [pair.b for pair in pairs], len(leads)),
+        **proportion("a", worst_a, best_a, len(observed)),
+        **proportion("b", worst_b, best_b, len(observed)),
         "only_a": only_a,
         "only_b": only_b,
-        "difference": sum(leads) / len(leads),
-        "difference_low": low,
-        "difference_high": high,
-        "p_value": mcnemar(only_a, only_b),
+        "difference": sum(observed) / len(observed),
+        "difference_low": paired_difference(favouring_a)[0],
+        "difference_high": paired_difference(favouring_b)[1],
+        "p_value": p_value,
+        "ahead": ahead,
     }
+
+
+def _differences(pairs: RowPairs, a: Sequence[float], b: Sequence[float]) -> list[float]:
+    """B minus A for each question, scaled so that their mean is the difference of the two rates."""
+    by_question = defaultdict(list)
+    for (row, _), value_a, value_b in zip(pairs, a, b, strict=True):
+        by_question[row[0].row.question].append(value_b - value_a)
+    rows_per_question = len(pairs) / len(by_question)
+    return [math.fsum(each) / rows_per_question for each in by_question.values()]
+
+
+def _wins(differences: Sequence[float]) -> tuple[int, int]:
+    """The questions on which A is ahead, and those on which B is."""
+    return sum(each < -_TIE for each in differences), sum(each > _TIE for each in differences)

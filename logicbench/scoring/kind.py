@@ -1,10 +1,11 @@
-"""What a kind of row must say of itself, so that nothing else has to ask which kind it has."""
+"""How each kind of row is graded and explained, so that no other code asks which kind it has."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypedDict
 
 from logicbench.core.columns import Row, need_columns, optional
+from logicbench.core.errors import InputError
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE, Rate
 from logicbench.scoring.scores import Score
 
@@ -66,14 +67,18 @@ class Kind(ABC):
     rung: ClassVar[str | None] = None
     """On a ladder, the group whose values are the rungs. Its rates must include SOLVED."""
 
-    puzzle_columns: ClassVar[tuple[str, ...]] = ()
+    question_columns: ClassVar[tuple[str, ...]] = ()
     """Rows that agree in these ask the same question, so a horizon counts them as one."""
 
     paired_groups: ClassVar[Mapping[str, str | None]] = {}
-    """The groups in which those rows differ. Each has the value that the others are compared with, if
-    the rows have it; else that is the first."""
+    """The groups in which those rows differ, such as the context. Horizons are never pooled over
+    them. Each maps to its baseline value; if the rows lack that, the first value is the baseline."""
+
     rates: ClassVar[tuple[Rate, ...]] = (ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
     """In the order that tables show them. The first is the headline."""
+
+    further_headlines: ClassVar[tuple[Rate, ...]] = ()
+    """Other rates that a one-line result must show."""
 
     compared: ClassVar[tuple[Rate, ...]] = (ACCURACY,)
     """The rates that `compare` tests."""
@@ -81,8 +86,11 @@ class Kind(ABC):
     setting_columns: ClassVar[tuple[str, ...]] = ("generator_version", "seed", "split")
     """The columns that a signature quotes."""
 
-    accepts_whole_cut_off: ClassVar[bool] = False
-    """Whether a truncated reply counts if it is well formed. Not where a draft could pass for the answer."""
+    grader_version: ClassVar[int] = 1
+    """Part of a signature. Raise it whenever some answer would get another score."""
+
+    asks_answer_only: ClassVar[bool] = False
+    """Whether the prompt forbids reasoning. A well formed reply then counts even if it is truncated."""
 
     renderers: ClassVar[tuple[str, ...]] = ("template",)
     """Who may write its English in a run. The first is a task file's default."""
@@ -101,10 +109,9 @@ class Kind(ABC):
         """What `load_metric` calls it. Kinds may share one."""
         return self.name
 
-    @property
-    def title(self) -> str:
-        """What a report calls it."""
-        return " ".join(self.marks.values())
+    def config_name(self, settings: Mapping[str, str]) -> str:
+        """The config that makes rows with these `settings`."""
+        return self.name.replace("_", "-")
 
     def holds_unmarked(self, row: Row) -> bool:
         """Rows of the first release name no kind, and are known by their columns."""
@@ -152,15 +159,19 @@ class Kind(ABC):
 
     def describe(self, row: Row) -> list[str]:
         """The paragraphs that `show` prints before the solution."""
-        return [f"{row.get('id')}: {self.title}", f"Answer: {self.expected(row)}"]
+        return [f"{row.get('id')}: {self.name}", f"Answer: {self.expected(row)}"]
 
     def solution(self, row: Row) -> str:
         """A reply that is fully right, with its working if the kind has any."""
         return self.target(row)
 
+    def examples_like(self, row: Row) -> tuple[str, Mapping[str, object]]:
+        """The config and the parameters of easy rows like this one, for a few-shot prompt."""
+        raise InputError(f"{self.name} rows have no worked examples, so they take no shots")
+
     def reward(self, row: Row, score: Score, terms: RewardTerms) -> float:
         return float(score.solved)
 
 
-MOST_LINES = 1000
+MAX_LINES = 1000
 """The cited sentences or violations that an explanation keeps."""

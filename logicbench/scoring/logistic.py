@@ -1,11 +1,14 @@
-"""A logistic curve through weighted shares, and how well other curves would have done."""
+"""Weighted logistic regression in one variable, and its profile likelihood.
+
+scipy gives the same fits, but takes 25 times as long, and a summary needs hundreds of them.
+"""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_MOST_STEPS = 60
-_CLOSE_ENOUGH = 1e-7  # in log-likelihood
+_MAX_STEPS = 60
+_TOLERANCE = 1e-7  # in log-likelihood
 
 
 class Observation(NamedTuple):
@@ -20,12 +23,12 @@ class Curve(NamedTuple):
     intercept: float
     slope: float
 
-    def chance(self, x: float) -> float:
+    def probability(self, x: float) -> float:
         return logistic(self.intercept - self.slope * x)
 
-    def position(self, chance: float) -> float:
-        """The x at which the curve has this chance. The slope must not be 0."""
-        return (self.intercept - math.log(chance / (1 - chance))) / self.slope
+    def position(self, probability: float) -> float:
+        """The x at which the curve has this probability. The slope must not be 0."""
+        return (self.intercept - math.log(probability / (1 - probability))) / self.slope
 
 
 def logistic(log_odds: float) -> float:
@@ -43,62 +46,63 @@ def log_likelihood(data: Sequence[Observation], curve: Curve) -> float:
 
 
 def fit(data: Sequence[Observation], ridge: float) -> Curve:
-    """The likeliest curve, by Newton's method. The shares must not be all 0 or all 1.
+    """The maximum-likelihood curve, by Newton's method. The shares must not be all 0 or all 1.
 
     A slope costs `ridge * slope² / 2`, which keeps it finite where the shares make a clean step.
     """
 
-    def merit(curve: Curve) -> float:
+    def penalised_log_likelihood(curve: Curve) -> float:
         return log_likelihood(data, curve) - ridge * curve.slope**2 / 2
 
     curve = Curve(0.0, 0.0)
-    best = merit(curve)
-    for _ in range(_MOST_STEPS):
+    best = penalised_log_likelihood(curve)
+    for _ in range(_MAX_STEPS):
         step = _newton_step(data, curve, ridge)
         size = 1.0
         while True:  # a whole step can overshoot
             moved = Curve(curve.intercept + size * step.intercept, curve.slope + size * step.slope)
-            gain = merit(moved) - best
-            if gain > -_CLOSE_ENOUGH:
+            gain = penalised_log_likelihood(moved) - best
+            if gain > -_TOLERANCE:
                 break
             size /= 2
         curve, best = moved, best + gain
-        if gain < _CLOSE_ENOUGH:
+        if gain < _TOLERANCE:
             break
     return curve
 
 
 def _newton_step(data: Sequence[Observation], curve: Curve, ridge: float) -> Curve:
-    surplus = surplus_x = spread = spread_x = spread_xx = 0.0
+    """Solves the 2 x 2 Newton system by eliminating the intercept."""
+    gradient = gradient_x = hessian = hessian_x = hessian_xx = 0.0
     for x, share, weight in data:
-        chance = curve.chance(x)
-        residual = weight * (share - chance)
-        variance = weight * chance * (1 - chance)
-        surplus += residual
-        surplus_x += residual * x
-        spread += variance
-        spread_x += variance * x
-        spread_xx += variance * x * x
-    if spread == 0:
+        probability = curve.probability(x)
+        residual = weight * (share - probability)
+        variance = weight * probability * (1 - probability)
+        gradient += residual
+        gradient_x += residual * x
+        hessian += variance
+        hessian_x += variance * x
+        hessian_xx += variance * x * x
+    if hessian == 0:
         return Curve(0.0, 0.0)
-    centre = spread_x / spread
-    gradient = centre * surplus - surplus_x - ridge * curve.slope
-    curvature = max(spread_xx - centre * spread_x, 0.0) + ridge
-    slope = gradient / curvature
-    return Curve(surplus / spread + centre * slope, slope)
+    mean_x = hessian_x / hessian
+    slope_gradient = mean_x * gradient - gradient_x - ridge * curve.slope
+    slope_hessian = max(hessian_xx - mean_x * hessian_x, 0.0) + ridge
+    slope = slope_gradient / slope_hessian
+    return Curve(gradient / hessian + mean_x * slope, slope)
 
 
-def best_through(data: Sequence[Observation], middle: float) -> float:
-    """The log-likelihood of the best curve that does not rise, and is at 50% at `middle`."""
+def profile_log_likelihood(data: Sequence[Observation], middle: float) -> float:
+    """The log-likelihood of the best falling curve whose 50% point is `middle`."""
     # From a slope of 0, Newton's method never overshoots here: the curvature only shrinks.
     slope = 0.0
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         gradient = curvature = 0.0
         for x, share, weight in data:
             distance = middle - x
-            chance = logistic(slope * distance)
-            gradient += weight * (share - chance) * distance
-            curvature += weight * chance * (1 - chance) * distance * distance
+            probability = logistic(slope * distance)
+            gradient += weight * (share - probability) * distance
+            curvature += weight * probability * (1 - probability) * distance * distance
         if gradient <= 0 or curvature == 0:
             break
         step = gradient / curvature

@@ -10,32 +10,34 @@ class Rate(NamedTuple):
     higher_is_better: bool = True
     has_interval: bool = True  # false for a mean that can pass 1
     by_group: bool = True  # false for one that narrow tables leave out
-    counts_skipped: bool = False  # true if a row that a climb never asked counts as 0
+
+    @property
+    def worst(self) -> float:
+        """What a sample with no reply adds to the point estimate."""
+        return 0.0 if self.higher_is_better else 1.0
 
 
 SOLVED = Rate(
     "solved",
     "solved",
     "The reply is fully right: the answer, and its proof where one is asked for. Over all rows.",
-    counts_skipped=True,
 )
 ACCURACY = Rate(
     "accuracy",
     "accuracy",
     "The answer is right, with or without a proof. Over all rows: no answer counts as wrong.",
-    counts_skipped=True,
 )
 UNREADABLE_RATE = Rate(
     "unreadable_rate",
     "no answer",
-    "The reply is unreadable, truncated, refused, failed or missing. Over the rows asked.",
+    "The reply is unreadable, truncated, refused, failed or missing. Over all rows.",
     higher_is_better=False,
     by_group=False,
 )
 FORMAT_COMPLIANCE = Rate(
     "format_compliance",
     "well formed",
-    "The reply keeps to the format that the prompt asks for. Over the rows asked.",
+    "The reply keeps to the format that the prompt asks for. Over all rows.",
     by_group=False,
 )
 

@@ -3,14 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from logicbench.replies.messages import FAILED, REFUSED, TRUNCATED
-
-UNREADABLE = "unreadable"
-MISSING, SKIPPED = "missing", "skipped"
-"""Beside a response's own causes: a file has no reply for the row, or a run never asked it."""
-
-NO_FAIR_REPLY = (TRUNCATED, REFUSED, FAILED, MISSING, SKIPPED)
-"""The statuses that say more about the set-up than about the model."""
+from logicbench.core.status import Status
 
 
 @dataclass(frozen=True)
@@ -33,16 +26,18 @@ class Score:
     withdrawn_ids: list[str] | None = None  # cited, but no longer in force
     first_missed_step: int | None = None  # of the gold proof, from 1, in the order of the reasoning
     slip_id: str | None = None  # the gold statement at which the reply's chain leaves the gold one
+    slip_step: int | None = None  # its place in the gold proof, from 1
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "solved", self.correct and self.reason is None)
         if not self.solved and self.failure_kind is None:
-            kind = UNREADABLE if self.answer is None else "wrong answer"
+            kind = Status.UNREADABLE.value if self.answer is None else "wrong answer"
             object.__setattr__(self, "failure_kind", kind)
 
     @property
-    def status(self) -> str:
-        """Correct, wrong, or why there is no answer, such as unreadable, truncated or skipped."""
-        if self.answer is None:
-            return str(self.failure_kind)
-        return "correct" if self.correct else "wrong"
+    def status(self) -> Status:
+        if self.solved:
+            return Status.SOLVED
+        # A reply with no answer has its status as its `failure_kind`.
+        is_status = self.answer is None and self.failure_kind in tuple(Status)
+        return Status(str(self.failure_kind)) if is_status else Status.WRONG

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 
 
 def mean(values: Sequence[float]) -> float | None:
@@ -13,19 +13,24 @@ def wilson(rate: float, n: float, confidence: float = 0.95) -> tuple[float, floa
     """The Wilson score interval. It errs on the wide side for a mean of values between 0 and 1."""
     z = NormalDist().inv_cdf((1 + confidence) / 2)
     centre = rate + z * z / (2 * n)
-    spread = z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n))
-    low, high = ((centre + sign * spread) / (1 + z * z / n) for sign in (-1, 1))
+    margin = z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n))
+    low, high = ((centre + sign * margin) / (1 + z * z / n) for sign in (-1, 1))
     return (0.0 if rate == 0 else low), (1.0 if rate == 1 else high)
 
 
 def proportion(
-    name: str, values: Sequence[float], independent: int | None = None
+    name: str, worst: Sequence[float], best: Sequence[float], independent: int
 ) -> dict[str, float | None]:
-    """The mean of `values` under `name`, with a 95% interval for at most `independent` draws."""
-    n = min(len(values), independent or len(values))
-    rate = mean(values)
-    low, high = (None, None) if rate is None else wilson(rate, n)
-    return {name: rate, f"{name}_low": low, f"{name}_high": high}
+    """The mean of `worst`, under `name`, with a 95% interval that also covers the mean of `best`.
+
+    The two differ only in the rows that have no reply. At most `independent` of the values count
+    as separate draws.
+    """
+    if not worst:
+        return dict.fromkeys([name, f"{name}_low", f"{name}_high"])
+    n = min(len(worst), independent)
+    ends = [end for values in (worst, best) for end in wilson(fmean(values), n)]
+    return {name: fmean(worst), f"{name}_low": min(ends), f"{name}_high": max(ends)}
 
 
 def mcnemar(only_a: int, only_b: int) -> float:
@@ -37,12 +42,15 @@ def mcnemar(only_a: int, only_b: int) -> float:
     return min(1.0, 2 * tail / (1 << n))
 
 
-def paired_difference(leads: Sequence[float]) -> tuple[float, float]:
-    """Agresti and Min's 95% interval for the mean of B minus A: Wald's, with half a row added to each cell."""
-    lead, total = sum(leads), len(leads) + 2
-    squares = sum(each * each for each in leads) + 1
-    spread = NormalDist().inv_cdf(0.975) * math.sqrt(squares - lead * lead / total)
-    return max(-1.0, (lead - spread) / total), min(1.0, (lead + spread) / total)
+def paired_difference(differences: Sequence[float]) -> tuple[float, float]:
+    """Agresti and Min's 95% interval for a mean of paired differences.
+
+    It is Wald's interval, with half a row added to each cell of the 2 x 2 table.
+    """
+    total, n = sum(differences), len(differences) + 2
+    squares = sum(each * each for each in differences) + 1
+    margin = NormalDist().inv_cdf(0.975) * math.sqrt(squares - total * total / n)
+    return max(-1.0, (total - margin) / n), min(1.0, (total + margin) / n)
 
 
 def p_from_margin(lead: float, margin: float) -> float:

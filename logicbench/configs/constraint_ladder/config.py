@@ -1,11 +1,12 @@
 """The config `constraint-ladder`: its parameters, its cells and its rows."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from logicbench.configs.constraint_ladder.domains import DEFAULT_DOMAINS, DOMAINS
-from logicbench.configs.constraint_ladder.grading import EXPLAIN_KIND, SOLVE_KIND
 from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, Puzzle, rule_id
 from logicbench.configs.ladder import SHARED, Address, Ladder, rungs
 from logicbench.constraints.labels import WITNESS
@@ -14,7 +15,6 @@ from logicbench.constraints.rows import to_row
 from logicbench.core.checks import one_of, some_of
 from logicbench.core.parameters import SPLITS, Parameter, with_defaults
 from logicbench.core.randomness import RandomStream, pick, stream
-from logicbench.scoring.kind import Kind
 
 VERSION = 1
 """A released seed gives the same rows for good, so version 1 must not change."""
@@ -56,12 +56,12 @@ class ConstraintCell(NamedTuple):
         return self.size
 
     @property
-    def track(self) -> str:
-        return f"{self.task}-{self.domain}"
+    def track(self) -> tuple[tuple[str, str], ...]:
+        return ()
 
     @property
     def label(self) -> str:
-        return f"{self.track}-s{self.size}"
+        return f"{self.task}-{self.domain}-s{self.size}"
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,9 @@ class ConstraintLadderParameters:
 
 
 class ConstraintLadderSource(Ladder):
-    name = CONFIG
-    kind: Kind = SOLVE_KIND
+    name = id_prefix = CONFIG
+    kind_name = "constraint_ladder"
+    rung_name = "size"
     columns = COLUMNS
     accepted = SHARED | PARAMETERS
     version = VERSION
@@ -100,7 +101,12 @@ class ConstraintLadderSource(Ladder):
     def read(self, given: Mapping[str, Any]) -> None:
         self.parameters = ConstraintLadderParameters.read(given)
         if self.parameters.task == EXPLAIN:
-            self.kind = EXPLAIN_KIND
+            self.kind_name = ExplainLadderSource.kind_name
+
+    @classmethod
+    def cell_parameters(cls, label: str, folder: Path) -> dict[str, Any] | None:
+        found = re.fullmatch(r"(?P<task>[a-z]+)-(?P<domains>[a-z_]+)-s(?P<size>[0-9]{1,9})", label)
+        return found.groupdict() | {"size": int(found["size"])} if found else None
 
     def row_in(self, cell: ConstraintCell, index: int) -> dict[str, Any]:
         return make_row(cell, self.seed, self.split, index)
@@ -110,6 +116,7 @@ class ExplainLadderSource(ConstraintLadderSource):
     """The Hub package has a static config of this name, so a registered repo must know it too."""
 
     name = "constraint-ladder-explain"
+    kind_name = "constraint_ladder_explain"
 
     def read(self, given: Mapping[str, Any]) -> None:
         super().read({"task": EXPLAIN, **given})

@@ -25,7 +25,7 @@ from logicbench.core.columns import (
 )
 from logicbench.core.errors import InputError
 from logicbench.replies import Reading, Shape, read_assignment, read_conflict
-from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, Line, RewardTerms
+from logicbench.scoring.kind import MAX_LINES, Explanation, Kind, Line, RewardTerms
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE, Rate
 from logicbench.scoring.scores import Score
 
@@ -33,7 +33,6 @@ MINIMAL_RATE = Rate(
     "minimal_rate",
     "minimal",
     "The conflict is right, and none of its rules can be dropped. Over all rows.",
-    counts_skipped=True,
 )
 
 _RULE_LINE = re.compile(r"^\[(R\d+)\] (.*)", re.M)
@@ -54,14 +53,20 @@ class SolveKind(ProblemKind):
     rung = "size"
     rates = (SOLVED, ACCURACY, CSR, FALSE_UNSAT_RATE, UNREADABLE_RATE, FORMAT_COMPLIANCE)
     compared = (SOLVED,)
-    setting_columns = ("task", *Kind.setting_columns)
-    accepts_whole_cut_off = False
+    setting_columns = ("task", "domain", *Kind.setting_columns)
+    further_headlines = ()
+    asks_answer_only = False
+    modes = ("direct", "asp")
 
     # These rows carry their prompt and their settings, which the first release's problems do not.
     holds_unmarked = Kind.holds_unmarked
     prompt = Kind.prompt
     text = Kind.text
     settings = Kind.settings
+    config_name = Kind.config_name
+
+    def examples_like(self, row: Row) -> tuple[str, Mapping[str, object]]:
+        return _smallest_like(row)
 
     def read(self, problem: Problem, reply: object) -> Reading:
         return read_assignment(reply, Shape(problem, given=clues_of(problem)), may_reason=True)
@@ -109,6 +114,9 @@ class ExplainKind(Kind):
     @property
     def metric(self) -> str:
         return SolveKind.name
+
+    def examples_like(self, row: Row) -> tuple[str, Mapping[str, object]]:
+        return _smallest_like(row)
 
     def grade(self, row: Row, reply: object) -> Score:
         problem, most_rules = read_problem(to_spec(row)), integer_column(row, "most_rules")
@@ -162,8 +170,8 @@ class ExplainKind(Kind):
         explanation: Explanation = {
             "question": row.get("nl_description"),
             "gold": _lines(row, gold),
-            "cited": _lines(row, cited[:MOST_LINES]),
-            "more": max(0, len(cited) - MOST_LINES),
+            "cited": _lines(row, cited[:MAX_LINES]),
+            "more": max(0, len(cited) - MAX_LINES),
         }
         if cited:
             ids = [id_[:_LONGEST_ID] for id_ in cited]
@@ -193,6 +201,11 @@ def gold_conflict(row: Row) -> list[str]:
     if isinstance(ids, str) or not hasattr(ids, "__iter__"):
         raise InputError(f"{describe(row)}: conflict must be a list of ids; got {shown(ids)}")
     return list(map(str, ids))
+
+
+def _smallest_like(row: Row) -> tuple[str, Mapping[str, object]]:
+    need_columns(row, ("domain",))
+    return CONFIG, {"task": row["task"], "domains": row["domain"], "size": 10}
 
 
 def _worded_faults(row: Row, problem: Problem, assignment: Mapping[str, Any]) -> list[Fault]:

@@ -12,7 +12,6 @@ from logicbench.configs.problems.generator import (
     ProblemParameters,
     generate_problem,
 )
-from logicbench.configs.problems.grading import PROBLEM_KIND
 from logicbench.configs.source import Source
 from logicbench.constraints.folder import problem_files, read_folder
 from logicbench.constraints.rows import COLUMNS, to_row
@@ -27,7 +26,7 @@ def _locate(problems: object, folder: Path) -> object:
 
 class Problems(Source):
     name = "default"
-    kind = PROBLEM_KIND
+    kind_name = "minimal_core"
     columns = COLUMNS
     accepted = {
         "problems": Parameter(None, "a folder of problem files, in place of the 77", locate=_locate)
@@ -72,7 +71,7 @@ class Problems(Source):
 
 class GeneratedProblems(Source):
     name = "generated-constraints"
-    kind = PROBLEM_KIND
+    kind_name = "minimal_core"
     columns = COLUMNS
     accepted = PARAMETERS
     version = PROBLEM_GENERATOR_VERSION

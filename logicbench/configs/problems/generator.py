@@ -81,7 +81,11 @@ class ProblemParameters:
             domains=some_of("domains", "domain", values["domains"], DOMAINS),
             infeasible_fraction=fraction("infeasible_fraction", values["infeasible_fraction"]),
         )
-        if given.get("infeasible_fraction") and parameters.domains == ("knapsack",):
+        usual_shares = (0, PARAMETERS["infeasible_fraction"].default)
+        if (
+            parameters.domains == ("knapsack",)
+            and parameters.infeasible_fraction not in usual_shares
+        ):
             raise InputError(
                 "a knapsack always has a solution; "
                 "add another domain, or set infeasible_fraction to 0"

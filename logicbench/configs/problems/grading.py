@@ -7,6 +7,7 @@ from functools import lru_cache
 from statistics import fmean
 from typing import Any, ClassVar
 
+from logicbench.configs.problems.generator import DOMAINS
 from logicbench.configs.problems.squares import grid_of, is_square, own_cells
 from logicbench.constraints.constraint_types import Constraint
 from logicbench.constraints.cores import core_of, describe_core
@@ -20,7 +21,7 @@ from logicbench.core.columns import Row, describe, json_column, need_columns, op
 from logicbench.core.errors import InputError, LogicbenchError, naming
 from logicbench.core.randomness import pick, stream
 from logicbench.replies import UNSAT, Reading, Shape, read_assignment
-from logicbench.scoring.kind import MOST_LINES, Explanation, Kind, RewardTerms
+from logicbench.scoring.kind import MAX_LINES, Explanation, Kind, RewardTerms
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE, Rate
 from logicbench.scoring.scores import Score
 
@@ -94,13 +95,20 @@ class ProblemKind(Kind):
         FORMAT_COMPLIANCE,
         OPTIMALITY_GAP,
     )
-    accepts_whole_cut_off = True
-    modes = ("direct", "asp")
+    further_headlines: ClassVar[tuple[Rate, ...]] = (FABRICATION_RATE,)
+    asks_answer_only = True
+    modes: ClassVar[tuple[str, ...]] = ("direct", "reasoned", "asp")
     sizes = {"variables_per_problem": "n_variables"}
 
-    @property
-    def title(self) -> str:
-        return " ".join(self.marks.values()) or "constraints"
+    def config_name(self, settings: Mapping[str, str]) -> str:
+        return "generated-constraints" if "seed" in settings else "default"
+
+    def examples_like(self, row: Row) -> tuple[str, Mapping[str, object]]:
+        domain = optional(row, "domain")
+        return "generated-constraints", {
+            "size": 10,
+            "domains": domain if domain in DOMAINS else None,
+        }
 
     def holds_unmarked(self, row: Row) -> bool:
         if optional(row, "most_rules") is not None:
@@ -224,8 +232,8 @@ class ProblemKind(Kind):
     ) -> Explanation:
         violations = self.verify(row, problem, assignment).violations
         explanation: Explanation = {
-            "violations": violations[:MOST_LINES],
-            "more": max(0, len(violations) - MOST_LINES),
+            "violations": violations[:MAX_LINES],
+            "more": max(0, len(violations) - MAX_LINES),
         }
         if is_square(problem):
             assignment = own_cells(problem, assignment)

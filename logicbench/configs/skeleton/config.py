@@ -11,7 +11,6 @@ from logicbench.configs.skeleton.generator import (
     generate,
     to_row,
 )
-from logicbench.configs.skeleton.grading import SKELETON_KIND
 from logicbench.configs.skeleton.mix import build_program
 from logicbench.configs.skeleton.parameters import FAMILIES, PARAMETERS, SkeletonParameters
 from logicbench.configs.skeleton.skeleton import make_skeleton
@@ -29,7 +28,7 @@ _LATE_SPAN = 0.12
 
 class Worlds(Source):
     name = "logic-skeleton"
-    kind = SKELETON_KIND
+    kind_name = "logic_skeleton"
     columns = COLUMNS
     accepted = PARAMETERS
     version = GENERATOR_VERSION

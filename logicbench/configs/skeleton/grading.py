@@ -1,11 +1,13 @@
 """The rows of `logic-skeleton`: a claim about a world, with a label and a proof."""
 
+from collections.abc import Mapping
+
 from logicbench.configs.proved import PROOF_ACCURACY, AnswerKey, ProvedKind, proof_paragraph
 from logicbench.configs.skeleton.generator import GENERATOR_VERSION
 from logicbench.core.checks import one_of
 from logicbench.core.columns import Row, describe, need_columns, optional
 from logicbench.replies import Reading, read_label
-from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, UNREADABLE_RATE
+from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE
 from logicbench.worlds.queries import LABELS
 
 
@@ -14,8 +16,8 @@ class SkeletonKind(ProvedKind):
     version = GENERATOR_VERSION
     graded_columns = ("answer", "statements", "query", "generator_version", "entity_count")
     groups = ("family", "length")
-    rates = (ACCURACY, PROOF_ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
-    compared = (ACCURACY, PROOF_ACCURACY)
+    rates = (SOLVED, ACCURACY, PROOF_ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
+    compared = (SOLVED, ACCURACY, PROOF_ACCURACY)
     answer_noun = "label"
     setting_columns = (
         "generator_version",
@@ -26,13 +28,19 @@ class SkeletonKind(ProvedKind):
         "unknown_fraction",
         "renderer",
     )
-    accepts_whole_cut_off = True
+    asks_answer_only = True
+    modes = ("direct", "reasoned")
     renderers = ("model", "template")
     sizes = {"events_per_world": "n_events"}
 
-    @property
-    def title(self) -> str:
-        return "worlds"
+    def examples_like(self, row: Row) -> tuple[str, Mapping[str, object]]:
+        need_columns(row, ("family",))
+        small = {"length": 3, "entity_count": 16, "simulation_steps": 100}
+        return "logic-skeleton", {"families": row["family"], **small}
+
+    def settings(self, row: Row) -> Mapping[str, object]:
+        """Only a retold world names its renderer, so that a run and `score` sign ours alike."""
+        return {name: value for name, value in super().settings(row).items() if value != "template"}
 
     def holds_unmarked(self, row: Row) -> bool:
         return any(optional(row, name) is not None for name in ("statements", "query", "family"))

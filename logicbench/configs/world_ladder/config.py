@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, Self
 
 from logicbench.configs.ladder import MOST_CELLS, SHARED, Ladder, one_or_more, rungs
@@ -20,7 +21,6 @@ from logicbench.configs.world_ladder.generator import (
     WorldCell,
     make_row,
 )
-from logicbench.configs.world_ladder.grading import WORLD_LADDER_KIND
 from logicbench.configs.world_ladder.style import BUILT_IN, Style
 from logicbench.configs.world_ladder.style_checks import check_covers
 from logicbench.configs.world_ladder.style_files import DEFINITION, locate_styles, open_styles
@@ -56,6 +56,14 @@ _CONTEXT = re.compile(
     """,
     re.VERBOSE,
 )
+_CELL_LABEL = re.compile(
+    r"""
+    (?P<family> [a-z_]+ ) -d (?P<depth> [0-9]{1,9} )    # number-d16
+    (?: -c (?P<context> [0-9]{1,9} ) )?                 # -c8000
+    (?: - (?P<style> [\w-]+ ) )?                        # -brief
+    """,
+    re.VERBOSE,
+)
 _UNITS = {"": 1, "k": 1_000, "m": 1_000_000}
 _CONTEXTS_ACCEPTED = f'a number of tokens from 1 to {MOST_CONTEXT:,}, such as 8000, "8k" or "1m"'
 
@@ -63,7 +71,7 @@ _CONTEXTS_ACCEPTED = f'a number of tokens from 1 to {MOST_CONTEXT:,}, such as 80
 @dataclass(frozen=True)
 class WorldLadderParameters:
     depth: tuple[int, ...]
-    context: tuple[int, ...] | None
+    context: tuple[int | None, ...] | None
     families: tuple[str, ...]
     style: tuple[Style, ...] | None
 
@@ -136,11 +144,16 @@ def _nothing_fits(cells: list[WorldCell]) -> InputError:
     )
 
 
-def _contexts(value: object) -> tuple[int, ...] | None:
-    return None if value is None else one_or_more("context", value, _context, _CONTEXTS_ACCEPTED)
+def _contexts(value: object) -> tuple[int | None, ...] | None:
+    """Among several contexts, None stands for rows that are as short as their depth allows."""
+    contexts = one_or_more("context", value, _context, _CONTEXTS_ACCEPTED)
+    return tuple(context or None for context in contexts) if any(contexts) else None
 
 
 def _context(value: object) -> int:
+    """0 is for no context."""
+    if value is None or str(value).strip().lower() == "none":
+        return 0
     tokens = Decimal(0)
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         tokens = Decimal(int(value))
@@ -152,8 +165,9 @@ def _context(value: object) -> int:
 
 
 class WorldLadderSource(Ladder):
-    name = CONFIG
-    kind = WORLD_LADDER_KIND
+    name = id_prefix = CONFIG
+    kind_name = "world_ladder"
+    rung_name = "depth"
     columns = COLUMNS
     accepted = SHARED | PARAMETERS
     version = VERSION
@@ -184,6 +198,17 @@ class WorldLadderSource(Ladder):
 
     def files(self) -> dict[str, bytes]:
         return {_stored_as(style): style.file for style in self._styles if not style.is_built_in}
+
+    @classmethod
+    def cell_parameters(cls, label: str, folder: Path) -> dict[str, Any] | None:
+        if not (found := _CELL_LABEL.fullmatch(label)):
+            return None
+        style = found["style"]
+        if style and style not in BUILT_IN:
+            style = folder / f"{style}.toml"
+        context = found["context"] and int(found["context"])
+        depth = int(found["depth"])
+        return {"families": found["family"], "depth": depth, "context": context, "style": style}
 
     def in_split(self, split: str) -> Self:
         self._check_split(split)

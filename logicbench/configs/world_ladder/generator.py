@@ -74,9 +74,11 @@ class WorldCell:
     def fits(self) -> bool:
         return self.context is None or self.least_context <= self.context
 
-    def _asdict(self) -> dict[str, Any]:
-        columns = {"family": self.family, "depth": self.depth, "context": self.context}
-        return columns | {"style": self.style.name} if self.style else columns
+    @property
+    def track(self) -> tuple[tuple[str, str], ...]:
+        context = [("context", str(self.context))] if self.context else []
+        style = [("style", self.style.name)] if self.style else []
+        return (*context, *style)
 
 
 @cache

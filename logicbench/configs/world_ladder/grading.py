@@ -1,6 +1,7 @@
 """The rows of `world-ladder`: an open question, with a name or a count and a proof."""
 
 import re
+from collections.abc import Mapping
 
 from logicbench.configs.proved import PROOF_ACCURACY, AnswerKey, ProvedKind, proof_paragraph
 from logicbench.configs.world_ladder.generator import CONFIG, VERSION
@@ -26,7 +27,7 @@ class WorldLadderKind(ProvedKind):
     groups = ("family", "depth", "context", "style")
     rung = "depth"
     # A larger context only adds to the same world, and a style retells it, so neither is here.
-    puzzle_columns = ("family", "depth", "seed", "split", "index")
+    question_columns = ("family", "depth", "seed", "split", "index")
     paired_groups = {"context": None, "style": PLAIN}
     rates = (SOLVED, ACCURACY, PROOF_ACCURACY, UNREADABLE_RATE, FORMAT_COMPLIANCE)
     compared = (SOLVED, ACCURACY)
@@ -63,6 +64,12 @@ class WorldLadderKind(ProvedKind):
 
     def voice(self, row: Row) -> Voice:
         return style_of(row).voice
+
+    def examples_like(self, row: Row) -> tuple[str, Mapping[str, object]]:
+        need_columns(row, ("family",))
+        style = style_of(row)
+        told_in = PLAIN if style.definition.get("held_out") else style  # it has no train rows
+        return CONFIG, {"families": row["family"], "depth": (1, 2), "style": [told_in]}
 
     def target(self, row: Row) -> str:
         need_columns(row, ("answer",))

@@ -52,6 +52,8 @@ def locate_styles(value: object, folder: Path) -> object:
 
 
 def _open_style(item: object) -> Style:
+    if isinstance(item, Style):
+        return item
     if isinstance(item, str) and item in BUILT_IN:
         return built_in(item)
     if not isinstance(item, str | os.PathLike) or not os.path.isfile(os.path.expanduser(item)):

@@ -1,7 +1,6 @@
 """The functions that the lm-evaluation-harness tasks in this folder name."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from difflib import get_close_matches
 from functools import partial
 from typing import Any
@@ -11,9 +10,8 @@ from logicbench.core.checks import suggestion
 from logicbench.core.columns import Row
 from logicbench.core.errors import InputError
 from logicbench.hub.loading import load_dataset
-from logicbench.integrations import every_rate, horizon_or_nan
-from logicbench.results.grading import outcome, score
-from logicbench.scoring.outcomes import Outcome
+from logicbench.integrations.harnesses import every_rate, figure_of
+from logicbench.results.grading import samples_of
 
 _PARAMETERS = {name for config in CONFIGS.values() for name in config.accepted}
 _SLIP = 0.75  # "szie" is this like "size", and the model's "dtype" is less like "style"
@@ -46,11 +44,11 @@ def target(doc: Row) -> str:
 
 def process_results(doc: Row, results: Sequence[str | None]) -> dict[str, Any]:
     """Every row gives every metric, as lm-eval fails if one of its ranks lacks one."""
-    scored = outcome(doc, score(doc, results[0]))
+    sample = samples_of(doc, results[0])[0]
     if kind_of(doc).rung:
-        return {**every_rate(scored), "horizon": asdict(scored)}
-    return every_rate(scored)
+        return {**every_rate(sample), "horizon": sample.abridged().to_json()}
+    return every_rate(sample)
 
 
 def horizon(items: Sequence[Mapping[str, Any]]) -> float:
-    return horizon_or_nan([Outcome(**item) for item in items])
+    return figure_of("horizon", items)

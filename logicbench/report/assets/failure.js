@@ -201,7 +201,7 @@ function signIfWide(scroller) {
 
 function wholePrompt(failure) {
   const prompt = listing.prompts[failure.prompt];
-  if (!prompt) return part("Prompt", element("p", "quiet", `It is only in ${lineOf(failure)}.`));
+  if (!prompt) return part("Prompt", element("p", "quiet", "The page does not hold it. `logicbench show --prompt` prints a row's prompt."));
   const unfold = button(`Show all ${thousands(prompt.length)} characters`, () => {
     const block = element("pre", "prompt", prompt);
     block.tabIndex = 0;
@@ -241,7 +241,6 @@ function failureBody(failure) {
     failure.violations && violations(failure),
     ...(failure.sections ?? []).map(([heading, text]) => part(heading, textBlock(failure, text ?? ""))),
   ];
-  const outdated = "An earlier release scored this folder. Score it again to see withdrawals and values.";
   const reply = failure.reply ? textBlock(failure, failure.reply, "reply") : element("p", "quiet", "There is no text.");
   return element(
     "div",
@@ -250,10 +249,9 @@ function failureBody(failure) {
     verdict(failure),
     failure.grid && square(failure.grid),
     element("div", "parts", ...parts),
-    failure.outdated && element("p", "quiet", outdated),
     failure.reasoning && part("Reasoning", textBlock(failure, failure.reasoning, "reasoning")),
     part("Reply", reply),
-    failure.prompt && wholePrompt(failure),
+    wholePrompt(failure),
   );
 }
 
