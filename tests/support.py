@@ -146,3 +146,22 @@ def gold(row):
     if "domains" in row:
         return row["reference_witness"] or "unsatisfiable"
     return json.dumps({"answer": row["answer"], "proof": row["proof"]})
+
+
+@cache
+def _simulated():
+    return runpy.run_path(str(ROOT / "examples/simulated.py"))
+
+
+def rows_by_prompt():
+    """A context manager that gives a dict with the row behind each prompt that a run makes."""
+    return _simulated()["rows_by_prompt"]()
+
+
+def reply_to(row, horizon, seed=0):
+    """The reply of a simulated reasoner. It is the same whenever it is asked."""
+    return _simulated()["reply_to"](row, horizon, seed)
+
+
+def luck(*names):
+    return _simulated()["luck"](*names)
