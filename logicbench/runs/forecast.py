@@ -27,7 +27,7 @@ from logicbench.scoring.wording import describe_dollars, describe_track
 _REPLY_TOKENS, _REPLY_TOKENS_PER_STEP = 500, 120
 # A search to the precision p takes about this many rows, divided by ln(1 + p) squared.
 # `benchmarks/horizon.py` checks it against simulated searches.
-_ROWS_CONSTANT = 12
+_ROWS_CONSTANT = 14
 _SUPPOSED_HORIZONS = (4, 16, 64, 256)  # as multiples of the lowest rung
 
 
@@ -104,7 +104,7 @@ def rows_for_precision(precision: float) -> int:
 def rounds_for(rows: int, horizon: float, lowest: int) -> int:
     """Those that climb past the horizon two doublings at a time, and those that double the rows."""
     climbing = 1 + max(0, math.ceil(math.log2(horizon / (6 * lowest)) / 2))
-    return climbing + 2 + max(0, math.ceil(math.log2(max(rows, 1) / FIRST_LARGE_ROUND)))
+    return climbing + 1 + max(0, math.ceil(math.log2(max(rows, 1) / FIRST_LARGE_ROUND)))
 
 
 class Forecaster:

@@ -19,7 +19,7 @@ from logicbench.scoring.ladders import ladder_points
 from logicbench.scoring.sample import RowSamples, Sample
 from logicbench.scoring.wording import describe_horizon, describe_track
 
-_RETRIES_OF_A_ROUND = 2
+RETRIES_OF_A_ROUND = 2
 
 
 class Job(NamedTuple):
@@ -200,7 +200,7 @@ class Search:
     async def _ask(self, worker: Worker, places: Sequence[Place]) -> None:
         """Failed rows are tried again before the next round is chosen."""
         pending = [self._job(place) for place in places]
-        for attempt in range(1 + _RETRIES_OF_A_ROUND):
+        for attempt in range(1 + RETRIES_OF_A_ROUND):
             await worker.ask(pending, 0 if attempt else len(pending))
             pending = [job for job in pending if any(map(is_worth_a_retry, worker.samples(job)))]
         unsent = [

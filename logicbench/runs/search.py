@@ -17,7 +17,7 @@ MIN_ROUND_SIZE = 30
 FIRST_LARGE_ROUND = 60  # later rounds may be as large as all rows so far
 
 _FIRST_DOUBLINGS = (1, 2, 4, 8)
-_NEXT_DOUBLINGS = (2, 4)
+_EASY_SHARE = 0.75  # from a rung with this share solved, a round climbs two doublings
 _MIN_ROWS_PER_RUNG = 3
 _MIN_ROWS_TO_STOP = 60  # a few lucky rows can look like a clean step
 _SHARE_OF_NEEDED_ROWS = 0.6  # the interval's width is a noisy guide, so a round aims short
@@ -80,8 +80,8 @@ class SearchRule:
 
         estimate = fit_horizon(known)
         highest_asked = max(point.rung for point in points if point.rung <= top)
-        if highest_asked < top and self._should_climb(estimate, known):
-            return self._doublings(highest_asked, _NEXT_DOUBLINGS, top)
+        if highest_asked < top and (factors := self._steps_up(estimate, known)):
+            return self._doublings(highest_asked, factors, top)
         if all(point.unknown == 1 for point in rounds[-1]):
             return EndedBy.CONTEXT if too_long else EndedBy.NO_REPLY
         if (estimate.above or top == self.lowest) and _solved_interval(known, top)[0] > 0.5:
@@ -130,11 +130,14 @@ class SearchRule:
             tops.append((max(answered, math.floor(min(silent) * _STEP_DOWN)), EndedBy.NO_REPLY))
         return min(tops, key=lambda top: top[0])
 
-    def _should_climb(self, estimate: Horizon, known: Sequence[Point]) -> bool:
+    def _steps_up(self, estimate: Horizon, known: Sequence[Point]) -> Sequence[int]:
+        """The multiples of the highest rung to ask next, or none if the horizon is not above it."""
         if estimate.at_most:
-            return False
-        at_the_top = [point.solved for point in known if point.rung == estimate.highest_rung]
-        return fmean(at_the_top) >= 0.5 or bool(estimate.value is None and estimate.low)
+            return ()
+        solved = fmean(point.solved for point in known if point.rung == estimate.highest_rung)
+        if solved >= _EASY_SHARE:
+            return 2, 4
+        return (2,) if solved >= 0.5 or (estimate.value is None and estimate.low) else ()
 
     def _excess_width(self, estimate: Horizon, top: int) -> float:
         """The interval's width over the width that ends the search. An open end stops at the range's end."""
@@ -168,9 +171,10 @@ class SearchRule:
     def _either_side(self, estimate: Horizon, rows: int, top: int) -> list[int]:
         """A rung a little below the horizon, and one a little above it."""
         if estimate.value is None or not estimate.slope:
+            highest = min(top, estimate.highest_rung or top)
             if estimate.at_least:
-                return [top, top]
-            return [self.lowest, self.lowest if estimate.at_most else top]
+                return [highest, highest]
+            return [self.lowest, self.lowest if estimate.at_most else highest]
         offset = min(_SPREAD / math.sqrt(rows) / estimate.slope, 1)  # in doublings
         grid = min(2 ** math.floor(math.log2(offset)), _COARSEST_GRID)
         middle = math.log2(estimate.value)
