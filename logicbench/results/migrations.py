@@ -11,6 +11,7 @@ from logicbench.configs import CONFIGS, kind_named
 from logicbench.configs.ladder import address_in
 from logicbench.core.status import Status
 from logicbench.replies.reply import NO_ROOM, TOO_LONG, TOOL_CALL
+from logicbench.scoring.rates import SOLVED
 from logicbench.scoring.sample import Sample
 
 Stored = dict[str, Any]
@@ -98,7 +99,7 @@ def _result_from_version_2(line: Stored) -> Stored:
     old = line["outcome"]
     kind = kind_named(old["kind"])
     groups = dict.fromkeys(kind.groups, "all") | old["groups"]  # a kind may have gained a group
-    values = old["values"] | {"solved": float(line["solved"])}
+    values = old["values"] | ({"solved": float(line["solved"])} if SOLVED in kind.rates else {})
     failure_kind = line["failure_kind"]
     if line["status"] == "skipped":
         # A climb that an outage or a context limit stopped says nothing about the rows above.
@@ -149,6 +150,7 @@ def upgrade_manifest(manifest: Stored, folder: Path) -> Stored:
     task = {"system": None, "feedback": "core", "shots": 0, "protocol": None} | task
     upgraded = manifest | {"task": task, "finished": True}
     if _was_a_search(task):
+        task["count"] = None
         upgraded["rounds"] = [_rows_of_a_search(folder)]
     return upgraded
 

@@ -129,6 +129,7 @@ class _Steps(NamedTuple):
     reply: object
     reading: object
     verdict: object
+    usage: object = None
 
     @classmethod
     def of(cls, sample: Sample) -> "_Steps":
@@ -139,7 +140,8 @@ class _Steps(NamedTuple):
         no_answer = sample.status if score.answer is None else None
         reading = (score.answer, score.proof, score.well_formed, no_answer)
         verdict = (score.solved, score.correct, sample.values)
-        return cls((about, digest(str(sample.reply.text), 16)), reading, verdict)
+        reply = digest(str(sample.reply.text), 16)
+        return cls((about, reply), reading, verdict, sample.reply.usage)
 
 
 def _result_findings(folder: RunFolder, stored: Result, fresh: Result) -> Iterator[str]:
@@ -147,10 +149,13 @@ def _result_findings(folder: RunFolder, stored: Result, fresh: Result) -> Iterat
         {(each.row.id, each.number): _Steps.of(each) for each in result.whole_samples()}
         for result in (stored, fresh)
     )
-    changed = _changed_versions(stored, fresh)
+    changed, written = _changed_versions(stored, fresh), read_summary(folder.path)
+    is_current = written["format_version"] == RESULTS_VERSION
     causes: dict[str, dict[str, int]] = {}
     for key in was | now:
         before, after = was.get(key), now.get(key)
+        if before and after and not is_current:  # earlier releases stored only some of the usage
+            before = before._replace(usage=after.usage)
         if before != after:
             causes.setdefault(_cause(before, after, changed), {})[key[0]] = 1
 
@@ -172,8 +177,7 @@ def _result_findings(folder: RunFolder, stored: Result, fresh: Result) -> Iterat
     ):
         yield f"The results have {len(stored.rows):,} rows, and the run had {count:,}."
 
-    written = read_summary(folder.path)
-    if written["format_version"] == RESULTS_VERSION:
+    if is_current:
         yield from _edited_figures(written, (stored if changed else fresh).summary)
     elif not any(sample.status.is_unknown for sample in stored.samples):
         yield from _edited_figures(_lasting(written, stored), _lasting(stored.summary, stored))

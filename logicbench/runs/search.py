@@ -20,10 +20,11 @@ _FIRST_DOUBLINGS = (1, 2, 4, 8)
 _EASY_SHARE = 0.75  # from a rung with this share solved, a round climbs two doublings
 _MIN_ROWS_PER_RUNG = 3
 _MIN_ROWS_TO_STOP = 60  # a few lucky rows can look like a clean step
-_SHARE_OF_NEEDED_ROWS = 0.6  # the interval's width is a noisy guide, so a round aims short
+_SHARE_OF_NEEDED_ROWS = 0.5  # the interval's width is a noisy guide, so a round aims short
 # A round lies to each side of the horizon by this many log-odds, over the root of the rows so far.
 # Wide rounds show the slope. Narrow ones are not misled by an asymmetric curve.
 _SPREAD = 6
+_MAX_OFFSET = 0.75  # in doublings
 _COARSEST_GRID = 1 / 4  # in doublings; on a grid, runs share rows and tables stay short
 _STEP_DOWN = 0.8  # from a rung that got no replies
 _MAX_ROWS_WITH_NO_FIGURE = 300
@@ -91,8 +92,11 @@ class SearchRule:
 
         # More rows help the result's own interval only while it has a figure.
         bounded = estimate_horizon(points) if len(known) < len(points) else estimate
-        excess = self._excess_width(bounded if bounded.value else estimate, top)
-        if excess <= 1 and len(known) >= _MIN_ROWS_TO_STOP:
+        excess = self._excess_width(
+            bounded if bounded.value else estimate, min(top, 2 * highest_asked)
+        )
+        may_lie_higher = estimate.at_most is None and highest_asked < top
+        if excess <= 1 and len(known) >= _MIN_ROWS_TO_STOP and not may_lie_higher:
             if estimate.high is None:
                 return ended_at_top
             if estimate.low is None:
@@ -100,18 +104,13 @@ class SearchRule:
             if bounded.value:
                 return EndedBy.PRECISION
             return EndedBy.CONTEXT if too_long else EndedBy.NO_REPLY
-        if self._has_stalled(rounds, estimate):
+        if self._has_stalled(rounds, estimate) and not (may_lie_higher and estimate.low):
             return ended_at_top if estimate.high is None and estimate.low else EndedBy.NO_PROGRESS
 
-        needed = len(known) * (excess**2 - 1)
-        size = min(_SHARE_OF_NEEDED_ROWS * needed, max(FIRST_LARGE_ROUND, len(known)))
-        if estimate.value is None and estimate.value_or_bound:  # a few rows may settle the bound
-            size = min(size, len(known) / 2)
-        size = min(max(size, MIN_ROUND_SIZE), MAX_ROWS - len(points))
+        size = min(_round_size(len(known), excess, estimate), MAX_ROWS - len(points))
         if size < MIN_ROUND_SIZE:
             return EndedBy.NO_PROGRESS
-        pair = self._either_side(estimate, len(known), top)
-        return pair * max(1, int(size / (2 * self.block_size)))
+        return self._either_side(estimate, len(known), top) * max(1, size // (2 * self.block_size))
 
     def _doublings(self, start: int, factors: Sequence[int], top: int) -> list[int]:
         rungs = sorted({min(start * factor, top) for factor in factors})
@@ -175,14 +174,24 @@ class SearchRule:
             if estimate.at_least:
                 return [highest, highest]
             return [self.lowest, self.lowest if estimate.at_most else highest]
-        offset = min(_SPREAD / math.sqrt(rows) / estimate.slope, 1)  # in doublings
+        offset = min(_SPREAD / math.sqrt(rows) / estimate.slope, _MAX_OFFSET)
         grid = min(2 ** math.floor(math.log2(offset)), _COARSEST_GRID)
         middle = math.log2(estimate.value)
         below, above = (2 ** (round((middle + side * offset) / grid) * grid) for side in (-1, 1))
+        if estimate.high is None:  # only rows well above the horizon can close its interval
+            above = max(above, math.sqrt(2) * estimate.value)
         return [
             max(self.lowest, min(round(below), math.floor(estimate.value), top)),
             min(top, max(round(above), math.ceil(estimate.value))),
         ]
+
+
+def _round_size(rows: int, excess_width: float, estimate: Horizon) -> int:
+    needed = rows * (excess_width**2 - 1)
+    size = min(_SHARE_OF_NEEDED_ROWS * needed, max(FIRST_LARGE_ROUND, rows))
+    if estimate.value is None and estimate.value_or_bound:  # a few rows may settle the bound
+        size = min(size, rows / 2)
+    return max(int(size), MIN_ROUND_SIZE)
 
 
 def _known(points: Sequence[Point]) -> list[Point]:

@@ -2,17 +2,19 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 from unittest import mock
 
 from support import Case, read_lines
 
+import logicbench
 from release.row_hashes import FLAGS, hash_of
 from servers import endpoint
 
-SCORE_FIELDS = (
-    "id status expected answer well_formed correct proof proof_valid csr fabricated optimality_gap"
+HEADLINES = (
+    "n solved accuracy proof_accuracy csr fabrication_rate horizon horizon_low horizon_high"
 ).split()
 
 
@@ -34,21 +36,26 @@ class Stored(Case):
         self.enterContext(mock.patch.dict(os.environ, variables))
         return server
 
-    def assert_holds(self, new, old):
-        """Every old key keeps its value. Keys may be added. Warnings name the server's address."""
-        for key, value in old.items():
-            if isinstance(value, dict):
-                self.assert_holds(new[key], value)
-            elif key not in ("format_version", "signature", "name", "warnings"):
-                self.assertEqual(new[key], value, key)
+    def opened(self, folder):
+        """The figures that `compare` and the report read from a folder."""
+        others = [shutil.copytree(folder, self.folder() / name) for name in "ab"]
+        [benchmark] = logicbench.compare(folder, *others)["benchmarks"]
+        return benchmark["runs"][0]
 
-    def assert_same_results(self, folder, stored):
-        self.assert_holds(summary_in(folder), summary_in(stored))
-        rows_hash = summary_in(stored)["signature"].partition("|n:")[2]
-        self.assertIn(rows_hash, summary_in(folder)["signature"])
-        lines = (read_lines(path / "results.jsonl") for path in (folder, stored))
-        for new, old in zip(*lines, strict=True):
-            self.assert_holds(new, {field: old[field] for field in SCORE_FIELDS})
+    def assert_same_headlines(self, summary, name, but=()):
+        """`name` is the stored folder that has the released figures."""
+        released = summary_in(self.stored / name)
+        keys = [key for key in HEADLINES if key in released and key not in but]
+        self.assertEqual({key: summary[key] for key in keys}, {key: released[key] for key in keys})
+        rows_hash = re.search(r"\|rows:\w+", released["signature"])[0]
+        self.assertIn(rows_hash, summary["signature"])
+
+    def assert_opens(self, name, but=()):
+        """With its figures, and with every failure in its report."""
+        self.assert_same_headlines(self.opened(self.here / name), name, but)
+        page = logicbench.write_report(self.here / name, self.here / "page.html").read_text()
+        for line in read_lines(self.stored / name / "results.jsonl"):
+            self.assertEqual(line["id"] in page, line["reason"] is not None)
 
     def assert_same_rows(self):
         pinned = json.loads((self.stored / "rows.json").read_text())
@@ -56,13 +63,3 @@ class Stored(Case):
         for flags, expected in pinned.items():
             with self.subTest(flags):
                 self.assertEqual(hash_of(flags), expected)
-
-    def assert_reported(self, name):
-        """A report shows every failure in the stored folder."""
-        self.command("report", self.here / name, "--out", self.here / "page.html")
-        page = (self.here / "page.html").read_text()
-        lines = read_lines(self.stored / name / "results.jsonl")
-        failed = [line for line in lines if line["reason"] and line["status"] != "skipped"]
-        self.assertTrue(failed)
-        for line in failed:
-            self.assertIn(line["id"], page)

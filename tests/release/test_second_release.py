@@ -2,7 +2,7 @@
 
 import json
 
-from support import gold, ladder, read_lines
+from support import gold, ladder
 
 import logicbench
 from logicbench.core.records import read_records
@@ -34,18 +34,27 @@ class Rows(Stored):
 class Results(Stored):
     release = "v2"
 
+    def test_results_open_with_their_figures_and_so_do_skipped_rows(self):
+        for name in ("finished-run", "explain-run", "row-file-run"):
+            self.assert_opens(name)
+        self.assertEqual(self.opened(self.here / "finished-run")["n_missing"], 0)
+
+    def test_a_missing_reply_now_widens_the_horizons_interval(self):
+        for name in ("world-results", "solve-results"):
+            self.assert_opens(name, but=["horizon", "horizon_low", "horizon_high"])
+            self.assertEqual(self.opened(self.here / name)["n_missing"], 1)
+
     def test_replies_score_as_they_did_and_old_folders_pair_with_new_ones(self):
         for name, flags in [("world", WORLD_FLAGS), ("solve", SOLVE_FLAGS)]:
             old, new = self.here / f"{name}-results", self.here / name
             self.command("score", self.here / f"{name}-replies.jsonl", *flags, "--out", new)
-            self.assert_same_results(new, old)
-            paired = json.loads(self.command("compare", old, new, "--json"))["solved"]
+            self.assertEqual(summary_in(new)["solved"], summary_in(old)["solved"])
+            paired = logicbench.compare(old, new)["accuracy" if name == "world" else "solved"]
             self.assertEqual((paired["only_a"], paired["only_b"]), (0, 0))
-            self.assertEqual(paired["a"], summary_in(old)["solved"])
 
-    def test_a_report_shows_every_stored_failure(self):
-        for name in ("world-results", "solve-results", "finished-run", "explain-run"):
-            self.assert_reported(name)
+    def test_runs_pass_rescore(self):
+        for name in ("finished-run", "explain-run", "row-file-run"):
+            self.assertIn("agree", self.command("rescore", self.here / name))
 
 
 class Runs(Stored):
@@ -57,32 +66,20 @@ class Runs(Stored):
 
     def test_a_finished_run_asks_for_nothing(self):
         for name, what in [
-            ("finished-run", [self.here / "world-task.json"]),
             ("explain-run", [self.here / "explain-task.json"]),
             ("row-file-run", ["--rows", self.here / "rows.jsonl"]),
         ]:
             self.command("run", *what, "--out", self.here / name)
             self.assertEqual(self.server.requests, [])
-            self.assert_same_results(self.here / name, self.stored / name)
+            self.assert_same_headlines(summary_in(self.here / name), name)
 
-    def test_a_half_finished_run_asks_only_for_the_rest(self):
-        folder = self.here / "half-finished-run"
-        self.command("run", self.here / "world-task.json", "--out", folder)
-        asked = [request.messages[-1] for request in self.server.requests]
-        rest = [row for row in WORLDS[2:] if row["family"] == "location" or row["depth"] <= 4]
-        self.assertCountEqual(asked, [row["prompt"] for row in rest])
-        self.assert_same_results(folder, self.stored / "finished-run")
-
-    def test_a_task_file_starts_a_new_run_with_the_same_results(self):
-        self.command("run", self.here / "world-task.json", "--out", self.here / "new")
-        self.assertEqual({request.messages[0] for request in self.server.requests}, {"Be brief."})
-        self.assert_same_results(self.here / "new", self.stored / "finished-run")
-
-    def test_a_finished_run_can_grow(self):
-        folder = self.here / "finished-run"
-        self.command("run", self.here / "world-task.json", "--all-rungs", "--out", folder)
-        self.assertEqual(len(self.server.requests), 2)
-        self.assertEqual(len(read_lines(folder / "solver-outputs.jsonl")), 10)
+    def test_a_grid_asks_only_for_the_rows_that_it_skipped_or_did_not_reach(self):
+        for name, paid in [("finished-run", 8), ("half-finished-run", 2), ("new", 0)]:
+            self.server.requests.clear()
+            self.command("run", self.here / "world-task.json", "--out", self.here / name)
+            self.assertEqual(len(self.server.requests), 10 - paid)
+            self.assertEqual({each.messages[0] for each in self.server.requests}, {"Be brief."})
+            self.assertEqual(summary_in(self.here / name)["counts"]["truncated"], 1)
 
 
 class Training(Stored):
