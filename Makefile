@@ -23,11 +23,12 @@ live: .venv/dev
 	$(if $(MODEL),,$(error give a chat model for llama-server: make live MODEL=path/to/model.gguf))
 	MODEL="$(MODEL)" $(BIN)/python tests/live.py
 
-# PARTS picks some figures of benchmarks/speed.py, and leaves out the horizon's simulations.
+# PARTS picks some figures of benchmarks/speed.py, and leaves out the simulations.
 # INSTANCES is a folder of published graphs and knapsacks.
 bench: .venv-bench/peers
 	.venv-bench/bin/python -W ignore -m benchmarks.speed $(PARTS) $(if $(INSTANCES),--instances "$(INSTANCES)")
 	$(if $(PARTS),,.venv-bench/bin/python -m benchmarks.horizon)
+	$(if $(PARTS),,PYTHONPATH=examples .venv-bench/bin/python -m benchmarks.waiting)
 
 train: .venv-train/trl
 	.venv-train/bin/python examples/train.py

@@ -116,7 +116,9 @@ class Trial(NamedTuple):
     @property
     def cost(self) -> float:
         """In rows of the horizon's own depth."""
-        return sum(_tokens_at(point.rung) for point in self.points.values()) / _tokens_at(self.truth)
+        return sum(_tokens_at(point.rung) for point in self.points.values()) / _tokens_at(
+            self.truth
+        )
 
 
 def _tokens_at(rung: float) -> float:
@@ -283,10 +285,14 @@ def _print_alternatives(pool: ProcessPoolExecutor, count: int) -> None:
     cases = [(design, shared) for design in ("50%", "grid") for shared in (0, 0.9)]
     jobs = [pool.submit(ratio_coverage, *case, count) for case in cases]
     for (design, shared), job in zip(cases, jobs, strict=True):
-        print(f"The ratio of two horizons, at {design} with {shared:.0%} shared luck: {job.result()}")
+        print(
+            f"The ratio of two horizons, at {design} with {shared:.0%} shared luck: {job.result()}"
+        )
     for shape in ("constant error", "slips"):
         few, many = (plain_logistic_coverage(each, shape, count) for each in ("grid", "1,100 rows"))
-        print(f"With {shape}, one logistic curve covers {few:.1%} of grids, and {many:.1%} at 1,100 rows.")
+        print(
+            f"With {shape}, one logistic curve covers {few:.1%} of grids, and {many:.1%} at 1,100 rows."
+        )
 
 
 def _check_costs(count: int) -> Iterator[str]:

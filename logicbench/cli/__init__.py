@@ -19,6 +19,7 @@ _COMMANDS = {
     "rescore": "check that a run's results follow from its replies",
     "compare": "test whether models differ, and rank them",
     "report": "write an HTML page of the leaderboard, rates and failures",
+    "export": "write what to publish of a run, with a table for a model card",
     "certify": "check labels, proofs and English independently",
     "audit": "try to guess answers and proofs without reasoning",
     "push": "upload the dataset to the Hugging Face Hub",

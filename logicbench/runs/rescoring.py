@@ -40,8 +40,8 @@ class Rescored(NamedTuple):
 
 def rescore(path: Path, out: Path | None) -> Rescored:
     """Nothing in `path` is changed. `out` gets a whole folder."""
-    if out and out.exists() and (out.is_file() or any(out.iterdir())):
-        raise InputError(f"--out must be a new or empty folder, and {out} is not")
+    if out:
+        check_is_empty(out)
     folders = [RunFolder.open(each) for each in run_folders(path)]
     with tempfile.TemporaryDirectory() as scratch:
         results, findings = [], []
@@ -71,8 +71,13 @@ def rescore(path: Path, out: Path | None) -> Rescored:
     return Rescored(not findings, printable("\n".join([fresh.describe(), "", *lines])))
 
 
+def check_is_empty(out: Path) -> None:
+    if out.exists() and (out.is_file() or any(out.iterdir())):
+        raise InputError(f"--out must be a new or empty folder, and {out} is not")
+
+
 def _findings(folder: RunFolder, fresh: Result) -> Iterator[str]:
-    yield from _response_findings(folder, fresh)
+    yield from response_findings(folder, fresh)
     if has_current_results(folder.path):
         yield from _result_findings(folder, Result.read(folder.path), fresh)
     elif (folder.path / RESULTS).exists() != (folder.path / SUMMARY).exists():
@@ -81,7 +86,7 @@ def _findings(folder: RunFolder, fresh: Result) -> Iterator[str]:
         yield "The stored results are from before the run last grew; run again to finish it."
 
 
-def _response_findings(folder: RunFolder, fresh: Result) -> Iterator[str]:
+def response_findings(folder: RunFolder, fresh: Result) -> Iterator[str]:
     journal = folder.responses(SOLVER)
     limit = Sampling.checked(folder.manifest["task"]["solver_request"]).token_limit
     keys = journal.keys()
