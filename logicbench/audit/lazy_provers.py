@@ -6,10 +6,10 @@ from collections import defaultdict
 from functools import cached_property, partial
 
 from logicbench.audit.findings import LazyAttempt
-from logicbench.worlds.grading import proof_fault
+from logicbench.worlds.grading import proof_among, proof_fault
 from logicbench.worlds.history import Facts
 from logicbench.worlds.ir import Statement
-from logicbench.worlds.proofs import Chains, only, prove
+from logicbench.worlds.proofs import Chains, Proof, only, prove
 from logicbench.worlds.queries import QUERIES, UNKNOWN, as_claim
 from logicbench.worlds.reading import Record
 from logicbench.worlds.vocabulary import OPERATORS
@@ -17,7 +17,7 @@ from logicbench.worlds.vocabulary import OPERATORS
 TASK = "lazy proof"
 
 _PADDED = "ignoring withdrawals, padded"  # released mazes are open to it, so it has no limit
-_MOST_DETOURS = 16  # each takes a search, and longer mazes have too many chains for it to pay
+_MAX_DETOURS = 16  # each takes a search, and longer mazes have too many chains for it to pay
 
 Citation = list[Statement]
 
@@ -104,7 +104,7 @@ class LazyProvers:
         claim = as_claim(self._query, self._gold.label)
         first = self._ignoring_withdrawals(latest)
         cited = set(first)
-        for step in first[:_MOST_DETOURS]:
+        for step in first[:_MAX_DETOURS]:
             others = only(latest, set(self._history.statements) - {step})
             nearest = partial(Chains.nearest_from, cited=cited)
             with_detour = cited | prove(self._history, claim, others, nearest).statements
@@ -113,25 +113,22 @@ class LazyProvers:
         return sorted(cited)
 
     def _good_ks(self, lines: Citation) -> range:
-        """Every k for which the last k of `lines` are a valid proof.
-
-        As k grows, they first hold no proof, then a valid one, and then a padded one. So the two
-        ends can be found by bisection.
-        """
-        if not self._holds_a_proof(lines):
+        """From the lowest to the highest k for which the last k of `lines` are a valid proof."""
+        if not self._proof_in(lines):
             return range(0)
         ks = range(1, len(lines) + 1)
-        first = bisect_left(ks, True, key=lambda k: self._holds_a_proof(lines[-k:]))
-        if not self._is_valid(lines[-ks[first] :]):
+        first = bisect_left(ks, True, key=lambda k: bool(self._proof_in(lines[-k:])))
+        proof = self._proof_in(lines[-ks[first] :])
+        assert proof is not None
+        # Over twice as many ids as the proof has steps are always padded.
+        good = [k for k in ks[first : 2 * len(proof.steps)] if self._is_valid(lines[-k:])]
+        if not good:
             return range(0)
-        end = bisect_left(ks, True, first + 1, key=lambda k: not self._is_valid(lines[-k:]))
         # A k beyond the number of lines cites them all.
-        return range(ks[first], ks[end] if end < len(ks) else sys.maxsize)
+        return range(good[0], good[-1] + 1 if good[-1] < len(lines) else sys.maxsize)
 
-    def _holds_a_proof(self, citation: Citation) -> bool:
-        cited = set(citation)
-        found = prove(self._history, self._query, only(self._history.in_force, cited))
-        return found.label == self._gold.label and found.statements <= cited
+    def _proof_in(self, citation: Citation) -> Proof | None:
+        return proof_among(self._record, self._gold.label, set(citation))
 
     def _is_valid(self, citation: Citation) -> bool:
         return proof_fault(self._record, self._gold.label, self.ids(citation)) is None

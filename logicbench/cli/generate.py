@@ -49,7 +49,10 @@ def configure(parser: Parser) -> None:
         "--shard-size", type=int, metavar="N", help="rows in each shard (default: up to 1000)"
     )
     options.add_worker_flags(parser)
-    split = "of a ladder: test, validation or train (default: test, but train for training data)"
+    split = (
+        "test, validation or train (default: test for a batch, train for training data, "
+        "and otherwise test on a ladder and train on other configs)"
+    )
     parser.add_argument("--model", metavar="NAME", help="the model that a batch asks")
     add_request_flags(parser)
     options.add_generation_flags(parser, split=split)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from logicbench.configs import CONFIGS, open_config
+from logicbench.configs import CONFIGS, config_named, open_config
 from logicbench.configs.source import Source
 from logicbench.core.errors import InputError
 from logicbench.core.parameters import COUNT, SEED, SPLIT, Parameter
@@ -148,8 +148,11 @@ def config_or_file(arguments: argparse.Namespace) -> str | Path:
     return Path(arguments.rows)
 
 
-def open_source(arguments: argparse.Namespace) -> Source:
-    return open_config(config_name(arguments), generation_parameters(arguments))
+def open_source(arguments: argparse.Namespace, ids: Sequence[str] = ()) -> Source:
+    """`ids` are those of rows that it must have. They stand in for flags such as --split."""
+    config = config_named(config_name(arguments))
+    implied = config.parameters_in(ids) if ids else {}
+    return open_config(config.name, implied | generation_parameters(arguments))
 
 
 REQUEST_KEYS = (

@@ -35,6 +35,11 @@ def run(arguments: argparse.Namespace) -> None:
             raise InputError(
                 "the default config is always uploaded; to upload the published problems, pass --source"
             )
+        if snapshot.files() and not arguments.private:
+            raise InputError(
+                "these rows hold your own style, and a public repo would let anyone train on it; "
+                "add --private"
+            )
     if not arguments.dry_run:
         upload.check_token()
     package = assemble(arguments.source, snapshot)

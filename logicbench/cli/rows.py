@@ -9,7 +9,13 @@ from logicbench.configs.ladder import address_in
 from logicbench.configs.source import Source
 from logicbench.core.records import Located, read_records
 from logicbench.replies.files import ReplyRecord
-from logicbench.results.predictions import Predictions, is_batch_key, rows_from_ids, unknown_id
+from logicbench.results.predictions import (
+    Predictions,
+    batch_key,
+    is_batch_key,
+    rows_from_ids,
+    unknown_id,
+)
 
 
 def rows_for(
@@ -21,8 +27,22 @@ def rows_for(
         return read_records(arguments.rows), None
     if not options.asks_for_generation(arguments) and all(map(address_in, predictions)):
         return rows_from_ids(predictions, folder), None
-    source = options.open_source(arguments)
+    source = _source_of(predictions, arguments)
     return _generated(source, predictions), source
+
+
+def _source_of(predictions: Predictions, arguments: argparse.Namespace) -> Source:
+    source = options.open_source(arguments, [id_ for id_ in predictions if not is_batch_key(id_)])
+    names_split = "split" in options.generation_parameters(arguments)
+    if names_split or len(source.splits) == 1 or not all(map(is_batch_key, predictions)):
+        return source
+    # A batch's keys are hashes, so each split is tried until one of its rows has a key.
+    candidates = [source.in_split(split) for split in source.splits]
+    for position in range(source.count or 0):
+        for candidate in candidates:
+            if batch_key(candidate.row(position)["id"]) in predictions:
+                return candidate
+    return source
 
 
 def _generated(source: Source, predictions: Predictions) -> Iterator[Located]:

@@ -48,7 +48,7 @@ def _find(wanted: str, arguments: argparse.Namespace) -> Row:
         )
     if not asks_for_generation(arguments) and (rebuilt := row_with_id(wanted, Path())):
         return rebuilt
-    source = open_source(arguments)
+    source = open_source(arguments, [] if wanted.isdecimal() else [wanted])
     if wanted.isdecimal():
         return source.row(
             integer("the position (see --count)", int(wanted), 0, (source.count or 1) - 1)

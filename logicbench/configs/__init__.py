@@ -53,11 +53,11 @@ def config_named(name: object) -> "type[Source]":
 
 
 def open_config(name: object, parameters: Mapping[str, Any]) -> "Source":
-    """Every config takes `split`, though on some it can only be "train"."""
+    """Every config takes `split`, though on `default` it can only be "train"."""
     config, given = config_named(name), dict(parameters)
     if len(config.splits) == 1 and (split := given.pop("split", config.split)) != config.split:
         raise InputError(
-            f"unknown split {shown(split)}; accepted: {config.split}, as only the ladders have separate splits"
+            f"unknown split {shown(split)}; accepted: {config.split}, as the default config is one fixed set"
         )
     return config(given)
 
@@ -65,8 +65,8 @@ def open_config(name: object, parameters: Mapping[str, Any]) -> "Source":
 def generate_worlds(**parameters: Any) -> Iterator[dict[str, Any]]:
     """The rows of `logic-skeleton`, as dicts.
 
-    Takes `seed`, `count` (None is endless), `length`, `entity_count`, `simulation_steps`, `families` and
-    `unknown_fraction`.
+    Takes `seed`, `count` (None is endless), `split` (by default, train), `length`, `entity_count`,
+    `simulation_steps`, `families` and `unknown_fraction`.
     """
     return open_config("logic-skeleton", parameters).rows()
 

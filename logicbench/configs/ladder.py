@@ -21,7 +21,7 @@ from logicbench.core.parameters import (
     SPLIT,
     SPLITS,
     TEST,
-    TRAIN,
+    checked_count,
     checked_seed,
 )
 
@@ -149,12 +149,7 @@ class Ladder(Source):
         self.split = one_of("split", given.get("split", TEST), SPLITS)
         self.read({name: value for name, value in given.items() if name not in SHARED})
         self.cells = self.parameters.cells()
-        count = given.get("count", ROWS_PER_CELL * len(self.cells))
-        if count is None and self.split != TRAIN:
-            raise InputError(
-                f"count=None has no end, and only the train split can be endless; got split={self.split!r}"
-            )
-        self.count = None if count is None else integer("count", count, 1)
+        self.count = checked_count(given.get("count", ROWS_PER_CELL * len(self.cells)), self.split)
         self._numbers = {cell.label: number for number, cell in enumerate(self.cells)}
 
     @property

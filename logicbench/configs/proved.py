@@ -89,7 +89,7 @@ class ProvedKind(Kind):
             if not needs_proof:
                 reason += f": {_NEITHER}"
             elif found.fault is None:
-                reason += ": every step is cited, so the slip is in the working"
+                reason += ": every required step is cited, so the slip is in the working"
             fault = ProofFault(f"wrong {self.answer_noun}", reason)
         slip = find_slip(key.record, cited) if found.missing else None
         gold_ids = key.record.ids_in_order(key.record.gold.steps) if slip else []
@@ -106,6 +106,7 @@ class ProvedKind(Kind):
             first_missed_step=found.first_missed_step,
             slip_id=slip,
             slip_step=gold_ids.index(slip) + 1 if slip else None,
+            ending=reading.ending.value,
         )
 
     def values(self, row: Row, score: Score) -> Mapping[str, float | None]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from logicbench.configs import KINDS
-from logicbench.core.parameters import TRAIN, Parameter
+from logicbench.core.parameters import TRAIN, Parameter, split_in
 
 if TYPE_CHECKING:
     from logicbench.scoring.kind import Kind
@@ -48,11 +48,18 @@ class Source(ABC):
     def index_of(self, id_: str) -> int | None:
         """The position of the one row that could have this id. A generated id ends in seed, index and hash."""
         found = re.fullmatch(rf".*-{self.identity()['seed']}-([0-9]{{1,19}})-[0-9a-f]+", id_)
-        return int(found[1]) if found and int(found[1]) < (self.count or ENDLESS) else None
+        if not found or split_in(id_) != self.split:
+            return None
+        return int(found[1]) if int(found[1]) < (self.count or ENDLESS) else None
+
+    @classmethod
+    def parameters_in(cls, ids: Sequence[str]) -> dict[str, Any]:
+        """What the ids of its rows tell of its parameters, for a user who did not give those."""
+        return {"split": split_in(ids[0])} if len(cls.splits) > 1 else {}
 
     def in_split(self, split: str) -> Self:
         """The same parameters in another of `splits`."""
-        return self
+        return self if split == self.split else type(self)(self.identity() | {"split": split})
 
     def prepare(self) -> None:  # noqa: B027
         """Do the work that all rows share, before they are dealt out to processes."""

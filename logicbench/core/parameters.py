@@ -22,6 +22,9 @@ class Parameter(NamedTuple):
 SEED = Parameter(DEFAULT_SEED, f"default: {DEFAULT_SEED}", int)
 COUNT = Parameter(100, "the number of rows (default: 100; on a ladder, 4 for each cell)", int)
 SPLIT = Parameter(TEST, "test, validation or train (default: test)")
+SPLIT_OR_TRAIN = Parameter(
+    TRAIN, "test, validation or train (default: test for a run or a batch, and otherwise train)"
+)
 
 
 def with_defaults(given: Mapping[str, Any], accepted: Mapping[str, Parameter]) -> dict[str, Any]:
@@ -34,11 +37,19 @@ def checked_seed(seed: object) -> int:
     return integer("seed", seed, 0, 2**63 - 1)
 
 
-def seed_and_count(seed: object, count: object) -> tuple[int, int | None]:
-    """For a config with one split, whose default seed gives the test set."""
-    checked = checked_seed(seed)
-    if count is None and checked == DEFAULT_SEED:
+def checked_count(count: object, split: str) -> int | None:
+    if count is None and split != TRAIN:
         raise InputError(
-            f"count=None streams without end, and the default seed {DEFAULT_SEED} is the test set; pass another seed"
+            f"count=None has no end, and only the train split can be endless; got split={split!r}"
         )
-    return checked, None if count is None else integer("count", count, 1)
+    return None if count is None else integer("count", count, 1)
+
+
+def split_key(split: str) -> tuple[str, ...]:
+    """What a split adds to the ids and random streams of a config whose first rows were all `train`."""
+    return () if split == TRAIN else (split,)
+
+
+def split_in(id_: str) -> str:
+    """The split of the generated row with this id."""
+    return next((split for split in (TEST, VALIDATION) if f"-{split}-" in id_), TRAIN)

@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -16,9 +15,9 @@ Located = tuple[str, dict[str, Any]]
 """A record, after its file and line for messages."""
 
 SHEET_SUFFIXES = (".csv", ".tsv")
+UNDECODED = re.compile("[\udc80-\udcff]")
 
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")  # zip and xlsx; xls; gzip
-_SAMPLE_LINES = 20
 _OPENS_DOCUMENT = re.compile(r"\s* (?: \[ | \{\s*$ )", re.VERBOSE)  # a list, or a brace alone
 _BETWEEN_OBJECTS = re.compile(r"[\s,]*")
 _DELIMITERS = ",\t;|"
@@ -40,7 +39,7 @@ def read_sheet(
 ) -> Iterator[Located]:
     """The rows below the first line that `is_header` accepts. `wanted` describes that line, for the error."""
     csv.field_size_limit(2**31 - 1)  # the default is smaller than a long reply
-    lines = text_lines(path)
+    lines = text_lines(path, is_sheet=True)
     top = list(islice(lines, _MOST_TITLE_LINES))
     found = _find_header(top, is_header)
     if found is None:
@@ -159,52 +158,26 @@ def _read_parquet(path: Path) -> Iterator[Located]:
         raise InputError(f"{path} is not a whole Parquet file: {error}") from None
 
 
-def text_lines(path: Path) -> Iterator[str]:
-    """The lines, with their endings. Only CR and LF end a line: U+2028 and its like are text."""
-    if _head(path).startswith(_ARCHIVES):
+def text_lines(path: Path, *, is_sheet: bool = False) -> Iterator[str]:
+    """The lines, with their endings. Only CR and LF end a line: U+2028 and its like are text.
+
+    A sheet may be in any code page, so its bytes that are not UTF-8 become `UNDECODED` characters.
+    """
+    head = _head(path)
+    if head.startswith(_ARCHIVES):
         raise InputError(
             f"{path} is a workbook or an archive; save it as CSV or JSON Lines, or unpack it"
         )
-    with path.open(encoding=_encoding_of(path), errors="surrogatepass", newline="") as stream:
+    errors = "surrogateescape" if is_sheet else "surrogatepass"
+    with path.open(encoding=json.detect_encoding(head), errors=errors, newline="") as stream:
         try:
             for line in stream:
                 yield line.removeprefix("\ufeff")  # files that were joined have a mark at each join
         except UnicodeDecodeError as error:
             raise InputError(
-                f"{path} is not all in one encoding: {shown(error.object[error.start :][:20])} "
-                f"is not {stream.encoding}; save it as UTF-8"
+                f"{path} is not {stream.encoding} text, as it holds "
+                f"{shown(error.object[error.start :][:20])}; save it as UTF-8"
             ) from None
-
-
-def _encoding_of(path: Path) -> str:
-    """Unicode is never left to a guess: charset_normalizer takes UTF-8 formulas for Windows-1252."""
-    encoding = json.detect_encoding(_head(path))
-    if encoding != "utf-8":
-        return encoding
-    with path.open("rb") as stream:  # only these lines tell, and the first may come late
-        sample = list(islice((line for line in stream if not line.isascii()), _SAMPLE_LINES))
-    if not sample or any(map(_is_utf8, sample)):
-        return encoding
-    require("charset_normalizer")
-    import charset_normalizer
-
-    if charset_normalizer.from_bytes(b"".join(sample), cp_isolation=["cp1252"]).best() is None:
-        raise InputError(f"{path} is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8")
-    # A word or two in another code page can pass for this one.
-    warnings.warn(
-        f"{path} is not UTF-8, so it is read as Windows-1252; "
-        "if it is in another encoding, save it as UTF-8",
-        stacklevel=1,
-    )
-    return "cp1252"
-
-
-def _is_utf8(line: bytes) -> bool:
-    try:
-        line.decode(errors="surrogatepass")
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def _head(path: Path) -> bytes:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from logicbench.core.errors import InputError
@@ -35,6 +36,8 @@ this repository, run `pip install .` in it, and see [Loading](docs/loading.md) a
 
 @dataclass
 class StaticConfig:
+    """One split of a config whose rows are files in the package."""
+
     name: str
     columns: Mapping[str, str]
     parameters: Mapping[str, Any] = field(default_factory=dict)
@@ -67,14 +70,17 @@ def write_card(readme: str, configs: Sequence[StaticConfig], licence: str | None
         raise InputError(
             "README.md has lost the two comments between which build_hf.py writes the table of configs"
         )
-    header = (
-        "| Static config | Rows | Split | Labels | Size | Parameters |\n|---|---|---|---|---|---|\n"
-    )
-    body = _TABLE.sub(lambda _: header + "".join(map(_line, configs)), body)
+    header = "| Static config | Rows per split | Splits | Labels | Size | Parameters |\n|---|---|---|---|---|---|\n"
+    body = _TABLE.sub(lambda _: header + "".join(map(_line, _by_name(configs))), body)
     if licence is None:
         stated = re.search(r"^license: (.+)$", readme, re.M)
         licence = stated[1] if stated else "mit"
     return f"---\n{_front_matter(configs, licence)}\n---\n\n{body}"
+
+
+def _by_name(configs: Sequence[StaticConfig]) -> list[list[StaticConfig]]:
+    """The splits of each config."""
+    return [list(splits) for _, splits in groupby(configs, key=lambda config: config.name)]
 
 
 def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
@@ -86,9 +92,9 @@ def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
         "tags: [reasoning, logic, constraint-satisfaction, synthetic]",
         "configs:",
     ]
-    for config in configs:
-        data_file = f"{{split: {config.split}, path: {config.path}}}"
-        lines.append(f"- {{config_name: {config.name}, data_files: [{data_file}]}}")
+    for splits in _by_name(configs):
+        files = ", ".join(f"{{split: {each.split}, path: {each.path}}}" for each in splits)
+        lines.append(f"- {{config_name: {splits[0].name}, data_files: [{files}]}}")
     for config in configs:
         if config.path.endswith(".jsonl"):  # JSON carries no types, so they are spelt out
             lines += ["dataset_info:", f"- config_name: {config.name}", "  features:"]
@@ -98,7 +104,9 @@ def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
     return "\n".join(lines)
 
 
-def _line(config: StaticConfig) -> str:
+def _line(splits: Sequence[StaticConfig]) -> str:
+    """It describes the first split. The others have as many rows."""
+    config, names = splits[0], ", ".join(each.split for each in splits)
     totals = config.totals
     labels = ", ".join(f"{totals[label]:,} {label}" for label in _LABELS if totals[label])
     if config.rungs:
@@ -108,5 +116,5 @@ def _line(config: StaticConfig) -> str:
     else:
         size = f"{totals['n_variables']:,} variables, {totals['n_constraints']:,} constraints"
     parameters = ", ".join(f"`{name}={value!r}`" for name, value in config.parameters.items())
-    cells = [f"`{config.name}`", f"{totals['rows']:,}", config.split, labels, size, parameters]
+    cells = [f"`{config.name}`", f"{totals['rows']:,}", names, labels, size, parameters]
     return f"| {' | '.join(cells)} |\n"

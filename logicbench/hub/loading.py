@@ -21,12 +21,13 @@ def load_dataset(
 ) -> Any:
     """Load a config as `datasets.load_dataset` would: a `Dataset` if `split` names one, else a `DatasetDict`.
 
-    The ladders have the splits `test`, `validation` and `train`, and take `seed` and `count`. `world-ladder`
-    also takes `depth`, `context`, `families` and `style`, and `constraint-ladder` `task`, `size` and `domains`.
+    `default` has only `train`, and takes `problems`, a folder of problem files. The other configs have the
+    splits `test`, `validation` and `train`, and take `seed`, `count` and these parameters:
 
-    The other configs have only `train`. `default` takes `problems`, a folder of problem files. `logic-skeleton`
-    takes `seed`, `count`, `length`, `entity_count`, `simulation_steps`, `families` and `unknown_fraction`.
-    `generated-constraints` takes `seed`, `count`, `size`, `domains` and `infeasible_fraction`.
+    - `world-ladder`: `depth`, `context`, `families` and `style`
+    - `constraint-ladder`: `task`, `size` and `domains`
+    - `logic-skeleton`: `length`, `entity_count`, `simulation_steps`, `families` and `unknown_fraction`
+    - `generated-constraints`: `size`, `domains` and `infeasible_fraction`
     """
     splits = _splits_in(split, config_named(name).splits)
     if num_proc is not None:

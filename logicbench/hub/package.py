@@ -19,6 +19,7 @@ from logicbench.constraints.labels import is_labelled
 from logicbench.constraints.rows import to_row
 from logicbench.core.errors import InputError
 from logicbench.core.files import json_line, write_whole
+from logicbench.core.parameters import TRAIN
 from logicbench.core.records import read_records
 from logicbench.core.version import LIBRARY, code_hash
 from logicbench.hub.card import PUBLISHED_CARD, StaticConfig, write_card
@@ -90,10 +91,7 @@ def assemble(source: Path, snapshot: Source | None = None) -> Package:
     specs = _specs(source)
     readme = (source / "README.md").read_text("utf-8") if ours else PUBLISHED_CARD
     licence = None if ours else _carry_over(source, specs, package)
-    snapshots = {config.name: config for config in _snapshots()}
-    if snapshot:
-        snapshots[snapshot.name] = snapshot
-    configs = _add_data(package, specs, snapshots.values())
+    configs = _add_data(package, specs, _snapshots(snapshot))
     package.files["README.md"] = write_card(readme, configs, licence).encode()
     return package
 
@@ -148,9 +146,19 @@ def _specs(source: Path) -> list[dict[str, Any]]:
     return specs if all(map(is_labelled, specs)) else read_folder(source, solve=True)
 
 
-def _snapshots() -> list[Source]:
+def _snapshots(own: Source | None = None) -> list[Source]:
+    """One for each split of each static config. A ladder has only one, as its rows are long."""
+    by_name = {
+        name: config({})
+        for name, config in CONFIGS.items()
+        if config not in (Problems, GeneratedProblems)
+    }
+    if own:
+        by_name[own.name] = own
     return [
-        config({}) for config in CONFIGS.values() if config not in (Problems, GeneratedProblems)
+        source.in_split(split)
+        for source in by_name.values()
+        for split in ([source.split] if isinstance(source, Ladder) else source.splits)
     ]
 
 
@@ -161,12 +169,14 @@ def _static_config(source: Source) -> StaticConfig:
     stated = {
         name: value
         for name, value in source.identity().items()
-        if name in ("seed", "length", "task") or value != defaults.get(name)
+        if name in ("seed", "length", "task") or (name != "split" and value != defaults.get(name))
     }
     config = StaticConfig(source.name, source.columns, stated, split=source.split)
     if isinstance(source, Ladder):
         rungs = [cell.rung for cell in source.cells]
         config.rungs = f"{source.rung_name} {min(rungs):,} to {max(rungs):,}"
+    elif source.split != TRAIN:
+        config.file = f"data/{source.name}-{source.split}.parquet"
     return config
 
 

@@ -12,6 +12,7 @@ from logicbench.core.checks import integer, shown
 from logicbench.core.errors import InputError, LogicbenchError, require
 from logicbench.core.files import locked, read_versioned, write_whole
 from logicbench.core.parallel import batches, ordered_map
+from logicbench.core.parameters import TRAIN
 from logicbench.core.terminal import progress
 
 Columns = Mapping[str, object]
@@ -118,6 +119,7 @@ def _claim(folder: Path, source: Source, shard_size: int) -> None:
     """A folder holds the shards of one set of parameters."""
     parameters = {
         "name": source.name,
+        "split": source.split,
         **source.identity(),
         "generator_version": source.version,
         "shard_size": shard_size,
@@ -133,7 +135,7 @@ def _claim(folder: Path, source: Source, shard_size: int) -> None:
         raise InputError(
             f"{folder} already holds {held.name}, which would mix with the shards; choose another --out"
         )
-    stored = read_versioned(path, SHARDS_VERSION)
+    stored = {"split": TRAIN} | read_versioned(path, SHARDS_VERSION)  # the key is optional
     del stored["format_version"]
     for name in wanted | stored:  # a parameter may be left out of either
         if stored.get(name) != (value := wanted.get(name)):

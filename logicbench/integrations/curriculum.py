@@ -6,7 +6,7 @@ import numbers
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, NoReturn
 
 from logicbench.configs import CONFIGS, open_config
 from logicbench.configs.ladder import Ladder, LadderCell
@@ -88,24 +88,7 @@ class Curriculum:
 
         On several processes, pass `gather=accelerate.utils.gather_object`, so that all climb together.
         """
-        column, own = self._ladder.rung_name, {"split": TRAIN, **self._ladder.kind.marks}
-
-        def recorded(completions: Sequence[Any], **columns: Any) -> list[float | None]:
-            rewards = function(completions, **columns)
-            if column not in columns:
-                raise InputError(f"a curriculum needs the column {column}; keep it in the dataset")
-            # A trainer scores its evaluation rows, and other tasks' rows, with the same function.
-            results = [
-                (rung, paid)
-                for number, (rung, paid) in enumerate(zip(columns[column], rewards, strict=True))
-                if paid is not None
-                and all(columns[key][number] == own[key] for key in own if key in columns)
-            ]
-            self._record(gather(results))
-            return rewards
-
-        recorded.__name__ = getattr(function, "__name__", "reward")  # TRL logs it by this name
-        return recorded
+        return _Recorder(self._ladder, function, lambda results: self._record(gather(results)))
 
     def dataset(self, system: str | None = None) -> Any:
         """The stream as a `datasets.IterableDataset`, with each prompt as chat messages."""
@@ -176,6 +159,36 @@ class Curriculum:
     def _identity(self) -> dict[str, Any]:
         identity = {"name": self._ladder.name, **self._ladder.identity()}
         return dict(json.loads(json.dumps(identity)))  # as it is after a trip through a file
+
+
+class _Recorder:
+    def __init__(
+        self, ladder: Ladder, function: RewardFunction, record: Callable[[list[RungReward]], None]
+    ) -> None:
+        self._ladder, self._function, self._record = ladder, function, record
+        self.__name__ = getattr(function, "__name__", "reward")  # TRL logs it by this name
+
+    def __call__(self, completions: Sequence[Any], **columns: Any) -> list[float | None]:
+        column, own = self._ladder.rung_name, {"split": TRAIN, **self._ladder.kind.marks}
+        rewards = self._function(completions, **columns)
+        if column not in columns:
+            raise InputError(f"a curriculum needs the column {column}; keep it in the dataset")
+        # A trainer scores its evaluation rows, and other tasks' rows, with the same function.
+        results = [
+            (rung, paid)
+            for number, (rung, paid) in enumerate(zip(columns[column], rewards, strict=True))
+            if paid is not None
+            and all(columns[key][number] == own[key] for key in own if key in columns)
+        ]
+        self._record(results)
+        return rewards
+
+    def __reduce__(self) -> NoReturn:
+        raise InputError(
+            "Curriculum.recording must run in the trainer's own process, as a copy in another "
+            "process would never move the curriculum up. With a trainer that pickles its reward "
+            "function, such as AsyncGRPOTrainer, use logicbench.reward and Curriculum.record"
+        )
 
 
 def _endless(name: str, parameters: Mapping[str, Any]) -> Ladder:

@@ -8,7 +8,7 @@ from logicbench.configs.problems.config import Problems
 from logicbench.configs.source import Source
 from logicbench.core.columns import Row, as_row, optional
 from logicbench.core.errors import InputError
-from logicbench.core.parameters import DEFAULT_SEED, TRAIN
+from logicbench.core.parameters import TRAIN
 from logicbench.integrations.rewards import columns_to_carry
 from logicbench.results.grading import prompt, well_formed_solution
 
@@ -33,23 +33,11 @@ def reward_columns(row: Row) -> dict[str, Any]:
 
 def open_for_training(name: str, parameters: Mapping[str, Any]) -> Source:
     source = open_config(name, {"split": TRAIN, **parameters})
-    if len(source.splits) == 1:
-        _refuse_test_rows(source)
+    if isinstance(source, Problems) and not source.identity()["problems"]:
+        raise InputError(
+            "the problems of the default config are a test set; give --problems of your own, "
+            "or train on another config's train split"
+        )
     source.prepare()
     source.check_ahead()
     return source
-
-
-def _refuse_test_rows(source: Source) -> None:
-    """On a config with one split, `train` is only a name: the default rows are the published test set."""
-    identity = source.identity()
-    ladders = "or train on world-ladder or constraint-ladder, which have a train split"
-    if isinstance(source, Problems) and not identity["problems"]:
-        raise InputError(
-            f"the problems of the default config are a test set; give --problems of your own, {ladders}"
-        )
-    if identity.get("seed") == DEFAULT_SEED:
-        raise InputError(
-            f"{source.name} has no separate splits, and its default seed {DEFAULT_SEED} gives the "
-            f"published test set; give another --seed, {ladders}"
-        )

@@ -14,7 +14,7 @@ from logicbench.core.checks import integer
 from logicbench.core.columns import Row
 from logicbench.core.parameters import TRAIN
 from logicbench.integrations.examples import reward_columns
-from logicbench.integrations.rewards import as_generated, reward_of, reward_terms, switch
+from logicbench.integrations.rewards import reward_of, reward_terms
 from logicbench.results.grading import solution
 
 
@@ -26,7 +26,6 @@ class _GymConfig:
     size: int = 500
     split: str = TRAIN
     partial: bool = False
-    thinking: bool = False
 
     def open(self, seed: int) -> Ladder:
         shared = {"seed": seed, "count": self.size, "split": self.split}
@@ -37,7 +36,6 @@ class _GymConfig:
 
     def validate(self) -> None:
         reward_terms(partial=self.partial)
-        switch("thinking", self.thinking)
         self.open(self.seed or 0)
 
 
@@ -92,8 +90,7 @@ class LadderDataset(ProceduralDataset):
         return {"question": row["prompt"], "answer": solution(row), "metadata": metadata}
 
     def score_answer(self, answer: str | None, entry: Row) -> float:
-        reply = as_generated(answer, self.config.thinking)
-        return reward_of(entry["metadata"]["row"], reply, self._terms)
+        return reward_of(entry["metadata"]["row"], answer, self._terms)
 
 
 class _GymCurriculum(BaseCurriculum):

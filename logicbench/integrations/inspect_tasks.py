@@ -1,11 +1,12 @@
 """Inspect tasks, such as `inspect eval logicbench/world_ladder -T depth=4,16`."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
-from inspect_ai.model import GenerateConfig, ModelOutput
+from inspect_ai.model import GenerateConfig, ModelOutput, get_model
 from inspect_ai.scorer import (
     Metric,
     SampleScore,
@@ -19,14 +20,12 @@ from inspect_ai.scorer import (
 )
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from logicbench.configs import open_config
+from logicbench.configs import CONFIGS, open_config
 from logicbench.core.errors import InputError
 from logicbench.integrations.harnesses import every_rate, figure_of
+from logicbench.models.base import RAISED_LIMIT
 from logicbench.models.errors import says_too_long
 from logicbench.results.grading import row_info, samples_of
-
-# As in the lm-eval tasks. Left to itself, Inspect allows 2,048 on several providers.
-_MAX_TOKENS, _MAX_TOKENS_ON_A_LADDER = 4096, 16384
 
 
 @task
@@ -49,7 +48,7 @@ def constraint_ladder_explain(**parameters: Any) -> Task:
 
 @task
 def logic_skeleton(**parameters: Any) -> Task:
-    """Takes seed, count, length, entity_count, simulation_steps, families and unknown_fraction."""
+    """Takes seed, count, split, length, entity_count, simulation_steps, families and unknown_fraction."""
     return _task("logic-skeleton", parameters)
 
 
@@ -61,12 +60,12 @@ def default(**parameters: Any) -> Task:
 
 @task
 def generated_constraints(**parameters: Any) -> Task:
-    """Takes seed, count, size, domains and infeasible_fraction."""
+    """Takes seed, count, split, size, domains and infeasible_fraction."""
     return _task("generated-constraints", parameters)
 
 
 def _task(name: str, parameters: dict[str, Any]) -> Task:
-    source = open_config(name, parameters)
+    source = open_config(name, {"split": CONFIGS[name].splits[0], **parameters})
     if source.count is None:
         raise InputError("an evaluation needs a count of 1 or more")
     samples = [
@@ -84,9 +83,6 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
     return Task(
         MemoryDataset(samples, name=name),
         solver=ask(),
-        config=GenerateConfig(
-            max_tokens=_MAX_TOKENS_ON_A_LADDER if source.kind.rung else _MAX_TOKENS
-        ),
         scorer=checked_on_ladder() if source.kind.rung else checked(),
         version=source.version,
     )
@@ -94,19 +90,34 @@ def _task(name: str, parameters: dict[str, Any]) -> Task:
 
 @solver
 def ask() -> Solver:
-    """Inspect knows only some servers' words for a prompt that is too long. Others end the task."""
+    """As in a run, a reply that a low default limit truncates is asked for again with a higher one."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
+        messages = list(state.messages)
         try:
-            return await generate(state)
+            state = await generate(state)
         except RuntimeError as error:
+            # Inspect knows only some servers' words for a prompt that is too long.
             said = getattr(error, "provider_message", None) or ""
             if not says_too_long(said):
                 raise
             state.output = ModelOutput.from_content(str(state.model), said, "model_length")
+        if not _hit_default_limit(state.output):
             return state
+        with suppress(RuntimeError):  # the server will not go higher, so the first reply stands
+            raised = GenerateConfig(max_tokens=RAISED_LIMIT)
+            output = await get_model().generate(messages, config=raised)
+            if output.stop_reason != "model_length":
+                state.output, state.messages = output, [*messages, output.message]
+        return state
 
     return solve
+
+
+def _hit_default_limit(output: ModelOutput) -> bool:
+    if output.stop_reason != "max_tokens" or get_model().config.max_tokens is not None:
+        return False
+    return output.usage is None or 2 * output.usage.output_tokens <= RAISED_LIMIT
 
 
 @metric(scores="unreduced")  # several epochs are several samples of a row

@@ -10,8 +10,7 @@ from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import check_version, parse_json
 from logicbench.integrations.examples import chat_prompt, reward_columns
-from logicbench.integrations.rewards import as_generated, reward_terms, switch
-from logicbench.results.grading import score
+from logicbench.integrations.rewards import reward_terms, score_completion
 from logicbench.scoring.kind import RewardTerms
 
 TRUTH_VERSION = 1
@@ -50,8 +49,7 @@ def compute_score(
     """
     terms = reward_terms(**{name: options[name] for name in RewardTerms._fields if name in options})
     row = _row_in(ground_truth, data_source)
-    thinking = switch("thinking", options.get("thinking", False))
-    verdict = score(row, as_generated(solution_str, thinking))
+    verdict = score_completion(row, solution_str)
     return {"score": kind_of(row).reward(row, verdict, terms), "acc": float(verdict.solved)}
 
 

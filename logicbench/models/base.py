@@ -19,6 +19,12 @@ from logicbench.replies.responses import read_response
 
 Messages = Sequence[Mapping[str, str]]
 
+RAISED_LIMIT = 32_768
+"""The `max_tokens` that a run sends once the server's own default has truncated a reply.
+
+It is not sent from the start, because some providers count it against a rate limit.
+"""
+
 _RESERVED_FIELDS = ("model", "messages", "prompt", "input", "stream", "background")
 
 

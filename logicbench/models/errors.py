@@ -8,6 +8,8 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any
 
+from logicbench.replies.messages import CONTENT_FILTER
+
 MAX_JSON_DEPTH = 100
 """Python reads deeper JSON than it can be sure to write again."""
 
@@ -40,13 +42,6 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
 
 
-_MODERATION = _words(r"""
-      moderation | flagged                        # OpenRouter's 403
-    | content.(filter|policy|management)          # Azure's 400
-    | invalid_prompt | usage.polic                # OpenAI
-    | data.?inspection.?failed | inappropriate    # DashScope
-    | content.exists.risk                         # DeepSeek
-""")
 _NO_ACCOUNT = _words(r"""
       insufficient\ (balance|credits) | credit.balance | arrearage | billing.hard.limit
     | key.limit.exceeded | free.allocated.quota
@@ -124,7 +119,7 @@ def _error_in(body: object) -> object:
 
 
 def _classify(status: int, text: str, wait: float) -> ErrorKind:
-    if status in (400, 403, 451) and _MODERATION.search(text):
+    if status in (400, 403, 451) and CONTENT_FILTER.search(text):
         return ErrorKind.MODERATED
     if status in (401, 402, 404, 405) or _NO_ACCOUNT.search(text):
         return ErrorKind.FATAL

@@ -7,7 +7,7 @@ from logicbench.replies.pipeline import Reading
 from logicbench.replies.shape import UNSAT, Shape
 from logicbench.replies.world_answers import read_count, read_label, read_name
 
-READER_VERSION = 3
+READER_VERSION = 4
 """Part of every signature. Raise it whenever some reply would be read differently."""
 
 __all__ = [

@@ -25,12 +25,12 @@ from logicbench.core.records import (
 from logicbench.core.status import Status
 from logicbench.replies.messages import (
     FINISH_FIELDS,
-    STATUSES,
     failure,
     fields_of,
     finish_reason,
     finished,
     keyword,
+    status_of,
 )
 from logicbench.replies.reply import FULL_CELL, Reply, Usage
 from logicbench.replies.responses import (
@@ -147,7 +147,9 @@ def _is_sheet(path: Path) -> bool:
         return False
     if suffix in SHEET_SUFFIXES:
         return True
-    first_line = next((line.lstrip() for line in text_lines(path) if line.strip()), "{")
+    first_line = next(
+        (line.lstrip() for line in text_lines(path, is_sheet=True) if line.strip()), "{"
+    )
     return not first_line.startswith(("{", "["))
 
 
@@ -307,4 +309,4 @@ def _with_columns(reply: Reply, columns: dict[str, Any]) -> Reply:
     if status in (Status.TRUNCATED, Status.REFUSED, Status.FAILED, Status.MISSING):
         return replace(reply, status=Status(status))
     # Some harnesses call their finish reason a status.
-    return finished(reply, {"finish_reason": status}) if status in STATUSES else reply
+    return finished(reply, {"finish_reason": status}) if status_of(status) else reply

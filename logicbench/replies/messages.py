@@ -1,6 +1,7 @@
 """Reads a reply from a chat message: its parts, its reasoning and its finish reason."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum
@@ -15,12 +16,24 @@ Fields = Mapping[str, Any]
 _FINISH_REASONS = {
     Status.TRUNCATED: "length max_tokens max_output_tokens model_length model_context_window_exceeded "
     f"incomplete {REPETITION}",
-    Status.REFUSED: "content_filter content_policy_violation invalid_prompt sensitive refusal safety "
-    "recitation blocklist prohibited_content spii",
+    Status.REFUSED: "sensitive refusal safety recitation blocklist spii",
     Status.FAILED: "error abort timeout insufficient_system_resource network_error "
     "malformed_function_call malformed_response",
 }
-STATUSES = {word: status for status, words in _FINISH_REASONS.items() for word in words.split()}
+_STATUSES = {word: status for status, words in _FINISH_REASONS.items() for word in words.split()}
+CONTENT_FILTER = re.compile(
+    r"""
+      moderation | flagged                        # OpenRouter
+    | content.?(filter|policy|management)         # Azure, Bedrock and most others
+    | invalid_prompt | usage.polic                # OpenAI
+    | prohibited.content | _safety                # Gemini
+    | guardrail.intervened                        # Bedrock
+    | data.?inspection.?failed | inappropriate    # DashScope
+    | content.exists.risk                         # DeepSeek
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+"""How providers name a content filter, in a finish reason, an error's code or its message."""
 FINISH_FIELDS = ("finish_reason", "finishReason", "stop_reason", "done_reason")
 _METADATA = ("meta_info", "details", "response_metadata")  # of SGLang, TGI and LangChain
 
@@ -103,11 +116,15 @@ def finish_reason(owner: Fields) -> str:
     return next(filter(None, reasons), "")
 
 
+def status_of(reason: str) -> Status | None:
+    """The status that a finish reason or an error's code settles, if any."""
+    return Status.REFUSED if CONTENT_FILTER.search(reason) else _STATUSES.get(reason)
+
+
 def finished(reply: Reply, owner: Fields) -> Reply:
     """Adds the finish reason in `owner`, and the status that follows from it."""
     reason = finish_reason(owner)
-    if reason in STATUSES and reply.status != Status.REFUSED:
-        status = STATUSES[reason]
+    if (status := status_of(reason)) and reply.status != Status.REFUSED:
         error = None if status == Status.TRUNCATED else reason
         return replace(reply, status=status, error=error, finish_reason=reason)
     return replace(reply, finish_reason=reply.finish_reason or reason or None)
@@ -119,11 +136,12 @@ def failure(error: object) -> Reply:
     fields = fields_of(error.get("error")) or fields_of(error)  # Anthropic wraps it twice
     code = keyword(fields.get("code") or fields.get("type"))
     message = fields.get("message")
-    return Reply(
-        text=None,
-        status=Status.REFUSED if STATUSES.get(code) == Status.REFUSED else Status.FAILED,
-        error=message if message and isinstance(message, str) else code or "an error",
+    message = message if message and isinstance(message, str) else code or "an error"
+    is_transient = isinstance(fields.get("code"), int) and fields["code"] >= 500
+    is_filtered = status_of(code) == Status.REFUSED or (
+        CONTENT_FILTER.search(message) and not is_transient
     )
+    return Reply(None, Status.REFUSED if is_filtered else Status.FAILED, message)
 
 
 def plain(value: object) -> Any:

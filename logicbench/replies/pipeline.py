@@ -18,6 +18,7 @@ from logicbench.replies.commitments import (
     settle,
     with_marks,
 )
+from logicbench.replies.endings import Ending, ending_of
 from logicbench.replies.scanning import (
     Budget,
     Prose,
@@ -66,6 +67,7 @@ class Reading:
     proof: list[str] | None = None
     well_formed: bool = False
     fault: str | None = None  # why there is no answer
+    ending: Ending = Ending.ANSWER
 
 
 class AnswerForm(ABC):
@@ -129,12 +131,17 @@ def _read_value(value: object, form: AnswerForm, budget: Budget) -> Reading | No
 
 
 def _content(reply: object) -> str:
-    """Until it proves to be no answer, {"content": ...} may assign a variable of that name."""
-    if isinstance(reply, Mapping) and reply.get("role", "assistant") == "assistant":
-        content = reply.get("content")
-        if isinstance(content, str):
-            return content
-    raise Unreadable(NO_ANSWER)
+    if (text := text_inside(reply)) is None:
+        raise Unreadable(NO_ANSWER)
+    return text
+
+
+def text_inside(reply: object) -> str | None:
+    """The text of {"content": ...} or {"text": ...}, once it has proved to assign no such variable."""
+    if not isinstance(reply, Mapping) or reply.get("role", "assistant") != "assistant":
+        return None
+    texts = (reply.get(key) for key in ("content", "text"))
+    return next((text for text in texts if isinstance(text, str)), None)
 
 
 def _read_before_own_question(text: str, form: AnswerForm) -> Reading | None:
@@ -147,10 +154,10 @@ def _read_before_own_question(text: str, form: AnswerForm) -> Reading | None:
         if last_line.endswith("}") or not _LOOKS_BACK.search(last_line):
             with suppress(Unreadable):
                 if reading := _read_closing_object(earlier, form, Budget()):
-                    return replace(reading, well_formed=False)
+                    return replace(reading, well_formed=False, ending=Ending.REMARKS)
                 # After an earlier heading, an answer in prose may be to one step of many.
                 if question["heading"] and is_first_heading and _SAYS_ANSWER.search(earlier):
-                    return _read_prose(earlier, form, Budget())
+                    return replace(_read_prose(earlier, form, Budget()), ending=Ending.REMARKS)
         is_first_heading = is_first_heading and not question["heading"]
     return None
 
@@ -193,11 +200,13 @@ def _read_prose(text: str, form: AnswerForm, budget: Budget) -> Reading:
     commitments = in_order([*commitments, *form.in_prose(prose)])
     commitments = _without_excerpts(with_marks(prose, commitments, form.is_remark), form)
     chosen = settle(prose.text, commitments)
+    ending = ending_of(prose.text[chosen.end :])
     if chosen.proof is not None:
-        return Reading(chosen.answer, chosen.proof)
+        return Reading(chosen.answer, chosen.proof, ending=ending)
     # A proof that was given for another answer is not this one's.
     others = (c.end for c in commitments if c.end <= chosen.start and c.answer != chosen.answer)
-    return Reading(chosen.answer, form.proof_in_prose(prose, max(others, default=0)))
+    proof = form.proof_in_prose(prose, max(others, default=0))
+    return Reading(chosen.answer, proof, ending=ending)
 
 
 def _without_excerpts(commitments: list[Commitment], form: AnswerForm) -> list[Commitment]:

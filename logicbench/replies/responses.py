@@ -114,7 +114,8 @@ def unwrapped(given: object, token_limit: int | None = None) -> list[Reply] | No
         return [finished(reply, given) for reply in read_replies(generated)]
     if is_message(given):
         return [_with_usage(finished(in_message(given), given), given)]
-    if isinstance(given.get("text"), str) and "finish_reason" in given:  # a choice, alone
+    has_usage = isinstance(given.get("usage"), Mapping)
+    if isinstance(given.get("text"), str) and ("finish_reason" in given or has_usage):
         return [_with_usage(_choice(given), given)]
     if is_part(given) and "type" in given:
         return [in_parts([given])]

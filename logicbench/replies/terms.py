@@ -24,8 +24,20 @@ from logicbench.replies.scanning import (
 from logicbench.replies.text import ANSWER_OPENS
 
 _CONJUNCTION = any_of("because, since, as, given, with, and, or, but, by, proof")
-PHRASE_ENDS = rf"{CLOSERS} [ \t]{{0,8}}+ (?= [^\w\s-] | \n | -\s | \Z | {_CONJUNCTION}\b )"
+_QUALIFIER = any_of("not, more, less, fewer, plus, minus, times, if, unless, maybe, perhaps, to")
+PHRASE_ENDS = rf"""(?:
+      {CLOSERS} [ \t]{{0,8}}+ (?= [^\w\s-] | \n | -\s | \Z | {_CONJUNCTION}\b )
+    | (?=\S{{0,8}}\}}) {CLOSERS} [ ] (?!{_QUALIFIER}\b)  # a box ends it, whatever words follow
+)"""
 """A term is an answer only where its phrase ends: "No route joins them" holds no label."""
+
+_ADVERBIAL = any_of(
+    r"""left over, left, remaining, remain, in total, total, in all, altogether, overall, now, finally,
+    (?:at|in|by) the (?:very )?end(?: of the \w+)?, after (?:all|the last)(?: the)? events?,
+    in (?:his|her|their|its|the) \w+, is the (?:final |correct )?answer, is correct"""
+)
+AFTERWORDS = rf"(?: {CLOSERS} [ ]{_ADVERBIAL}\b ){{0,3}}"
+"""Words that may follow a name or a count without changing it, as in "102 coins left in total"."""
 
 RESTATED = r"(?: (?!\bdepend) [^\n.!?,;] ){1,200}"
 """The question in the model's own words, but not "... depends on whether the condition"."""

@@ -12,7 +12,6 @@ ANSWER_OPENS, ANSWER_CLOSES = "<answer>", "</answer>"
 
 _FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)```", re.DOTALL | re.IGNORECASE)
 _INVISIBLE = "\ufeff\u200b"  # the byte order mark, and the space of no width
-_LONGEST_PREFILL = 200  # characters of its own that a template may put into the model's turn
 
 
 class _ChatFormat(NamedTuple):
@@ -163,20 +162,6 @@ def visible_or_nothing(reply: str | None) -> str:
         return visible(checked_text(reply or ""), Budget())
     except Unreadable:
         return ""
-
-
-def ends_in_reasoning(prompt: str) -> bool:
-    """Whether a chat template has opened a reasoning block, which the reply goes on with."""
-    tokens = _TOKEN.findall(lowered(prompt[-_LONGEST_PREFILL:]))
-    telling = [token for token in tokens if not _ROLES["other"].match(token)]
-    return bool(telling and _ROLES["opens_reasoning"].match(telling[-1]))
-
-
-def starts_in_reasoning(reply: str) -> bool:
-    """Whether it closes a reasoning block that it did not open."""
-    searched = lowered(reply)
-    closing = _ROLES["closes_reasoning"].search(searched)
-    return bool(closing and not _ROLES["opens_reasoning"].search(searched, 0, closing.start()))
 
 
 def _without_chat_format(text: str, budget: Budget) -> str:

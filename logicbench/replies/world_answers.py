@@ -20,7 +20,7 @@ from logicbench.replies.scanning import (
     verbose,
 )
 from logicbench.replies.shape import folded
-from logicbench.replies.terms import PHRASE_ENDS, RESTATED, Term, TermForm
+from logicbench.replies.terms import AFTERWORDS, PHRASE_ENDS, RESTATED, Term, TermForm
 from logicbench.worlds.queries import FALSE, LABELS, TRUE, UNKNOWN
 
 # Labels: "Is Ana at the mill?"
@@ -106,7 +106,7 @@ _WORD = r"(?:[^\W_]|[\u0300-\u036f]){1,40}+"  # with any accents that are writte
 _ANY_WORD = re.compile(_WORD)
 _NEXT_WORD = verbose(rf"(?:[ *_~-]|\\[ _]){{0,4}}+ (?P<word>{_WORD})")  # **Toruba** Yard
 _THE = verbose(r"(?:the[ ][*_`]{0,3}+)?")
-_PHRASE_ENDS = verbose(rf"(?:[ ]at[ ]the[ ]end)? {PHRASE_ENDS}")
+_PHRASE_ENDS = verbose(rf"{AFTERWORDS} {PHRASE_ENDS}")
 _MOST_WORDS = 5
 
 _HEDGING = any_of("or, and, not, either, maybe, perhaps")
@@ -218,7 +218,7 @@ _COUNT = verbose(
                     | {"|".join(_SMALL)} )
          )
          (?: {CLOSERS} (?:{_UNIT}|coins?) )?  # **68** coins; 68 \text{{ coins}}
-         (?:[ ]at[ ]the[ ]end)?
+         {AFTERWORDS}
          (?! [.:]\d | [ ]* [-+*/=<>%^\u00d7\u2013\u2212~] [ ]* \d | [+%] | \.\. )  # 68.5; 60 + 8; 68+
          (?! [ ] [+*/\u00d7] [ ]\w )                                                 # 3 + her coins
          {PHRASE_ENDS}"""

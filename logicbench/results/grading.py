@@ -5,13 +5,17 @@ import warnings
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
-from logicbench.configs import kind_of
+from logicbench.configs import kind_of, open_config
 from logicbench.core.columns import Row, as_row, optional, spelt
 from logicbench.core.errors import InputError
+from logicbench.core.parameters import TRAIN
 from logicbench.core.status import Status
 from logicbench.core.version import __version__
 from logicbench.replies import NO_ANSWER, READER_VERSION
+from logicbench.replies.endings import Ending
+from logicbench.replies.pipeline import text_inside
 from logicbench.replies.reply import FULL_CELL, REPETITION, TOOL_CALL, Reply
 from logicbench.replies.responses import read_replies, unknown_shape
 from logicbench.scoring.kind import Kind
@@ -31,9 +35,11 @@ _TRUNCATED_BY = {
     FULL_CELL: "by a spreadsheet, as it overfilled its cell",
 }
 _TOOL_CALL_REASON = "the reply is unreadable: it is a tool call, and no tool is run here"
+_BREAKS_OFF_REASON = "the reply was truncated: it runs on after its answer, and breaks off"
 _CALL_TOKENS = ("<tool_call>", "[TOOL_CALLS]", "<|python_tag|>")  # where no server parsed the call
 _MIN_PROMPT_LENGTH = 100  # a shorter prompt is a placeholder, which a reply may hold by chance
 _MAX_STORED_PROMPT = 200_000  # characters
+_EXAMPLE_SEED = 1_000_003  # not the default, so that a run on `train` is not shown its answers
 
 
 def prompt(row: Row) -> str:
@@ -52,6 +58,13 @@ def well_formed_solution(row: Row) -> str:
     """The solution, without its working where the prompt asks for the answer alone."""
     text = solution(row)
     return text if score(row, text).well_formed else text.rpartition("\n")[2]
+
+
+def examples_for(row: Row, count: int) -> list[dict[str, Any]]:
+    """Easy `train` rows for a few-shot prompt. All rows of a family or domain get the same ones."""
+    config, parameters = kind_of(row).examples_like(row)
+    chosen = {"split": TRAIN, "seed": _EXAMPLE_SEED, "count": count}
+    return list(open_config(config, {**parameters, **chosen}).rows())
 
 
 def score(row: Row, reply: object) -> Score:
@@ -97,6 +110,9 @@ def grade(row: Row, reply: Reply, *, warns: bool = True) -> Score:
         verdict = kind.grade(row, _without_prompt(kind, row, reply.text))
         if verdict.answer is None and is_tool_call(reply):
             return replace(verdict, reason=_TOOL_CALL_REASON)
+        # A ladder's prompt invites reasoning, so an answer in text that breaks off may be a draft.
+        if kind.rung and reply.finish_reason is None and verdict.ending == Ending.MID_SENTENCE:
+            return no_answer(row, Status.TRUNCATED, _BREAKS_OFF_REASON)
         if warns and has_unknown_shape(reply, verdict):
             warnings.warn(
                 f"a reply counts as unreadable: {unknown_shape(reply.text)}", stacklevel=1
@@ -140,11 +156,7 @@ def has_unknown_shape(reply: Reply, verdict: Score) -> bool:
         return False
     if not isinstance(given, dict | list):
         return True
-    # The reader opens a message with no role once it proves to be no assignment.
-    holds_text = (
-        isinstance(given, dict) and "role" not in given and isinstance(given.get("content"), str)
-    )
-    return bool(given) and not holds_text and NO_ANSWER in str(verdict.reason)
+    return bool(given) and text_inside(given) is None and NO_ANSWER in str(verdict.reason)
 
 
 def row_info(row: Row) -> RowInfo:

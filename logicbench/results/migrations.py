@@ -111,17 +111,20 @@ def _result_from_version_2(line: Stored) -> Stored:
         counted = [rate for rate in kind.rates if rate.key in values or not old["values"]]
         values = {rate.key: rate.worst for rate in counted}
     extras = {"programs": line["programs"]} if "programs" in line else {}
+    settings = {"grader": "1"} | _settings_in(old["settings"])
+    if "seed" in settings:
+        settings.setdefault("split", "train")  # the only one that the first generators had
     row = {
         "kind": old["kind"],
         "groups": list(groups),
-        "settings": {"grader": "1"} | _settings_in(old["settings"]),
+        "settings": settings,
         "question": old.get("puzzle") or line["id"] + old["truth_hash"],
         "truth_hash": old["truth_hash"],
         "text_hash": old["text_hash"],
     }
     return {
         **dict.fromkeys(
-            ("slip_id", "slip_step", "reasoning", "finish_reason", "error", "cost_usd")
+            ("slip_id", "slip_step", "ending", "reasoning", "finish_reason", "error", "cost_usd")
         ),
         **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), 0),
         **line,

@@ -11,7 +11,7 @@ from logicbench.configs.ladder import row_with_id
 from logicbench.core.checks import shown
 from logicbench.core.columns import Row
 from logicbench.core.errors import InputError, naming
-from logicbench.core.records import Located
+from logicbench.core.records import UNDECODED, Located
 from logicbench.core.status import Status
 from logicbench.core.terminal import progress
 from logicbench.replies.files import ReplyRecord, read_reply_file
@@ -30,7 +30,7 @@ _BATCH_ID = re.compile(r"(?P<key>row-[0-9a-f]{24})(?:-(?P<sample>[0-9]{1,9}))?")
 
 def batch_id(row_id: str, sample: int) -> str:
     """The id of one request in a batch. Anthropic takes 64 characters, and a row's id may have more."""
-    return f"{_batch_key(row_id)}-{sample}"
+    return f"{batch_key(row_id)}-{sample}"
 
 
 def is_batch_key(id_: str) -> bool:
@@ -38,7 +38,7 @@ def is_batch_key(id_: str) -> bool:
     return bool(_BATCH_ID.fullmatch(id_))
 
 
-def _batch_key(row_id: str) -> str:
+def batch_key(row_id: str) -> str:
     return f"row-{digest(row_id.strip(), 24)}"
 
 
@@ -80,12 +80,27 @@ def graded(rows: Iterable[Located], predictions: Predictions) -> Iterator[tuple[
             for where, number, reply in _numbered_replies(row, records):
                 verdict = grade(row, reply, warns=False)
                 shapes.note(where, reply, verdict)
+                _refuse_garbled(where, row, reply, verdict)
                 samples.append(make_sample(row, info, number, reply, verdict))
             [kept] = by_row(samples)
             for number, sample in enumerate(kept):
                 yield row, replace(sample, number=number)
             advance(bool(records))
     shapes.refuse()
+
+
+def _refuse_garbled(where: str, row: Row, reply: Reply, verdict: Score) -> None:
+    """A sheet's code page is never guessed, so it must not be the reason why a reply fails."""
+    if verdict.solved or not isinstance(reply.text, str) or not UNDECODED.search(reply.text):
+        return
+    kind = kind_of(row)
+    has_accents = any(letter.isalpha() and not letter.isascii() for letter in set(kind.text(row)))
+    hides_answer = verdict.answer is None and kind.expected(row).lower() in reply.text.lower()
+    if has_accents or hides_answer:
+        raise InputError(
+            f"{where}: this reply is not UTF-8 text, so its answer may be garbled; "
+            'save the file as "CSV UTF-8"'
+        )
 
 
 def _numbered_replies(row: Row, records: Sequence[ReplyRecord]) -> Iterator[tuple[str, int, Reply]]:
@@ -114,7 +129,7 @@ def _joined(
                 )
             if (id_ := str(row["id"]).strip()) in seen:
                 raise InputError(f"a second row has the id {id_!r}")
-        key = _batch_key(id_)
+        key = batch_key(id_)
         seen |= {id_, key}
         yield row, [*predictions.get(key, ()), *predictions.get(id_, ())]
     for id_, records in predictions.items():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from logicbench.configs.ladder import Ladder
+from logicbench.core.checks import one_of
 from logicbench.core.errors import InputError
 from logicbench.models.base import Request
 from logicbench.results.predictions import batch_id
@@ -20,6 +21,8 @@ RowRequests = tuple[str, list[Request]]
 _ROWS_TO_ESTIMATE_FROM = 100
 _WELL_OVER = 1.25
 
+_ANTHROPIC_EFFORTS = ("low", "medium", "high", "xhigh", "max")
+
 
 def _openai_request(id_: str, body: Body) -> Body:
     if "max_tokens" in body:  # reasoning models refuse that name, and a batch has no second try
@@ -30,13 +33,17 @@ def _openai_request(id_: str, body: Body) -> Body:
 def _anthropic_request(id_: str, body: Body) -> Body:
     if "max_tokens" not in body:
         raise InputError("Anthropic needs a limit for each reply; give --max-tokens")
-    if body.get("temperature", 0) > 1:
-        raise InputError(f"Anthropic takes a temperature from 0 to 1; got {body['temperature']}")
+    if (temperature := body.pop("temperature", 1)) != 1:
+        raise InputError(
+            f"Anthropic's current models reject any temperature but 1; got {temperature:g}; "
+            "leave out --temperature"
+        )
     first, *others = body["messages"]
     if first["role"] == "system":
         body |= {"system": first["content"], "messages": others}
     if "reasoning_effort" in body:
-        body["output_config"] = {"effort": body.pop("reasoning_effort")}
+        effort = one_of("effort for Anthropic:", body.pop("reasoning_effort"), _ANTHROPIC_EFFORTS)
+        body["output_config"] = {"effort": effort}
     return {"custom_id": id_, "params": body}
 
 

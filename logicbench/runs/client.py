@@ -10,7 +10,7 @@ from logicbench.core.columns import Row
 from logicbench.core.errors import require
 from logicbench.core.status import Status
 from logicbench.core.tokens import estimate_tokens
-from logicbench.models.base import Model, Request, Response, Sampling
+from logicbench.models.base import RAISED_LIMIT, Model, Request, Response, Sampling
 from logicbench.models.endpoint import EndpointSettings
 from logicbench.models.function import unknown_return
 from logicbench.models.session import Session
@@ -24,11 +24,6 @@ from logicbench.runs.journal import Entry
 Ask = Callable[[Request], Awaitable[list[Reply]]]
 """Sends a request about one row, and returns a reply for each choice."""
 
-RAISED_LIMIT = 32_768
-"""The `max_tokens` that a run sends once the server's own default has truncated a reply.
-
-It is not sent from the start, because some providers count it against a rate limit.
-"""
 
 # A tokenizer may count more than our estimate of a prompt, and a chat template adds its own.
 _PROMPT_MARGIN, _TEMPLATE_TOKENS = 1.35, 100

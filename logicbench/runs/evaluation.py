@@ -13,6 +13,7 @@ from typing import Any
 from logicbench.core.checks import integer, shown
 from logicbench.core.errors import EndpointError, InputError, require
 from logicbench.core.terminal import notify
+from logicbench.models.base import RAISED_LIMIT
 from logicbench.models.endpoint import SOLVER, Endpoint, EndpointSettings, check_complete
 from logicbench.models.function import FunctionModel, is_async
 from logicbench.models.session import Session, gather
@@ -20,7 +21,7 @@ from logicbench.replies.reply import Usage
 from logicbench.results.folder import RESULTS
 from logicbench.results.result import UNNAMED
 from logicbench.runs.budget import Ledger, priced
-from logicbench.runs.client import RAISED_LIMIT, Connection
+from logicbench.runs.client import Connection
 from logicbench.runs.folder import MANIFEST, RunFolder
 from logicbench.runs.forecast import Forecast, Forecaster
 from logicbench.runs.given_rows import GivenRows

@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from logicbench.configs import kind_of, open_config
+from logicbench.configs import kind_of
 from logicbench.core.columns import Row
-from logicbench.core.parameters import TRAIN
 from logicbench.core.tokens import estimate_tokens
 from logicbench.models.base import Messages, Request, Sampling
 from logicbench.models.session import Session
 from logicbench.replies.reply import Reply
-from logicbench.results.grading import grade, prompt, solution, well_formed_solution
+from logicbench.results.grading import examples_for, grade, prompt, solution, well_formed_solution
 from logicbench.runs.client import Ask
 from logicbench.runs.tasks import Task
 from logicbench.scoring.sample import Sample
@@ -22,7 +21,6 @@ _REASON_FIRST = (
     "One change to that format: first reason step by step, and only then end your reply with the "
     "answer, in the form given above."
 )
-_SHOT_SEED = 1_000_003  # not the default, so that a run on the train split is not shown its answers
 
 # A base model continues a document of problems and solutions, and is stopped at the next problem.
 _PROBLEM, _SOLUTION = "### Problem\n", "\n\n### Solution\n"
@@ -86,11 +84,9 @@ class Mode:
         """They are the same for every row of a family or domain, so that a server can cache them."""
         if not (count := self._task.settings.shots):
             return []
-        config, parameters = kind_of(row).examples_like(row)
-        key = json.dumps(parameters, default=lambda style: style.name)
+        key = json.dumps(kind_of(row).examples_like(row), default=lambda style: style.name)
         if key not in self._shots:
-            chosen = {"split": TRAIN, "seed": _SHOT_SEED, "count": count}
-            examples = open_config(config, {**parameters, **chosen}).rows()
+            examples = examples_for(row, count)
             self._shots[key] = [(self.question(each), self.worked_reply(each)) for each in examples]
         return self._shots[key]
 

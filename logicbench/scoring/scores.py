@@ -27,6 +27,7 @@ class Score:
     first_missed_step: int | None = None  # of the gold proof, from 1, in the order of the reasoning
     slip_id: str | None = None  # the gold statement at which the reply's chain leaves the gold one
     slip_step: int | None = None  # its place in the gold proof, from 1
+    ending: str | None = None  # how the reply ends: with its "answer", "remarks" or "mid-sentence"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "solved", self.correct and self.reason is None)

@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from logicbench.core.checks import listed
-from logicbench.worlds.history import Facts, facts_stated, writes_to
+from logicbench.worlds.history import Facts, facts_stated, time_of, writes_to
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.proofs import Proof, only, prove
 from logicbench.worlds.queries import QUERIES, UNKNOWN, owners
 from logicbench.worlds.reading import Record
-from logicbench.worlds.slices import slice_of
+from logicbench.worlds.slices import events_that_produced, slice_of
 
 
 class ProofFault(NamedTuple):
@@ -22,7 +23,7 @@ class Review(NamedTuple):
     """What some cited ids amount to."""
 
     fault: ProofFault | None  # None if they are a valid proof
-    missing: list[str]  # of the gold proof, in its order; none if some whole proof is cited
+    missing: list[str]  # required steps of the gold proof, in order; none if some proof is cited
     withdrawn: list[str]
     first_missed_step: int | None  # from 1
 
@@ -30,23 +31,60 @@ class Review(NamedTuple):
 def review(record: Record, label: str, cited: Sequence[str]) -> Review:
     """Judges `cited` as a proof of `label`, which is the right answer as `prove` gives it."""
     ids, gold = dict.fromkeys(cited), record.gold
-    gold_ids = record.ids_in_order(gold.steps)
-    missing = [id_ for id_ in gold_ids if id_ not in ids]
+    statements = record.statements(ids)
     # No statement of the gold proof is withdrawn or overwritten.
-    others = record.statements(ids.keys() - gold_ids)
+    others = statements - gold.statements
     withdrawn = record.ids(_withdrawn(record, others))
 
-    found = gold if gold.label == label and not missing else _another_proof(record, label, ids)
-    if found is not None:
-        fault = _unusable(record, ids) or _padding(len(found.steps), len(ids))
+    if found := proof_among(record, label, statements):
+        fault = _unusable(record, ids) or _padding(len(found.statements & statements), len(ids))
         return Review(fault, [], withdrawn, None)
 
     if gold.label != label:
         reason = f"the row is damaged: its answer is {label}, but its statements give {gold.label}"
         return Review(ProofFault("damaged row", reason), [], withdrawn, None)
+    gaps = [step for step in required_steps(record, gold) if step not in statements]
+    missing = record.ids_in_order(gaps)
     fault = _unusable(record, ids) or _gap(missing, withdrawn, overwritten(record, others))
-    first_missed_step = gold_ids.index(missing[0]) + 1 if missing else None
-    return Review(fault, missing, withdrawn, first_missed_step)
+    return Review(fault, missing, withdrawn, gold.steps.index(gaps[0]) + 1)
+
+
+def required_steps(record: Record, proof: Proof) -> Sequence[Statement]:
+    """The steps of `proof` that a reply must cite.
+
+    A yes-or-no answer can be guessed, so it needs them all. An open answer needs only the events
+    that produced it: not the observations, an "if" that was false, or what settles a condition.
+    """
+    definition = QUERIES[record.query.op]
+    if definition.claim is None or proof.label == UNKNOWN:
+        return proof.steps
+    if definition.cell is None:
+        return [step for step in proof.steps if time_of(step) > 0]
+    [owner] = owners(record.query)
+    return events_that_produced(record.history.cells[definition.cell][owner])
+
+
+def proof_among(record: Record, label: str, cited: set[Statement]) -> Proof | None:
+    """A proof of `label` whose required steps are all cited: the gold one, or else a shortest one."""
+
+    def is_cited(proof: Proof) -> bool:
+        return proof.label == label and cited.issuperset(required_steps(record, proof))
+
+    if is_cited(record.gold):
+        return record.gold
+    if QUERIES[record.query.op].walk is None:  # a value has only one slice
+        return None
+    # Slices come from the whole history, so an overwritten value never passes for the current one.
+    facts = only(record.history.in_force, _with_optional(record, cited))
+    found = prove(record.history, record.query, facts)
+    return found if is_cited(found) else None
+
+
+def _with_optional(record: Record, cited: set[Statement]) -> set[Statement]:
+    """A chain for an open question may use observations without citing them."""
+    if QUERIES[record.query.op].claim is None:
+        return cited
+    return cited.union(takewhile(lambda step: time_of(step) <= 0, record.history.statements))
 
 
 def proof_fault(record: Record, label: str, cited: Sequence[str]) -> str | None:
@@ -66,16 +104,6 @@ def overwritten(record: Record, others: set[Statement]) -> list[str]:
         for owner in history.cells[cell].keys() & asked:
             stale -= slice_of(history.cells[cell][owner])
     return record.ids(stale)
-
-
-def _another_proof(record: Record, label: str, ids: Collection[str]) -> Proof | None:
-    """A shortest proof of `label` among the cited statements, where the gold one will not do."""
-    if QUERIES[record.query.op].walk is None:  # a value has only one slice
-        return None
-    history, cited = record.history, record.statements(ids)
-    # Slices come from the whole history, so an overwritten value never passes for the current one.
-    found = prove(history, record.query, only(history.in_force, cited))
-    return found if found.label == label and found.statements <= cited else None
 
 
 def _withdrawn(record: Record, cited: set[Statement]) -> set[Statement]:
@@ -127,43 +155,51 @@ def find_slip(record: Record, ids: Sequence[str]) -> str | None:
     # Slices come first, as a wrong place spoils the path from it. A value is traced back, unless
     # the reply has its origin and never arrives at its owner.
     if cell := QUERIES[query.op].cell:
+        required = set(required_steps(record, record.gold))
         for owner in owners(query):
             steps = slice_of(record.history.cells[cell][owner])
-            if missed := steps - cited:
-                arrives = max(steps) in cited or writes_to(max(cited), cell, [owner])
-                forwards = min(steps) in cited and not arrives
-                return record.id_of(min(missed) if forwards else max(missed))
+            if missed := (steps & required) - cited:
+                sets_out = min(steps) in cited or min(steps & required) in cited
+                last = max(cited)
+                arrives = last == max(steps) if last in steps else writes_to(last, cell, [owner])
+                return record.id_of(min(missed) if sets_out and not arrives else max(missed))
 
     # A chain is followed forwards, unless the reply never touches its start. A sound detour is no
     # slip, so the reply is held against the proof that it comes nearest to.
-    gaps = [step for step in _nearest_proof(record, cited).steps if step not in cited]
-    forwards = any(query.args[0] in arguments for _, _, arguments in cited)
-    slip = gaps[0] if forwards else gaps[-1]
+    nearest = _nearest_proof(record, cited)
+    required_in_order = required_steps(record, nearest)
+    gaps = [step for step in required_in_order if step not in cited]
+    touches_start = any(query.args[0] in arguments for _, _, arguments in cited)
+    slip = gaps[0] if touches_start or required_in_order[0] in cited else gaps[-1]
     return record.id_of(slip) if slip in gold else None
 
 
 def closeness(record: Record, cited: Sequence[str]) -> float:
-    """For rewards: the share of a proof that is cited, times the share of the cited ids in it.
+    """For rewards: the share of a proof's required steps that are cited, times the share of the
+    cited ids that are in that proof.
 
-    That proof is the nearest one. So another id raises the result if it brings some proof nearer
-    to being whole, and otherwise it never does. Only a whole proof with nothing else gives 1.
+    That proof is the nearest one, so an id that brings any proof nearer to being whole raises the
+    result. Only a whole proof with nothing else gives 1.
     """
     ids = set(cited)
     statements = record.statements(ids)
     nearest = _nearest_proof(record, statements)
-    right = len(nearest.statements & statements)
-    if right == 0:
+    relevant = len(nearest.statements & statements)
+    if relevant == 0:
         return 0.0
-    return (right / len(nearest.steps)) * (right / len(ids))
+    required = required_steps(record, nearest)
+    recall = len(statements.intersection(required)) / len(required) if required else 1.0
+    return recall * (relevant / len(ids))
 
 
 def _nearest_proof(record: Record, cited: set[Statement]) -> Proof:
     """The proof that needs the fewest more statements, and of those the shortest."""
+    given = _with_optional(record, cited)
     return prove(
         record.history,
         record.query,
         _cited_first(record.history.in_force, cited),
-        search=lambda chains, start: chains.nearest_from(start, cited),
+        search=lambda chains, start: chains.nearest_from(start, given),
     )
 
 

@@ -1,6 +1,6 @@
 """Slices: the statements behind a value."""
 
-from logicbench.worlds.history import History, Value
+from logicbench.worlds.history import History, Value, time_of
 from logicbench.worlds.ir import Statement
 from logicbench.worlds.vocabulary import CONDITIONALS
 
@@ -37,6 +37,16 @@ def lineage(value: Value) -> list[Value]:
         steps.append(sources[0])
         _, _, sources = sources[0]
     return steps
+
+
+def events_that_produced(value: Value) -> list[Statement]:
+    """Each event that stated `value`, passed it on or changed it, in the order of time."""
+    events = []
+    for content, statement, sources in reversed(lineage(value)):
+        is_false_condition = is_conditional(statement) and content == sources[0][0]
+        if time_of(statement) > 0 and not is_false_condition:
+            events.append(statement)
+    return events
 
 
 def origin(value: Value) -> Statement:

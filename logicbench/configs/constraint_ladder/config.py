@@ -1,14 +1,14 @@
 """The config `constraint-ladder`: its parameters, its cells and its rows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from logicbench.configs.constraint_ladder.domains import DEFAULT_DOMAINS, DOMAINS
 from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, Puzzle, rule_id
-from logicbench.configs.ladder import SHARED, Address, Ladder, rungs
+from logicbench.configs.ladder import SHARED, Address, Ladder, address_in, rungs
 from logicbench.constraints.labels import WITNESS
 from logicbench.constraints.rows import COLUMNS as PROBLEM_COLUMNS
 from logicbench.constraints.rows import to_row
@@ -42,7 +42,9 @@ PARAMETERS = {
         (10, 20, 40, 80, 160, 320),
         f"unknowns in a problem, {SMALLEST} to {LARGEST} (default: 10,20,40,80,160,320)",
     ),
-    "domains": Parameter(None, "problem domains, with commas between (default: all but parity)"),
+    "domains": Parameter(
+        None, "problem domains, with commas between (default: all for solve, parity for explain)"
+    ),
 }
 
 
@@ -74,9 +76,7 @@ class ConstraintLadderParameters:
     def read(cls, given: Mapping[str, Any]) -> Self:
         values = with_defaults(given, PARAMETERS)
         task = one_of("task", values["task"], DOMAINS)
-        domains = values["domains"]
-        if domains is None or (isinstance(domains, str) and domains == "all"):
-            domains = DEFAULT_DOMAINS[task]
+        domains = DEFAULT_DOMAINS[task] if values["domains"] is None else values["domains"]
         return cls(
             task=task,
             size=rungs("size", values["size"], SMALLEST, LARGEST),
@@ -107,6 +107,16 @@ class ConstraintLadderSource(Ladder):
     def cell_parameters(cls, label: str, folder: Path) -> dict[str, Any] | None:
         found = re.fullmatch(r"(?P<task>[a-z]+)-(?P<domains>[a-z_]+)-s(?P<size>[0-9]{1,9})", label)
         return found.groupdict() | {"size": int(found["size"])} if found else None
+
+    @classmethod
+    def parameters_in(cls, ids: Sequence[str]) -> dict[str, Any]:
+        addresses = filter(None, map(address_in, ids))
+        cells = [cls.cell_parameters(address.cell, Path()) or {} for address in addresses]
+        named = {cell["domains"] for cell in cells if cell.get("task") == EXPLAIN}
+        implied = super().parameters_in(ids)
+        if named.difference(DEFAULT_DOMAINS[EXPLAIN]):
+            implied["domains"] = sorted(named)
+        return implied
 
     def row_in(self, cell: ConstraintCell, index: int) -> dict[str, Any]:
         return make_row(cell, self.seed, self.split, index)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from logicbench.configs.constraint_ladder.domains import DOMAINS
@@ -122,9 +123,11 @@ class ExplainKind(Kind):
         problem, most_rules = read_problem(to_spec(row)), integer_column(row, "most_rules")
         reading = read_conflict(reply)
         cited = reading.answer
+        ending = None if cited is None else reading.ending.value
+        scored = partial(Score, cited, reading.well_formed, ending=ending)
 
         def wrong(failure: str | None, reason: str) -> Score:
-            return Score(cited, reading.well_formed, False, reason, failure_kind=failure)
+            return scored(correct=False, reason=reason, failure_kind=failure)
 
         if cited is None:
             return wrong(None, f"the reply is unreadable: {reading.fault}")
@@ -139,7 +142,7 @@ class ExplainKind(Kind):
 
         judgement = judge_conflict(problem.part(indexes[id_] for id_ in cited))
         if judgement.is_conflict:
-            return Score(cited, reading.well_formed, True, None, minimal=judgement.is_minimal)
+            return scored(correct=True, reason=None, minimal=judgement.is_minimal)
         if judgement.assignment is None:
             reason = f"the cited rules were not shown to conflict in {MOST_CONFLICTS:,} steps"
             return wrong("undecided", reason)

@@ -17,7 +17,7 @@ from logicbench.constraints.folder import problem_files, read_folder
 from logicbench.constraints.rows import COLUMNS, to_row
 from logicbench.core.checks import suggestion
 from logicbench.core.errors import InputError
-from logicbench.core.parameters import Parameter
+from logicbench.core.parameters import SPLITS, Parameter
 
 
 def _locate(problems: object, folder: Path) -> object:
@@ -75,10 +75,11 @@ class GeneratedProblems(Source):
     columns = COLUMNS
     accepted = PARAMETERS
     version = PROBLEM_GENERATOR_VERSION
+    splits = SPLITS
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.parameters = ProblemParameters.read(given)
-        self.count = self.parameters.count
+        self.count, self.split = self.parameters.count, self.parameters.split
 
     def identity(self) -> dict[str, Any]:
         return vars(self.parameters)

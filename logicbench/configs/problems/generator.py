@@ -17,13 +17,19 @@ from logicbench.constraints.problem import read_problem
 from logicbench.constraints.rows import to_row
 from logicbench.constraints.solver import Deadline
 from logicbench.constraints.truth import is_feasible, solve
-from logicbench.core.checks import fraction, integer, some_of
+from logicbench.core.checks import fraction, integer, one_of, some_of
 from logicbench.core.errors import InputError
 from logicbench.core.parameters import (
     COUNT,
     SEED,
+    SPLIT_OR_TRAIN,
+    SPLITS,
+    TEST,
+    VALIDATION,
     Parameter,
-    seed_and_count,
+    checked_count,
+    checked_seed,
+    split_key,
     with_defaults,
 )
 from logicbench.core.randomness import RandomStream, shuffled, stream
@@ -56,6 +62,7 @@ def _one_size(text: str) -> int | str:
 PARAMETERS = {
     "seed": SEED,
     "count": COUNT,
+    "split": SPLIT_OR_TRAIN,
     "size": Parameter(20, "unknowns in a problem, 10 to 64 (default: 20)", _one_size),
     "domains": Parameter(DOMAINS, "problem domains, with commas between (default: all)"),
     "infeasible_fraction": Parameter(
@@ -68,6 +75,7 @@ PARAMETERS = {
 class ProblemParameters:
     seed: int
     count: int | None
+    split: str
     size: int
     domains: tuple[str, ...]
     infeasible_fraction: float
@@ -75,8 +83,11 @@ class ProblemParameters:
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
         values = with_defaults(given, PARAMETERS)
+        split = one_of("split", values["split"], SPLITS)
         parameters = cls(
-            *seed_and_count(values["seed"], values["count"]),
+            seed=checked_seed(values["seed"]),
+            count=checked_count(values["count"], split),
+            split=split,
             size=integer("size", values["size"], 10, 64),
             domains=some_of("domains", "domain", values["domains"], DOMAINS),
             infeasible_fraction=fraction("infeasible_fraction", values["infeasible_fraction"]),
@@ -96,9 +107,10 @@ class ProblemParameters:
 def generate_problem(parameters: ProblemParameters, index: int) -> dict[str, Any]:
     seed, size, domains = parameters.seed, parameters.size, parameters.domains
     block, position = divmod(index, len(domains))
-    domain = shuffled(stream("domains", seed, block), domains)[position]
+    split, version = split_key(parameters.split), PROBLEM_GENERATOR_VERSION
+    domain = shuffled(stream("domains", seed, block, *split), domains)[position]
     infeasible = parameters.infeasible_fraction
-    random = stream("problem", PROBLEM_GENERATOR_VERSION, seed, index, size, domains, infeasible)
+    random = stream("problem", version, seed, index, size, domains, infeasible, *split)
 
     if domain in WALKS:
         # These domains make up for the knapsacks, which all have a solution.
@@ -108,16 +120,30 @@ def generate_problem(parameters: ProblemParameters, index: int) -> dict[str, Any
     else:
         feasible, draft = True, random_knapsack(size, random)
 
+    draft = draft | {"constraints": _in_order_of(parameters.split, draft["constraints"])}
     spec = finished("", "feasible" if feasible else "infeasible", draft)
     truth = solve(read_problem(spec), _NO_DEADLINE, canonical=True)
     digest = hashlib.sha256(spec["nl_description"].encode()).hexdigest()[:12]
+    prefix = "-".join([f"problem-v{version}", *split])
     spec |= {
-        "id": f"problem-v{PROBLEM_GENERATOR_VERSION}-{seed}-{index}-{digest}",
+        "id": f"{prefix}-{seed}-{index}-{digest}",
         "feasible": truth["feasible"],
         "optimal_value": truth["optimal_value"],
         WITNESS: truth["witness"],
     }
     return to_row(spec) | {"file": None}
+
+
+def _in_order_of(split: str, rules: list[Any]) -> list[Any]:
+    """The smallest problems can be drawn twice, and `train` may draw any of them.
+
+    So each split lists its rules in an order of its own, and no two splits can share a row.
+    """
+    if split == TEST:
+        return rules[::-1]
+    if split == VALIDATION:
+        return [rules[-1], *rules[:-1]]
+    return rules
 
 
 def twins(walk: RandomWalk, size: int, random: RandomStream) -> dict[bool, Draft]:

@@ -19,6 +19,7 @@ from logicbench.constraints.solver import Deadline
 from logicbench.core.checks import listed, shown
 from logicbench.core.columns import Row, describe, json_column, need_columns, optional
 from logicbench.core.errors import InputError, LogicbenchError, naming
+from logicbench.core.parameters import split_in
 from logicbench.core.randomness import pick, stream
 from logicbench.replies import UNSAT, Reading, Shape, read_assignment
 from logicbench.scoring.kind import MAX_LINES, Explanation, Kind, RewardTerms
@@ -59,7 +60,9 @@ both spelt as above:
 {"<name>": "<value>", "<name>": "<value>"}
 If the rules cannot all be met, reply instead with the single word unsatisfiable."""
 
-_GENERATED_ID = re.compile(r"problem-v(?P<generator_version>\d+)-(?P<seed>\d+)-")
+_GENERATED_ID = re.compile(
+    r"problem-v(?P<generator_version>\d+)-(?:test-|validation-)?(?P<seed>\d+)-"
+)
 _CORE_SECONDS = 20
 _MOST_FAULTS = 3  # in a reason
 
@@ -164,6 +167,7 @@ class ProblemKind(Kind):
             fabricated=not feasible,
             optimality_gap=gap,
             failure_kind=failure,
+            ending=reading.ending.value,
         )
 
     def target(self, row: Row) -> str:
@@ -205,7 +209,7 @@ class ProblemKind(Kind):
 
     def settings(self, row: Row) -> Mapping[str, object]:
         generated = _GENERATED_ID.match(str(row.get("id")))
-        return generated.groupdict() if generated else {}
+        return {**generated.groupdict(), "split": split_in(generated[0])} if generated else {}
 
     def expected(self, row: Row) -> str:
         if not gold_feasible(row):
@@ -316,6 +320,7 @@ def _without_assignment(reading: Reading, feasible: bool) -> Score:
         csr=0.0,
         fabricated=False,
         failure_kind=failure,
+        ending=None if reading.answer is None else reading.ending.value,
     )
 
 

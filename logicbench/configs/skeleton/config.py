@@ -17,6 +17,7 @@ from logicbench.configs.skeleton.skeleton import make_skeleton
 from logicbench.configs.source import Source
 from logicbench.core.checks import listed
 from logicbench.core.collector import collector_paused
+from logicbench.core.parameters import SPLITS
 from logicbench.worlds.ir import Pick
 from logicbench.worlds.vocabulary import VALUE_DOMAINS
 
@@ -32,10 +33,11 @@ class Worlds(Source):
     columns = COLUMNS
     accepted = PARAMETERS
     version = GENERATOR_VERSION
+    splits = SPLITS
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.parameters = SkeletonParameters(given)
-        self.count = self.parameters.count
+        self.count, self.split = self.parameters.count, self.parameters.split
         _warn_of_late_proofs(self.parameters)
 
     def check_ahead(self) -> None:

@@ -10,6 +10,7 @@ from logicbench.configs.skeleton.prompt import WORDING, assemble, draw_names
 from logicbench.configs.skeleton.questions import FairQuestion, QuestionSearch
 from logicbench.configs.skeleton.simulator import DrawnDomain, Schedule, Simulator
 from logicbench.core.errors import InputError
+from logicbench.core.parameters import split_key
 from logicbench.core.randomness import RandomStream, shuffled, stream
 from logicbench.worlds.history import time_of
 from logicbench.worlds.ir import Program, Statement
@@ -115,8 +116,9 @@ def to_row(world: SkeletonWorld) -> dict[str, Any]:
     prompt = assemble(sentences, question, offer_unknown=parameters.unknown_fraction > 0)
     proof = [ids[position] for position in sorted(map(statements.index, world.question.proof))]
     digest = hashlib.sha256(prompt.encode()).hexdigest()[:12]
+    prefix = "-".join(["world", *split_key(parameters.split)])
     return {
-        "id": f"world-{parameters.seed}-{world.row_index}-{digest}",
+        "id": f"{prefix}-{parameters.seed}-{world.row_index}-{digest}",
         "prompt": prompt,
         "question": question,
         "answer": world.label,
@@ -181,7 +183,7 @@ def _domain_rank(statement: Statement) -> int:
 def _row_stream(purpose: str, parameters: SkeletonParameters, index: int) -> RandomStream:
     """A stream that depends on all that defines a row, and so not on `count`."""
     size = (parameters.length, parameters.entity_count, parameters.simulation_steps)
-    selection = (parameters.families, parameters.unknown_fraction)
+    selection = (parameters.families, parameters.unknown_fraction, *split_key(parameters.split))
     return stream(purpose, GENERATOR_VERSION, parameters.seed, index, size, *selection)
 
 
@@ -189,9 +191,10 @@ def _family_and_label(parameters: SkeletonParameters, index: int) -> tuple[str, 
     """Each block of rows has every family once as true and once as false, to balance small sets."""
     cells = [(family, label) for family in parameters.families for label in (TRUE, FALSE)]
     block, position = divmod(index, len(cells))
-    family, label = shuffled(stream("block", parameters.seed, block), cells)[position]
+    split = split_key(parameters.split)  # or a row's index would tell its label in every split
+    family, label = shuffled(stream("block", parameters.seed, block, *split), cells)[position]
     if family in OPEN_FAMILIES:
-        chance = stream("unknown", parameters.seed, index)()
+        chance = stream("unknown", parameters.seed, index, *split)()
         if chance < parameters.unknown_fraction:
             return family, UNKNOWN
     return family, label

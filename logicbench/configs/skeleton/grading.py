@@ -6,6 +6,7 @@ from logicbench.configs.proved import PROOF_ACCURACY, AnswerKey, ProvedKind, pro
 from logicbench.configs.skeleton.generator import GENERATOR_VERSION
 from logicbench.core.checks import one_of
 from logicbench.core.columns import Row, describe, need_columns, optional
+from logicbench.core.parameters import split_in
 from logicbench.replies import Reading, read_label
 from logicbench.scoring.rates import ACCURACY, FORMAT_COMPLIANCE, SOLVED, UNREADABLE_RATE
 from logicbench.worlds.queries import LABELS
@@ -40,7 +41,8 @@ class SkeletonKind(ProvedKind):
 
     def settings(self, row: Row) -> Mapping[str, object]:
         """Only a retold world names its renderer, so that a run and `score` sign ours alike."""
-        return {name: value for name, value in super().settings(row).items() if value != "template"}
+        settings = {**super().settings(row), "split": split_in(str(row.get("id")))}
+        return {name: value for name, value in settings.items() if value != "template"}
 
     def holds_unmarked(self, row: Row) -> bool:
         return any(optional(row, name) is not None for name in ("statements", "query", "family"))

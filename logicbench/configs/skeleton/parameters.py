@@ -5,9 +5,18 @@ from typing import Any, Final, NamedTuple
 
 from logicbench.configs.skeleton import questions
 from logicbench.configs.skeleton.questions import Offer, QuestionSearch
-from logicbench.core.checks import fraction, integer, listed, shown, some_of, suggestion
+from logicbench.core.checks import fraction, integer, listed, one_of, shown, some_of, suggestion
 from logicbench.core.errors import InputError
-from logicbench.core.parameters import COUNT, SEED, Parameter, seed_and_count, with_defaults
+from logicbench.core.parameters import (
+    COUNT,
+    SEED,
+    SPLIT_OR_TRAIN,
+    SPLITS,
+    Parameter,
+    checked_count,
+    checked_seed,
+    with_defaults,
+)
 from logicbench.worlds.vocabulary import GROUP, PERSON, PLACE, THING
 
 
@@ -82,6 +91,7 @@ LENGTHS = {"short": 4, "medium": 6, "long": 8}
 PARAMETERS = {
     "seed": SEED,
     "count": COUNT,
+    "split": SPLIT_OR_TRAIN,
     "length": Parameter(
         "short", "events in a proof: short, medium, long or 3 to 10 (default: short)"
     ),
@@ -99,9 +109,9 @@ PARAMETERS = {
 class SkeletonParameters:
     def __init__(self, given: Mapping[str, Any]) -> None:
         values = with_defaults(given, PARAMETERS)
-        seed, count = seed_and_count(values["seed"], values["count"])
-        self.seed: Final = seed
-        self.count: Final = count
+        self.seed: Final = checked_seed(values["seed"])
+        self.split: Final = one_of("split", values["split"], SPLITS)
+        self.count: Final = checked_count(values["count"], self.split)
         self.length: Final = _length(values["length"])
         self.entity_count: Final = integer("entity_count", values["entity_count"], 16, 100_000)
         self.simulation_steps: Final = integer(

@@ -22,6 +22,7 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 class WorldLadderKind(ProvedKind):
     name = "world_ladder"
     version = VERSION
+    grader_version = 2
     marks = {"benchmark": CONFIG}
     graded_columns = ("answer", "statements", "query", "names", "generator_version")
     groups = ("family", "depth", "context", "style")

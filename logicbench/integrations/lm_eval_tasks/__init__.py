@@ -1,5 +1,6 @@
 """The functions that the lm-evaluation-harness tasks in this folder name."""
 
+import math
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import partial
@@ -11,9 +12,10 @@ from logicbench.core.columns import Row
 from logicbench.core.errors import InputError
 from logicbench.hub.loading import load_dataset
 from logicbench.integrations.harnesses import every_rate, figure_of
-from logicbench.results.grading import samples_of
+from logicbench.results.grading import examples_for, samples_of, well_formed_solution
 
 _PARAMETERS = {name for config in CONFIGS.values() for name in config.accepted}
+_MAX_SHOTS = 16
 _SLIP = 0.75  # "szie" is this like "size", and the model's "dtype" is less like "style"
 
 
@@ -25,9 +27,17 @@ def _load(name: str, /, **metadata: Any) -> dict[str, Any]:
         if get_close_matches(key.casefold(), as_long, cutoff=_SLIP):
             raise InputError(f"unknown parameter {key!r} in --metadata{suggestion(key, as_long)}")
     given = {key: metadata[key] for key in config.accepted if key in metadata}
-    # A task's file fixes the name of its split, whichever one the rows come from.
     rows = load_dataset(name, **{"split": config.splits[0], **given})
-    return {config.splits[0]: rows}
+    # The task files name these two splits, whichever split the rows come from.
+    return {"test": rows, "examples": _examples(rows)}
+
+
+def _examples(rows: Any) -> list[dict[str, Any]]:
+    """What `--num_fewshot` draws from: easy rows of each family or domain."""
+    group = kind_of(rows[0]).groups[0]
+    positions = {name: position for position, name in enumerate(rows[group])}
+    count = math.ceil(_MAX_SHOTS / len(positions))
+    return [each for position in positions.values() for each in examples_for(rows[position], count)]
 
 
 load_default = partial(_load, "default")
@@ -40,6 +50,10 @@ load_constraint_ladder_explain = partial(_load, "constraint-ladder-explain")
 
 def target(doc: Row) -> str:
     return kind_of(doc).target(doc)
+
+
+def worked_reply(doc: Row) -> str:
+    return well_formed_solution(doc)
 
 
 def process_results(doc: Row, results: Sequence[str | None]) -> dict[str, Any]:

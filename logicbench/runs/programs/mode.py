@@ -156,7 +156,7 @@ def _grade_result(row: Row, result: dict[str, Any], draft: _Draft) -> Score:
     if "error" in result:
         return no_answer(row, Status.UNREADABLE, f"the program failed: {result['error']}")
     answer = Reply(result.get("assignment", "unsatisfiable"))
-    return replace(grade(row, answer), well_formed=draft.well_formed)
+    return replace(grade(row, answer, warns=False), well_formed=draft.well_formed)
 
 
 def _names_and_values(row: Row) -> str:

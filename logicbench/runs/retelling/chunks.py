@@ -13,12 +13,14 @@ from logicbench.core.tokens import estimate_tokens
 from logicbench.models.session import gather
 from logicbench.replies.reply import Reply, Usage
 from logicbench.replies.text import visible_or_nothing
+from logicbench.runs.retelling.read_back import Meaning, meaning_of, meanings_in, read_back_prompt
 
 AskRenderer = Callable[[str, str], Awaitable[Reply]]
 """Takes a request's name and its prompt."""
 
 CHUNK_ATTEMPTS = 3
 MAX_PLAN_LENGTH = 1500
+_MEANING_CHANGED = "no line was read back as its statement"
 _NO_PLAN = "A plain chronicle of a small town."
 
 _PLAN = """\
@@ -78,7 +80,7 @@ class RetoldLine(NamedTuple):
 class _Retold(NamedTuple):
     """What came of one chunk."""
 
-    lines: list[RetoldLine]  # empty if every attempt was rejected
+    lines: list[RetoldLine]  # those that passed every check
     faults: list[str]  # one for each rejected attempt
 
 
@@ -106,6 +108,8 @@ class Retelling:
         """The requests and input tokens that `render` takes if no attempt is rejected."""
         plan = "a plan " * (MAX_PLAN_LENGTH // 7)
         prompts = [self.plan_prompt(), *(self.chunk_prompt(plan, chunk) for chunk in self.chunks)]
+        for chunk in self.chunks:
+            prompts.append(read_back_prompt((each.id, each.meaning) for each in chunk))
         return Usage(input=sum(map(estimate_tokens, prompts)), responses=len(prompts))
 
     async def render(self, ask: AskRenderer) -> dict[str, Any]:
@@ -152,8 +156,22 @@ class Retelling:
             elif fault := next(self.faults(chunk, lines), None):
                 faults.append(fault)
             else:
-                return _Retold(lines, faults)
+                kept = await self._read_back(ask, number, chunk, lines)
+                return _Retold(kept, faults if kept else [*faults, _MEANING_CHANGED])
         return _Retold([], faults)
+
+    async def _read_back(
+        self, ask: AskRenderer, number: int, chunk: Sequence[ToRetell], lines: Sequence[RetoldLine]
+    ) -> list[RetoldLine]:
+        """The lines that come back as the statements that they were written for."""
+        reply = await ask(f"chunk {number}, read-back", read_back_prompt(lines))
+        meanings = meanings_in(_visible(reply))
+        pairs = zip(chunk, lines, strict=True)
+        return [line for each, line in pairs if meanings.get(line.id) == self._meaning(each)]
+
+    def _meaning(self, statement: ToRetell) -> Meaning:
+        args = [self._names[arg] if isinstance(arg, str) else arg for arg in statement.args]
+        return meaning_of(statement.op, args)
 
     def faults(self, chunk: Sequence[ToRetell], lines: Sequence[RetoldLine]) -> Iterator[str]:
         if [line.id for line in lines] != [statement.id for statement in chunk]:

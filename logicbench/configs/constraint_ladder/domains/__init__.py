@@ -27,6 +27,6 @@ DOMAINS = {
 
 DEFAULT_DOMAINS = {
     SOLVE: ("graph_coloring", "latin_square", "history"),
-    EXPLAIN: ("graph_coloring", "timetabling", "scheduling"),
+    EXPLAIN: ("parity",),
 }
-"""What None and "all" stand for. Their rows are released, so any other is asked for by name."""
+"""The other domains of `explain` do not stop a strong model, so they are asked for by name."""
