@@ -113,6 +113,7 @@ class ProvedKind(Kind):
         return {PROOF_ACCURACY.key: score.proof_valid}
 
     def truth(self, row: Row) -> str:
+        need_columns(row, ("answer", "statements", "query"))
         columns = (row["query"], row["statements"])
         texts = (column if isinstance(column, str) else json.dumps(column) for column in columns)
         return "".join([self.target(row), *texts])

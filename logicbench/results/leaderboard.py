@@ -121,7 +121,11 @@ class Benchmark:
             summary, ranks = entry.result.summary, self.ranks(entry)
             runs.append(
                 {key: value for key, value in summary.items() if not isinstance(value, dict)}
-                | {"model": entry.model, "path": str(entry.result.path), "ranks": ranks}
+                | {
+                    "model": entry.model,
+                    "path": str(entry.result.path),
+                    "ranks": ranks and list(ranks),
+                }
                 | {"best": ranks and ranks[0] == 1, "p_value": ranks and self._p_behind(entry)}
             )
         pairs = [

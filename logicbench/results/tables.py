@@ -16,6 +16,7 @@ from logicbench.scoring.wording import (
     describe_dollars,
     describe_horizon,
     describe_rate,
+    plural,
     set_up_counts,
 )
 
@@ -66,7 +67,7 @@ def describe_usage(who: str, used: Mapping[str, int]) -> str:
     words = f"{who} used {used['input']:,} input and {used['output']:,} output tokens"
     if used.get("reasoning"):
         words += f" ({used['reasoning']:,} of them reasoning)"
-    words += f" in {used['responses']:,} responses"
+    words += f" in {plural(used['responses'], 'response')}"
     if used.get("estimated"):
         words += f"; {used['estimated']:,} reported no usage, so we estimated theirs"
     return f"{words}."

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from logicbench.core.errors import InputError, require
+from logicbench.replies.reply import TOO_LONG
 from logicbench.report.charts import curve_image, draw_curves
 from logicbench.report.page import write_page
 from logicbench.results.folder import RESULTS_VERSION, write_summary
@@ -16,7 +17,6 @@ from logicbench.results.frames import flat_metrics, sample_frame
 from logicbench.results.result import Result
 from logicbench.results.tables import describe_results, describe_usage
 from logicbench.runs.folder import REPORT
-from logicbench.runs.plans import is_too_long
 from logicbench.runs.search import EndedBy
 from logicbench.runs.suite import is_suite, suite_summary
 from logicbench.scoring.wording import describe_counts, describe_dollars, describe_track
@@ -67,11 +67,10 @@ class RunResult:
     @property
     def is_complete(self) -> bool:
         """False if running again could get more replies. Prompts that were too long do not count."""
-        for result in self.results:
-            unknown = [sample for sample in result.samples if sample.status.is_unknown]
-            if not all(map(is_too_long, unknown)):
-                return False
-        return not all(s.status.is_unknown for result in self.results for s in result.samples)
+        samples = [sample for result in self.results for sample in result.samples]
+        unknown = [sample.reply for sample in samples if sample.status.is_unknown]
+        all_too_long = all(reply.finish_reason == TOO_LONG for reply in unknown)
+        return all_too_long and len(unknown) < len(samples)
 
     def write_overview(self) -> None:
         """Writes the report, and a suite's summary."""

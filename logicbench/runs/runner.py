@@ -190,12 +190,13 @@ class Runner:
     def _recorded(self, samples: Sequence[Sample]) -> dict[str, Any]:
         """What the summary holds beyond the figures of its samples."""
         source, manifest, usage = self.task.source, self.folder.manifest, self.client.usage
+        stored_task = json.loads(json.dumps(manifest["task"]))  # with lists in place of tuples
         recorded = {
             "config": source.name if source.name in CONFIGS else None,
             "label": manifest.get("label"),
             "solver": describe_model(manifest[SOLVER]),
             "request_settings": self._request_settings(),
-            "scale": {key: manifest["task"].get(key) for key in source.identity()},
+            "scale": {key: stored_task.get(key) for key in source.identity()},
             **self._wording.summary(),
             **self._mode.summary(samples),
             "cost_usd": usage.cost,

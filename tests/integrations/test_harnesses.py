@@ -1,6 +1,7 @@
 import json
 import re
 import zlib
+from collections import Counter
 
 from support import ROOT, Case, gold, ladder, problems, worlds, write_lines
 
@@ -24,7 +25,7 @@ CONFIGS = {
 LM_EVAL = """
 import json, sys
 import lm_eval, lm_eval.loggers, lm_eval.tasks
-url, path, tasks, metadata = sys.argv[1:]
+url, path, tasks, metadata, *shots = sys.argv[1:]
 tracker = lm_eval.loggers.EvaluationTracker(output_path="logs")
 done = lm_eval.simple_evaluate(
     "local-chat-completions",
@@ -32,6 +33,7 @@ done = lm_eval.simple_evaluate(
     tasks=tasks.split(","),
     task_manager=lm_eval.tasks.TaskManager(include_path=path, include_defaults=False, metadata=json.loads(metadata)),
     apply_chat_template=True,
+    num_fewshot=int(shots[0]) if shots else None,
     bootstrap_iters=0,
     evaluation_tracker=tracker,
 )
@@ -71,7 +73,8 @@ class Harnesses(Case):
     def setUp(self):
         self.here, self.expected, replies = self.folder(), {}, {}
         for task, parameters in CONFIGS.items():
-            source = open_config(task.replace("_", "-"), parameters)
+            split = {} if task == "default" else {"split": "test"}
+            source = open_config(task.replace("_", "-"), parameters | split)
             rows = list(source.rows())
             replies |= {logicbench.prompt(row): reply_to(row) for row in rows}
             predictions = write_lines(
@@ -92,7 +95,8 @@ class Harnesses(Case):
                 key: summary[key] for key in keys if summary.get(key) is not None
             }
         self.assertIn("horizon", self.expected["world_ladder"])
-        self.url = endpoint(self, lambda request: replies["".join(request.messages)]).url
+        self.server = endpoint(self, lambda request: replies.get(request.messages[-1], "What?"))
+        self.url = self.server.url
 
     def assert_same(self, task, figures):
         for key, value in self.expected[task].items():
@@ -118,6 +122,18 @@ class Harnesses(Case):
         for task in ("default", "world_ladder"):
             [log] = self.here.glob(f"logs/*/samples_logicbench_{task}_2*.jsonl")
             self.assert_log_scores_the_same(task, log)
+        self.assertEqual({request.body["temperature"] for request in self.server.requests}, {1})
+
+    def test_lm_eval_sends_worked_examples_that_are_not_test_rows(self):
+        path, metadata = self.command("lm-eval-path").strip(), json.dumps(METADATA)
+        arguments = self.url, path, "logicbench_world_ladder", metadata, 2
+        self.python("-c", LM_EVAL, *arguments, cwd=self.here)
+        asked = {request.messages[-1] for request in self.server.requests}
+        self.assertEqual(len(asked), 16)
+        for request in self.server.requests:
+            self.assertEqual(len(request.messages), 5)
+            self.assertTrue(asked.isdisjoint(request.messages[:-1]))
+            self.assertRegex(request.messages[1], r'(?s).+\n\{"answer": .*\}$')
 
     def test_every_row_gives_lm_eval_the_same_keys_as_its_ranks_must(self):
         from logicbench.integrations.lm_eval_tasks import process_results
@@ -141,7 +157,7 @@ class Harnesses(Case):
         self.assertEqual(list(load_world_ladder(**given, dtype="auto")["test"]["prompt"]), prompts)
         samples = world_ladder(**given).dataset
         self.assertEqual([sample.input for sample in samples], prompts)
-        self.assertEqual(len({sample.metadata["puzzle"] for sample in samples}), 5)
+        self.assertEqual(len({sample.metadata["question_key"] for sample in samples}), 5)
 
     def test_inspect(self):
         commands = [
@@ -165,7 +181,7 @@ class Harnesses(Case):
 
 
 class Limits(Case):
-    def test_inspect_sets_a_limit_names_an_overflow_and_counts_a_question_once(self):
+    def test_inspect_raises_a_low_limit_names_an_overflow_and_counts_a_question_once(self):
         cells = {"depth": "1,2", "count": 40, "context": "2k,4k"}
         rows = {row["prompt"]: row for row in ladder("world-ladder", **cells)}
 
@@ -174,19 +190,21 @@ class Limits(Case):
             if row["family"] == "number":  # Inspect knows the first server's words only
                 code = "context_length_exceeded" if row["depth"] == 1 else None
                 return error(400, "the request exceeds the available context size", code)
-            return Said(gold(row), truncated=row["family"] == "order")
+            needs_more = row["family"] == "location" and "max_tokens" not in request.body
+            return Said(gold(row), truncated=needs_more or row["family"] == "order")
 
         server, here = endpoint(self, model), self.folder()
         command = inspect_eval("world_ladder", cells, "--log-dir", ".", "--log-format", "json")
         run_inspect(self, [command], server.url, here)
-        self.assertEqual({request.body["max_tokens"] for request in server.requests}, {16384})
+        limits = Counter(request.body.get("max_tokens") for request in server.requests)
+        self.assertEqual(limits, {None: 40, 32768: 16})
 
         [path] = here.glob("*.json")
         log = json.loads(path.read_text())
         reasons = [
             next(iter(each["scores"].values())).get("explanation") for each in log["samples"]
         ]
-        self.assertEqual(sum("does not fit the model's context" in str(r) for r in reasons), 8)
+        self.assertEqual(sum("the request failed" in str(r) for r in reasons), 8)
         solved = next(score for score in log["results"]["scores"] if score["name"] == "solved")
         over_20_questions = (0.6 * 0.4 / 19) ** 0.5
         self.assertAlmostEqual(solved["metrics"]["stderr"]["value"], over_20_questions)

@@ -7,7 +7,7 @@ from support import Case
 import httpx2
 import openai
 
-from logicbench.models.faults import RequestError
+from logicbench.models.errors import RequestError
 from logicbench.models.streams import Receiver
 from logicbench.replies.responses import read_response
 from servers import Request, Said, event, events, whole_body
@@ -57,7 +57,7 @@ class Assembly(Case):
             replies = set()
             for end in range(len(content) + 1):
                 try:
-                    replies.add(read_response(received([content[:end]]))[0].reply)
+                    replies.add(read_response(received([content[:end]]))[0].text)
                 except RequestError:
                     replies.add(None)
             self.assertEqual(replies, {None, "It is true. No, false."})
@@ -71,7 +71,7 @@ class Assembly(Case):
             [delta("stop", content="yes").replace(b"data: ", b"event: chunk\ndata:").rstrip()],
             [b"\n  \n", json.dumps(whole_body(request(CHAT), "yes")).encode()],
         ]:
-            self.assertEqual(read_response(received(pieces))[0].reply, "yes", pieces)
+            self.assertEqual(read_response(received(pieces))[0].text, "yes", pieces)
 
     def test_a_broken_event_is_never_skipped(self):
         with self.assertRaisesRegex(RequestError, "broken event"):

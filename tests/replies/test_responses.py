@@ -1,6 +1,7 @@
 import enum
 import random
 import warnings
+from dataclasses import replace
 from types import SimpleNamespace
 
 from support import Case, gold, problem
@@ -8,8 +9,8 @@ from support import Case, gold, problem
 import numpy
 
 import logicbench
-from logicbench.replies.messages import Output
-from logicbench.replies.responses import read_outputs, read_response
+from logicbench.replies.reply import Reply, Usage
+from logicbench.replies.responses import read_replies, read_response
 
 TEXT = {"type": "text", "text": "yes"}
 THOUGHT = {"type": "thinking", "thinking": "hm"}
@@ -68,7 +69,7 @@ class FinishReason(enum.Enum):
 WHOLE = [
     "yes",
     b"yes",
-    Output("yes"),
+    Reply("yes"),
     MESSAGE,
     {**MESSAGE, "tool_calls": None, "annotations": []},
     [MESSAGE],
@@ -106,7 +107,7 @@ WHOLE = [
     {"status": "", "processed_time": "1", "response": gemini()},
     chat(tool_calls=[]) | {"x_groq": {"id": "1"}},
 ]
-CAUSES = {
+STATUSES = {
     "truncated": [
         chat("length"),
         chat(" Length "),
@@ -162,19 +163,24 @@ CAUSES = {
 }
 
 
-class Outputs(Case):
+def essentials(replies):
+    """Without the finish reason of a reply that ended in the ordinary way."""
+    return [each if each.status else replace(each, finish_reason=None) for each in replies]
+
+
+class Replies(Case):
     def test_every_wrapper_gives_its_text(self):
         for given in WHOLE:
             with self.subTest(given=given):
-                self.assertEqual(read_outputs(given), [Output("yes")])
+                self.assertEqual(essentials(read_replies(given)), [Reply("yes")])
 
-    def test_causes_are_kept_apart(self):
-        for cause, table in CAUSES.items():
+    def test_statuses_are_kept_apart(self):
+        for status, table in STATUSES.items():
             for given in table:
                 with self.subTest(given=given):
-                    [output] = read_outputs(given)
-                    self.assertEqual(output.cause, cause)
-                    self.assertTrue(output.detail)
+                    [output] = read_replies(given)
+                    self.assertEqual(output.status, status)
+                    self.assertTrue(output.error or output.finish_reason)
 
     def test_reasoning_is_kept_apart(self):
         summary = {"type": "reasoning", "summary": [{"type": "summary_text", "text": "hm"}]}
@@ -191,16 +197,16 @@ class Outputs(Case):
             ollama(response="yes", thinking="hm"),
         ]:
             with self.subTest(given=given):
-                self.assertEqual(read_outputs(given), [Output("yes", reasoning="hm")])
+                self.assertEqual(essentials(read_replies(given)), [Reply("yes", reasoning="hm")])
 
     def test_each_choice_is_a_sample_and_tokens_count_once(self):
         choices = chat()["choices"] + chat("length", content="no")["choices"]
         body = {"choices": choices, "usage": {"prompt_tokens": 7, "completion_tokens": 9}}
-        cut = Output("no", "truncated", "length")
-        self.assertEqual(read_response(body), [Output("yes", None, None, None, 7, 9), cut])
+        cut = Reply("no", "truncated", finish_reason="length")
+        self.assertEqual(essentials(read_response(body)), [Reply("yes", usage=Usage(7, 9)), cut])
         self.assertEqual(
-            read_outputs([[MESSAGE], "maybe", chat("length", content="no")]),
-            [Output("yes"), Output("maybe"), cut],
+            essentials(read_replies([[MESSAGE], "maybe", chat("length", content="no")])),
+            [Reply("yes"), Reply("maybe"), cut],
         )
 
     def test_tokens(self):
@@ -216,12 +222,14 @@ class Outputs(Case):
             sglang(prompt_tokens=7, completion_tokens=9),
         ]:
             [output] = read_response(body)
-            self.assertEqual((output.input_tokens, output.output_tokens), (7, 9))
+            self.assertEqual((output.usage.input, output.usage.output), (7, 9))
 
     def test_a_lone_message_or_choice_keeps_its_usage(self):
         usage = {"usage": {"prompt_tokens": 7, "completion_tokens": 9}}
         for reply in [MESSAGE, {"message": MESSAGE}, {"text": "yes", "finish_reason": "stop"}]:
-            self.assertEqual(read_outputs(reply | usage), [Output("yes", None, None, None, 7, 9)])
+            self.assertEqual(
+                essentials(read_replies(reply | usage)), [Reply("yes", usage=Usage(7, 9))]
+            )
 
     def test_a_tool_call_is_named_in_the_reason(self):
         call = {"name": "python", "arguments": "{}"}
@@ -277,8 +285,8 @@ class Outputs(Case):
 
     def test_a_completed_response_that_used_every_token_is_truncated(self):
         body = responses(usage={"output_tokens": 9})
-        causes = [read_response(body, limit)[0].cause for limit in (None, 10, 9)]
-        self.assertEqual(causes, [None, None, "truncated"])
+        statuses = [read_response(body, limit)[0].status for limit in (None, 10, 9)]
+        self.assertEqual(statuses, [None, None, "truncated"])
 
     def test_an_answer_is_no_wrapper_whatever_its_variables_are_called(self):
         for answer in [
@@ -297,14 +305,13 @@ class Outputs(Case):
             [[1, 2], [2, 1]],
             [],
             True,
-            None,
         ]:
             with self.subTest(answer=answer):
-                self.assertEqual(read_outputs(answer), [Output(answer)])
+                self.assertEqual(essentials(read_replies(answer)), [Reply(answer)])
 
     def test_an_endpoint_must_send_a_response(self):
         for body in ["yes", None, {}, {"choices": []}, {"error": "busy"}, {"answer": "true"}]:
-            self.assertEqual([output.cause for output in read_response(body)], ["failed"])
+            self.assertEqual([output.status for output in read_response(body)], ["failed"])
 
     def test_no_damage_to_a_wrapper_raises(self):
         rng = random.Random(15)
@@ -316,7 +323,7 @@ class Outputs(Case):
                 return {key: damaged(item) for key, item in value.items() if rng.random() < 0.9}
             return [damaged(item) for item in value] if isinstance(value, list) else value
 
-        wrappers = WHOLE + [given for table in CAUSES.values() for given in table]
+        wrappers = WHOLE + [given for table in STATUSES.values() for given in table]
         for given in map(damaged, wrappers * 60):
-            for outputs in (read_outputs(given, 5), read_response(given, 5)):
-                self.assertEqual({type(output) for output in outputs}, {Output})
+            for outputs in (read_replies(given, 5), read_response(given, 5)):
+                self.assertEqual({type(output) for output in outputs}, {Reply})

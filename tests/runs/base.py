@@ -2,17 +2,19 @@ import contextlib
 import io
 import json
 import os
+import re
+from functools import cache
 from unittest import mock
 
 from support import Case, gold, read_lines
 
 import logicbench
 from logicbench.cli import main
-from logicbench.models import retries
+from logicbench.models import served
 from servers import endpoint
 
 PARAMETERS = {"seed": 3, "count": 8, "entity_count": 16, "simulation_steps": 100}
-ROWS = list(logicbench.generate_worlds(**PARAMETERS))
+ROWS = list(logicbench.generate_worlds(**PARAMETERS, split="test"))
 KEYS = {"RENDERER": "sk-renderer-1234567890", "SOLVER": "sk-solver-0987654321"}
 
 
@@ -24,7 +26,31 @@ def right_answer(request):
     return gold(ROWS[index_of(request)])
 
 
+@cache
+def statements_by_line():
+    """Each line of our own English, and its statement with names in place of symbols."""
+    found = {}
+    for row in ROWS:
+        names = json.loads(row["names"])
+        sentences = dict(re.findall(r"^\[(\w+)\] (.*)", row["prompt"], re.M))
+        for each in json.loads(row["statements"]):
+            args = [names[arg] if isinstance(arg, str) else arg for arg in each["args"]]
+            found[sentences[each["id"]]] = {"op": each["op"], "args": args}
+    return found
+
+
+def read_back(sentences):
+    """An honest reader of `retelling`'s lines. It knows no other."""
+    lines = []
+    for id_, sentence in re.findall(r"^\[(\w+)\] (.*)", sentences, re.M):
+        known = statements_by_line().get(sentence.removeprefix("So it is told: "))
+        lines.append(json.dumps({"id": id_, **(known or {"op": "other", "args": []})}))
+    return "\n".join(lines)
+
+
 def retelling(request):
+    if sentences := request.messages[0].partition("\nSentences:\n")[2]:
+        return read_back(sentences)
     _, _, statements = request.messages[0].partition("\nStatements:\n")
     listed = [json.loads(line) for line in statements.split("\n\n")[0].splitlines()]
     return (
@@ -43,8 +69,8 @@ class Runs(Case):
         self.renderer = endpoint(self, lambda request: self.render(request))
         self.solver = endpoint(self, lambda request: self.solve(request))
         self.enterContext(mock.patch.dict(os.environ))
-        self.enterContext(mock.patch.object(retries, "FIRST_WAIT", 0.001))
-        self.enterContext(mock.patch.object(retries, "FIRST_PAUSE", 0.001))
+        self.enterContext(mock.patch.object(served, "FIRST_BACKOFF", 0.001))
+        self.enterContext(mock.patch.object(served, "FIRST_PAUSE", 0.001))
         for name in [name for name in os.environ if name.startswith(tuple(KEYS))]:
             del os.environ[name]
         for role, server in zip(KEYS, (self.renderer, self.solver), strict=True):
@@ -89,6 +115,9 @@ class Runs(Case):
 
     def summary(self):
         return json.loads((self.out / "summary.json").read_text())
+
+    def extras(self, key):
+        return [extras[key] for extras in self.results("extras")]
 
     def results(self, column):
         return [line[column] for line in read_lines(self.out / "results.jsonl")]

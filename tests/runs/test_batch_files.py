@@ -4,13 +4,13 @@ from unittest import mock
 
 from support import Case, gold, ladder, read_lines, write_lines
 
-from logicbench.runs.batch_files import BATCH_FORMATS, question_at
+from logicbench.runs.batch_files import BATCH_FORMATS, requests_at
 from servers import endpoint
 
 CELLS = {"size": 10, "count": 6}
 FLAGS = ["--name", "constraint-ladder", "--size", 10, "--count", 6]
 ASKING = ["--model", "m", "--samples", 2, "--system", "Be brief.", "--max-tokens", 900]
-ASKING += ["--temperature", 0.5, "--reasoning-effort", "low"]
+ASKING += ["--temperature", 1, "--reasoning-effort", "low"]
 ROWS = {row["prompt"]: row for row in ladder("constraint-ladder", **CELLS)}
 
 
@@ -47,7 +47,7 @@ class BatchFiles(Case):
         for id_ in ids:
             self.assertRegex(id_, r"^[a-zA-Z0-9_-]{1,64}$")
         printed = self.command("score", *files, *FLAGS, "--out", self.here / "scored")
-        self.assertIn("1 failed", printed)
+        self.assertIn("1 of 12 requests failed", printed)
         self.assertIn("1,100 input and 110 output tokens in 11 responses", printed)
         summary = json.loads((self.here / "scored/summary.json").read_text())
         self.assertEqual((summary["n_samples"], summary["n_failed"]), (12, 1))
@@ -69,7 +69,7 @@ class BatchFiles(Case):
             write_lines(self.here / "errors.jsonl", [from_openai(requests[0]) | expired]),
         ]
         self.assert_one_of_12_failed(requests, *files)
-        self.assertIn("1 of 6 rows have fewer than 2", self.command("score", files[0], *FLAGS))
+        self.assertIn("1 row has fewer than 2", self.command("score", files[0], *FLAGS))
         retry = write_lines(self.here / "retry.jsonl", [from_openai(requests[0])])
         summary = json.loads(self.command("score", *files, retry, *FLAGS, "--json"))
         self.assertEqual((summary["n_samples"], summary["solved"]), (12, 1))
@@ -87,7 +87,6 @@ class BatchFiles(Case):
                 "system": "Be brief.",
                 "messages": [{"role": "user", "content": next(iter(ROWS))}],
                 "max_tokens": 900,
-                "temperature": 0.5,
                 "output_config": {"effort": "low"},
             },
         )
@@ -108,13 +107,23 @@ class BatchFiles(Case):
             body["max_completion_tokens"] = body.pop("max_tokens")
         self.assertCountEqual([line["body"] for line in read_lines(self.out)], sent)
 
+    def test_a_batch_has_test_rows_and_score_finds_their_split(self):
+        flags = ["--name", "generated-constraints", "--count", 2, "--size", 10]
+        for split, given in [("test", []), ("train", ["--split", "train"])]:
+            self.generate("openai-batch", *flags, *given, "--model", "m")
+            failed = [
+                {"custom_id": line["custom_id"], "reply": "?"} for line in read_lines(self.out)
+            ]
+            scored = self.command("score", write_lines(self.here / "replies.jsonl", failed), *flags)
+            self.assertIn(f"split:{split}", scored)
+
     def test_too_large_a_batch_is_refused_after_a_few_rows(self):
         for form, flags, words, most_rows in [
             ("openai-batch", ["--count", 25_001], "50,000 requests", 0),
             ("anthropic-batch", ["--count", 50_001], "--count to under 50,001", 0),
             ("openai-batch", ["--count", 20_000, "--depth", "1,64"], "200 MB", 10),
         ]:
-            with mock.patch("logicbench.cli.generate.question_at", wraps=question_at) as made:
+            with mock.patch("logicbench.runs.batch_files.requests_at", wraps=requests_at) as made:
                 error = self.generate(form, "world-ladder", *flags, *ASKING, status=2)
             self.assertIn(words, error)
             self.assertEqual((made.call_count, self.out.exists()), (most_rows, False))
@@ -123,7 +132,7 @@ class BatchFiles(Case):
         self.generate("anthropic-batch", *FLAGS, *ASKING)
         size = self.out.stat().st_size
         for most, status in [(size, 0), (size - 1, 2)]:
-            form = BATCH_FORMATS["anthropic-batch"]._replace(most_bytes=most)
+            form = BATCH_FORMATS["anthropic-batch"]._replace(max_bytes=most)
             with mock.patch.dict(BATCH_FORMATS, {"anthropic-batch": form}):
                 self.generate("anthropic-batch", *FLAGS, *ASKING, status=status)
 
@@ -132,7 +141,8 @@ class BatchFiles(Case):
             ("openai-batch", [], "--model NAME"),
             ("openai-batch", ["--model", "m", "--mode", "asp"], "use `logicbench run`"),
             ("anthropic-batch", ["--model", "m"], "--max-tokens"),
-            ("anthropic-batch", [*ASKING, "--temperature", 1.5], "from 0 to 1"),
+            ("anthropic-batch", [*ASKING, "--temperature", 0.5], "any temperature but 1"),
+            ("anthropic-batch", [*ASKING, "--reasoning-effort", "minimal"], "xhigh, max"),
             ("jsonl", ["--system", "Hi."], "--system shapes a request"),
         ]:
             self.assertIn(words, self.generate(form, "default", *flags, status=2))

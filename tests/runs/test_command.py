@@ -3,12 +3,13 @@
 import contextlib
 import json
 import os
+from unittest import mock
 
 from support import Case, gold, problem, read_lines, write_lines
 
 import logicbench
 from logicbench import Endpoint
-from logicbench.models.endpoint import read_settings
+from logicbench.models.endpoint import EndpointSettings, check_complete
 from runs.base import ROWS, Runs, index_of, right_answer
 from servers import error
 
@@ -29,11 +30,11 @@ class Flags(Runs):
             self.assertEqual(self.summary()["proof_accuracy"], 1)
             self.assertIn(self.summary()["solver"], (self.out / "report.html").read_text())
 
-    def test_a_task_file_keeps_its_folder_unless_a_flag_names_the_model(self):
+    def test_each_model_gets_a_folder_of_its_own(self):
         with contextlib.chdir(self.here):
             self.command("run", self.task(count=1))
             self.command("run", self.task(count=1), "--model", "other")
-        self.assertEqual(sorted(os.listdir(self.here / "runs")), ["task", "task-other"])
+        self.assertEqual(sorted(os.listdir(self.here / "runs")), ["task-S", "task-other"])
 
     def test_flags_override_the_task_and_the_variables_and_spare_the_renderer(self):
         settings = {"system": "Be slow.", "temperature": 1, "solver_request": {"max_tokens": 5}}
@@ -73,9 +74,10 @@ class Variables(Case):
 
     def solver(self, base_url="http://localhost:8000/v1", **more):
         given = {"BASE_URL": base_url, "MODEL": "m", **more}
-        return read_settings(["solver"], {f"SOLVER_{k}": v for k, v in given.items()}, Endpoint())[
-            "solver"
-        ]
+        with mock.patch.dict(os.environ, {f"SOLVER_{k}": v for k, v in given.items()}, clear=True):
+            settings = EndpointSettings.read("solver", Endpoint())
+        check_complete(settings)
+        return settings
 
     def test_only_loopback_needs_no_key(self):
         for host in ("localhost:8000", "127.0.0.1", "[::1]:8000"):
@@ -100,7 +102,7 @@ class RowFiles(Runs):
         self.rows(ROWS[2:4])
         self.rows(ROWS[:5])
         self.assertEqual(sorted(map(index_of, self.solver.requests)), list(range(5)))
-        self.assertEqual(self.results("status"), ["correct"] * 5)
+        self.assertEqual(self.results("status"), ["solved"] * 5)
         edited = ROWS[0] | {"prompt": f"Please. {ROWS[0]['prompt']}"}
         self.assertIn("another row with the id", self.rows([edited], status=2))
 
@@ -121,10 +123,10 @@ class Samples(Runs):
     def test_more_samples_ask_only_for_the_new_ones(self):
         self.go(count=2)
         self.solve = lambda request: "I cannot tell you."
-        self.assertIn("Of 6 samples: 2 correct", self.go("--samples", 3, count=2))
+        self.go("--samples", 3, count=2)
         summary = self.summary()
         self.assertEqual((len(self.solver.requests), self.results("sample")), (6, [0, 1, 2] * 2))
-        self.assertEqual((summary["n"], summary["k"], summary["pass_at_k"]), (2, 3, 1))
+        self.assertEqual((summary["n"], summary["n_samples"], summary["pass_at_3"]), (2, 6, 1))
         self.assertAlmostEqual(summary["accuracy"], 1 / 3)
 
     def test_every_choice_that_n_pays_for_is_scored(self):
@@ -135,7 +137,7 @@ class Samples(Runs):
 
         self.solve = solve
         self.go(count=2, extra_body={"n": 4}, status=1)
-        self.assertEqual(self.results("status"), ["unreadable", *["correct"] * 3, *["failed"] * 4])
+        self.assertEqual(self.results("status"), ["unreadable", *["solved"] * 3, *["failed"] * 4])
         summary = self.summary()
         self.assertEqual((summary["accuracy"], summary["majority_accuracy"]), (3 / 8, 1 / 2))
 
@@ -150,6 +152,6 @@ class Samples(Runs):
         self.go(
             name="default", problems="problems", mode="asp", repair_rounds=1, extra_body={"n": 2}
         )
-        self.assertEqual(self.results("programs"), [["solved"], ["error", "solved"]])
-        self.assertEqual(self.results("status"), ["correct", "correct"])
+        self.assertEqual(self.extras("programs"), [["solved"], ["error", "solved"]])
+        self.assertEqual(self.results("status"), ["solved", "solved"])
         self.assertEqual(len(read_lines(self.out / "programs.jsonl")), 3)

@@ -23,22 +23,20 @@ class Chat(Runs):
             max_tokens=99,
             solver_request={"extra_body": {"top_k": 4}},
         )
-        summary, chunks = (
-            self.summary(),
-            sum(-(-len(json.loads(row["statements"])) // 25) for row in ROWS),
-        )
-        self.assertEqual((summary["proof_accuracy"], summary["counts"]["correct"]), (1, 8))
-        self.assertEqual(summary["rendering"], {"chunks": chunks, "retried": 0, "replaced": 0})
+        summary, sizes = self.summary(), [len(json.loads(row["statements"])) for row in ROWS]
+        chunks, lines = sum(-(-size // 25) for size in sizes), sum(sizes)
+        self.assertEqual((summary["proof_accuracy"], summary["counts"]["solved"]), (1, 8))
+        self.assertEqual(+Counter(summary["rendering"]), {"chunks": chunks, "lines": lines})
         self.assertEqual(
             summary["tokens"]["renderer"],
             {
-                "responses": 8 + chunks,
+                "responses": 8 + 2 * chunks,
                 "input": sum(request.tokens for request in self.renderer.requests),
-                "output": 3 * (8 + chunks),
+                "output": 3 * (8 + 2 * chunks),
             },
         )
         generated = self.command(
-            "generate", "--seed", 3, "--count", 8, "--entity-count", 16, "--simulation-steps", 100
+            *"generate --split test --seed 3 --count 8 --entity-count 16 --simulation-steps 100".split()
         )
         self.assertEqual((self.out / "skeletons.jsonl").read_text(), generated)
         self.assertIn("skipped for 8 of 8", self.command("certify", self.out / "rendered.jsonl"))
@@ -74,7 +72,7 @@ class Chat(Runs):
                 "A foggy harbour." in request.messages[0], "Statements:" in request.messages[0]
             )
 
-    def test_passing_faults_are_retried_and_each_other_ending_is_counted(self):
+    def test_transient_errors_are_retried_and_each_other_status_is_counted(self):
         os.environ["SOLVER_TIMEOUT_SECONDS"], seen = "2", Counter()
 
         def solve(request):
@@ -95,10 +93,10 @@ class Chat(Runs):
             }[index]
 
         self.solve = solve
-        self.go(status=1)
+        self.go(max_tokens=50, status=1)
         statuses = [
-            "correct",
-            "correct",
+            "solved",
+            "solved",
             "unreadable",
             "truncated",
             "refused",
@@ -107,7 +105,11 @@ class Chat(Runs):
             "wrong",
         ]
         self.assertEqual(
-            (self.results("status"), self.summary()["counts"], self.summary()["accuracy"]),
+            (
+                self.results("status"),
+                +Counter(self.summary()["counts"]),
+                self.summary()["accuracy"],
+            ),
             (statuses, Counter(statuses), 0.25),
         )
         self.assertEqual([seen[index] for index in range(8)], [4, 2, 1, 1, 1, 1, 4, 1])
@@ -123,7 +125,7 @@ class Chat(Runs):
         for response, words in [
             (
                 error(401, f"Incorrect API key provided: {KEYS['SOLVER']}"),
-                "Incorrect API key provided: [key]",
+                "Incorrect API key provided: [redacted]",
             ),
             (
                 error(429, "You exceeded your current quota", "insufficient_quota"),
@@ -137,6 +139,8 @@ class Chat(Runs):
     def test_a_renderer_that_drops_a_sentence_is_retried_and_then_replaced(self):
         def render(request):
             lines = retelling(request).split("\n")
+            if "\nSentences:\n" in request.messages[0]:
+                return "\n".join(lines)
             stubborn, slips_once = (
                 "[O1]" in lines[0],
                 "[E1]" in str(lines) and "rejected" not in request.messages[0],
@@ -144,15 +148,31 @@ class Chat(Runs):
             return "\n".join(lines[:-1] if stubborn or slips_once else lines)
 
         self.render = render
-        self.assertIn(
-            "2 retried, 1 replaced", self.go(renderer="model", render_chunk_size=10, count=1)
-        )
+        self.go(renderer="model", render_chunk_size=10, count=1)
+        counts = self.summary()["rendering"]
+        self.assertEqual((counts["retried"], counts["replaced"]), (2, 1))
         [rendered] = read_lines(self.out / "rendered.jsonl")
         self.assertEqual(rendered["prompt"].replace("So it is told: ", ""), ROWS[0]["prompt"])
         self.assertEqual(
             rendered["prompt"].count("So it is told"), len(json.loads(ROWS[0]["statements"])) - 10
         )
-        self.assertEqual(len(self.renderer.requests), 1 + rendered["rendering"]["chunks"] + 2 + 1)
+        chunks = counts["chunks"]  # a plan, three further attempts, and all but one read back
+        self.assertEqual(len(self.renderer.requests), 1 + chunks + 3 + chunks - 1)
+
+    def test_a_line_whose_meaning_the_renderer_changed_is_not_used(self):
+        for negated, warns in [("[E1] ", False), ("] ", True)]:
+            self.start_afresh()
+            self.render = lambda request, negated=negated: retelling(request).replace(
+                f"{negated}So it is told:", f"{negated}It is false that"
+            )
+            printed = self.go(renderer="model", count=1)
+            [[prompt]] = [request.messages for request in self.solver.requests]
+            self.assertEqual(prompt.replace("So it is told: ", ""), ROWS[0]["prompt"])
+            self.assertEqual("in our own English" in printed, warns)
+            self.assertEqual("[E2] So it is told" in prompt, not warns)
+        asked = [request.messages[0] for request in self.renderer.requests]
+        read_backs = [text for text in asked if "\nSentences:\n" in text]
+        self.assertFalse([text for text in read_backs if "meaning" in text])
 
 
 class Responses(Chat):
@@ -169,15 +189,15 @@ class Settings(Runs):
         os.environ.update(
             OPENAI_API_KEY="other",
             RENDERER_API_KEY="",
-            SOLVER_API_STYLE="chat",
-            SOLVER_TIMEOUT_SECONDS="soon",
         )
         for name in ("RENDERER_BASE_URL", "SOLVER_BASE_URL", "SOLVER_MODEL"):
             del os.environ[name]
         self.assertRegex(
             self.go(renderer="model", status=2),
-            "RENDERER_API_KEY, RENDERER_BASE_URL, SOLVER_BASE_URL, SOLVER_MODEL.*API_STYLE.*TIMEOUT",
+            "RENDERER_API_KEY, RENDERER_BASE_URL, SOLVER_BASE_URL, SOLVER_MODEL",
         )
+        os.environ["SOLVER_TIMEOUT_SECONDS"] = "soon"
+        self.assertIn("SOLVER_TIMEOUT_SECONDS must be a number", self.go(status=2))
         self.assertFalse(self.out.exists())
 
     def test_a_wrong_task_names_its_fault(self):
@@ -185,7 +205,7 @@ class Settings(Runs):
             ({"lenght": 4}, "did you mean 'length'"),
             ({"mode": "asp"}, "accepted: direct"),
             ({"name": "default", "repair_rounds": 1}, 'needs "mode": "asp"'),
-            ({"name": "default", "seed": 1}, "unknown key for default: 'seed'"),
+            ({"name": "default", "seed": 1}, "unknown setting for default: 'seed'"),
             ({"temperature": "hot"}, "from 0 to 2"),
             ({"extra_body": {"stream": True}}, "none of"),
             ({"format_version": 2}, "upgrade"),
@@ -193,18 +213,18 @@ class Settings(Runs):
             ({"extra_body": {"top_p": float("nan")}}, "cannot be sent as JSON"),
             ({"samples": 0}, "samples must be"),
             ({"system": ["Be brief."]}, "system must be text"),
-            ({"all_rungs": "no"}, "true or false"),
+            ({"shots": "many"}, "shots must be"),
         ]:
             self.assertIn(words, self.go(status=2, **settings))
 
     def test_a_dry_run_counts_the_real_requests_and_needs_no_keys(self):
         self.go(renderer="model")
         os.environ.clear()
+        self.out = self.here / "dry"
         printed = self.go("--dry-run", renderer="model").replace(",", "")
-        characters = sum(len(row["prompt"]) for row in ROWS)
-        self.assertRegex(
-            printed, rf"renderer +{len(self.renderer.requests)} .*\nsolver +8 +8 +{characters} "
-        )
+        self.assertRegex(printed, rf"renderer\D+{len(self.renderer.requests)} ")
+        self.assertRegex(printed, r"logic-skeleton +8 +1 ")
+        self.assertFalse(self.out.exists())
         for task in (ROOT / "tasks").glob("*.json"):
             self.assertIn("Nothing was sent", self.command("run", task, "--dry-run"))
 

@@ -8,9 +8,10 @@ import os
 import signal
 import threading
 
-from support import gold, ladder, read_lines
+from support import gold, ladder
 
 import logicbench
+from logicbench.core.errors import LogicbenchError
 from runs.base import Runs
 
 SMALL = {"depth": [1, 2, 4, 8, 16, 32], "families": "location,number", "count": 24}
@@ -26,7 +27,7 @@ def measured(summary):
     """Without what depends on how the model was reached."""
     if not isinstance(summary, dict):
         return summary
-    left_out = ("name", "solver", "tokens", "output_tokens", "output_tokens_per_solved_step")
+    left_out = ("solver", "tokens", "output_tokens_per_solved_step", "warnings")
     return {key: measured(value) for key, value in summary.items() if key not in left_out}
 
 
@@ -36,7 +37,7 @@ class Notebook(Runs):
         self.enterContext(contextlib.chdir(self.here))
         self.enterContext(contextlib.redirect_stderr(io.StringIO()))
 
-    def climb(self, model, **keywords):
+    def run_grid(self, model, **keywords):
         return logicbench.run(model, "world-ladder", **SMALL | keywords)
 
 
@@ -49,7 +50,7 @@ class Models(Notebook):
             return reasoner(messages)
 
         async def in_a_running_loop():
-            return self.climb(asynchronous)
+            return self.run_grid(asynchronous)
 
         def batched(chats):
             sizes.append(len(chats))
@@ -57,25 +58,23 @@ class Models(Notebook):
 
         self.solve = lambda request: reasoner(request.body["messages"])
         plain, *others = [
-            self.climb(reasoner),
+            self.run_grid(reasoner),
             asyncio.run(in_a_running_loop()),
-            self.climb(batched, batch_size=3),
-            self.climb(logicbench.Endpoint("m", base_url=f"{self.solver.url}/v1")),
+            self.run_grid(batched, batch_size=3),
+            self.run_grid(logicbench.Endpoint("m", base_url=f"{self.solver.url}/v1")),
         ]
-        self.assertEqual(
-            (plain.summary["solved"], plain.summary["counts"]["skipped"]), (10 / 24, 4)
-        )
+        self.assertEqual(plain.summary["solved"], 10 / 24)
         for other in others:
             self.assertEqual(measured(other.summary), measured(plain.summary))
-        self.assertEqual(sizes, [3, 1] * 5)
+        self.assertEqual(sizes, [3] * 8)
 
     def test_a_plain_function_runs_on_the_callers_thread_unless_it_may_run_several_times_at_once(
         self,
     ):
         threads, meeting = set(), threading.Barrier(4, timeout=60)
-        self.climb(lambda messages: threads.add(threading.get_ident()) or "Hmm.")
+        self.run_grid(lambda messages: threads.add(threading.get_ident()) or "Hmm.")
         self.assertEqual(threads, {threading.get_ident()})
-        result = self.climb(lambda messages: str(meeting.wait()), concurrency=4)
+        result = self.run_grid(lambda messages: str(meeting.wait()), concurrency=4)
         self.assertEqual(result.summary["counts"]["failed"], 0)
 
     def test_a_function_may_give_whatever_score_takes(self):
@@ -84,13 +83,20 @@ class Models(Notebook):
             return {"choices": [choice], "usage": {"prompt_tokens": 900, "completion_tokens": 7}}
 
         for dress, status in [
-            (json.loads, "correct"),
-            (lambda text: [{"role": "assistant", "content": text}], "correct"),
-            (lambda text: body(text, "stop"), "correct"),
+            (json.loads, "solved"),
+            (lambda text: [{"role": "assistant", "content": text}], "solved"),
+            (lambda text: body(text, "stop"), "solved"),
             (lambda text: body(text, "length"), "truncated"),
+            (lambda text: {"text": text}, "solved"),
+            (lambda text: {"text": text, "tokens": 7}, "solved"),
+            (lambda text: {"text": text, "usage": {"completion_tokens": 7}}, "solved"),
+            (lambda text: {"text": text, "finish_reason": "length"}, "truncated"),
+            (lambda text: f"Perhaps {text} but I have yet to check where", "truncated"),
             (lambda text: None, "failed"),
         ]:
-            result = self.climb(lambda chat, dress=dress: dress(reasoner(chat)), depth=1, count=2)
+            result = self.run_grid(
+                lambda chat, dress=dress: dress(reasoner(chat)), depth=1, count=2
+            )
             self.assertEqual(result.summary["counts"][status], 2, status)
 
     def test_changing_the_messages_changes_no_other_request(self):
@@ -98,8 +104,8 @@ class Models(Notebook):
             messages.append({"role": "assistant", "content": reasoner(messages)})
             return messages
 
-        result = self.climb(chatty, depth=1, count=2, samples=2, system="Be brief.")
-        self.assertEqual(result.summary["counts"]["correct"], 4)
+        result = self.run_grid(chatty, depth=1, count=2, samples=2, system="Be brief.")
+        self.assertEqual(result.summary["counts"]["solved"], 4)
 
     def test_a_slip_is_named(self):
         for model, keywords, words in [
@@ -112,9 +118,12 @@ class Models(Notebook):
             (lambda chats: ["a"], {"batch_size": 4}, "given 4, and returned 1 replies"),
             (lambda chats: "text", {"batch_size": 4}, "returned 'text'"),
             (lambda messages: object(), {}, "must return text"),
+            (lambda messages: (reasoner(messages), 12), {}, "must return text"),
+            (lambda messages: [reasoner(messages), 12], {}, "must return text"),
+            (lambda messages: {"result": {"words": "Hmm."}}, {}, "must return text"),
         ]:
             with self.refused(words):
-                self.climb(model, **keywords)
+                self.run_grid(model, **keywords)
 
 
 class Errors(Notebook):
@@ -127,13 +136,49 @@ class Errors(Notebook):
                 raise OSError(f"no luck with {os.environ['SOLVER_API_KEY']}")
             return reasoner(messages)
 
-        result = self.climb(flaky, out=self.out)
+        result = self.run_grid(flaky, out=self.out)
         self.assertEqual(
-            self.results("reason")[1], "the request failed: OSError: no luck with [key]"
+            self.results("reason")[1], "the request failed: OSError: no luck with [redacted]"
         )
-        self.assertIn("1 failed", result.unfinished)
-        self.assertIsNone(self.climb(flaky, out=self.out).unfinished)
-        self.assertEqual(calls[20:], [calls[1]])
+        self.assertFalse(result.is_complete)
+        self.assertTrue(self.run_grid(flaky, out=self.out, resume=True).is_complete)
+        self.assertEqual(calls[24:], [calls[1]])
+
+    def test_a_bad_item_stops_the_run_and_the_rest_of_its_batch_is_saved(self):
+        with self.refused("must return text"):
+            self.run_grid(
+                lambda chats: [object(), *map(reasoner, chats[1:])], batch_size=4, out=self.out
+            )
+        self.assertEqual(["replies" in entry for entry in self.saved()].count(True), 3)
+
+    def test_stop_iteration_fails_its_row_like_any_exception(self):
+        for concurrency in (1, 4):
+            replies = iter(["Hmm."] * 20)
+            result = self.run_grid(lambda chat, left=replies: next(left), concurrency=concurrency)
+            self.assertEqual(result.summary["n_failed"], 4)
+
+    def test_a_secret_in_a_url_is_neither_saved_nor_raised(self):
+        def leaky(messages):
+            raise OSError("403 Forbidden for url: https://me:hunter2@host/v1/tok3n?key=AIzaS3cret")
+
+        with self.assertRaises(LogicbenchError) as raised:
+            self.run_grid(leaky, out=self.out)
+        texts = [str(raised.exception), *(path.read_text() for path in self.out.iterdir())]
+        self.assertIn("403 Forbidden", texts[0])
+        self.assertNotRegex("".join(texts), "hunter2|tok3n|AIzaS3cret")
+
+    def test_a_second_ctrl_c_ends_the_process_though_the_function_hangs(self):
+        program = (
+            "import logicbench, sys, time\n"
+            "def hang(messages): print('called', file=sys.stderr, flush=True); time.sleep(999)\n"
+            "logicbench.run(hang, 'world-ladder', depth=1, concurrency=2, out=sys.argv[1])"
+        )
+        log = self.here / "log"
+        process = self.spawn("-c", program, self.out, stderr=self.enterContext(log.open("w")))
+        for awaited in ("called", "Waiting to save"):
+            self.wait_for(lambda awaited=awaited: awaited in log.read_text())
+            process.send_signal(signal.SIGINT)
+        self.assertNotEqual(process.wait(timeout=120), 0)
 
     def test_if_the_first_calls_all_raise_so_does_the_run(self):
         for count, expected in [(24, 3), (2, 2)]:
@@ -143,7 +188,7 @@ class Errors(Notebook):
                 calls.append(messages)
                 return messages["content"]
 
-            self.assertRaises(TypeError, self.climb, buggy, count=count)
+            self.assertRaises(TypeError, self.run_grid, buggy, count=count)
             self.assertEqual(len(calls), expected)
 
     def test_ctrl_c_reaches_the_function_and_loses_no_reply(self):
@@ -157,28 +202,31 @@ class Errors(Notebook):
             answered.append(messages)
             return reasoner(messages)
 
-        self.assertRaises(KeyboardInterrupt, self.climb, interrupted, out=self.out)
+        self.assertRaises(KeyboardInterrupt, self.run_grid, interrupted, out=self.out)
         self.assertEqual((len(answered), len(self.saved())), (5, 5))
         self.assertIs(signal.getsignal(signal.SIGINT), signal.default_int_handler)
 
 
 class Folders(Notebook):
-    def test_a_function_resumes_only_in_a_folder_that_is_named(self):
-        first, second = self.climb(reasoner), self.climb(lambda messages: "Hmm.")
+    def test_a_function_resumes_only_if_it_is_told_to(self):
+        first, second = self.run_grid(reasoner), self.run_grid(lambda messages: "Hmm.")
         self.assertEqual(second.summary["solved"], 0)
-        again = self.climb(lambda messages: self.fail("it was asked again"), out=first.folder)
+        with self.refused("resume=True"):
+            self.run_grid(lambda messages: "Hmm.", out=first.folder)
+        again = self.run_grid(lambda chat: self.fail("it was asked"), out=first.folder, resume=True)
         self.assertEqual(again.summary, first.summary)
         self.assertEqual(again.summary, json.loads((first.folder / "summary.json").read_text()))
 
-    def test_only_the_rows_that_were_asked_are_stored(self):
-        self.climb(reasoner, out=self.out)
-        asked = [row for row in ROWS.values() if row["depth"] < 32]
-        self.assertCountEqual(read_lines(self.out / "skeletons.jsonl"), asked)
-        self.assertEqual(len(read_lines(self.out / "rendered.jsonl")), len(asked))
+    def test_a_ladders_rows_are_not_stored(self):
+        self.run_grid(reasoner, out=self.out)
+        self.assertEqual(
+            sorted(path.name for path in self.out.glob("*.jsonl")),
+            ["results.jsonl", "solver-outputs.jsonl"],
+        )
         self.assertEqual(self.results("id"), [row["id"] for row in ROWS.values()])
 
     def test_rows_may_be_a_dataset_a_table_or_a_list(self):
-        expected = self.climb(reasoner).summary["signature"]
+        expected = self.run_grid(reasoner).summary["signature"]
         dataset = logicbench.load_dataset("world-ladder", split="test", **SMALL)
         for rows in (dataset.with_format("numpy"), dataset.to_pandas(), list(ROWS.values())):
             summary = logicbench.run(reasoner, rows=rows).summary
@@ -187,9 +235,9 @@ class Folders(Notebook):
             logicbench.run(reasoner, rows={"test": dataset})
 
     def test_results_are_printed_drawn_compared_and_reported(self):
-        good = self.climb(reasoner, label="good <one>")
-        bad = self.climb(lambda messages: "Hmm.", out="bad")
-        self.assertRegex(str(good), r"Horizon.*: \d")
+        good = self.run_grid(reasoner, label="good <one>")
+        bad = self.run_grid(lambda messages: "Hmm.", out="bad")
+        self.assertRegex(str(good), r"horizon \(depth\) +\d")
         self.assertIn('src="data:image/svg+xml', good._repr_html_())
 
         printed = self.command("compare", good.folder, "bad", "--json")

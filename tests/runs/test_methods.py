@@ -1,11 +1,12 @@
-"""The ways to ask for an answer, and what a run says of rows with no fair reply."""
+"""The ways to ask for an answer: modes, shots and base models."""
 
 import json
 
-from support import gold, ladder, problem
+from support import LADDERS, gold, ladder, problem
 
 import logicbench
-from runs.test_functions import SMALL, Notebook, reasoner
+from runs.test_functions import ROWS, Notebook, reasoner
+from servers import event, streamed
 
 
 class Methods(Notebook):
@@ -26,7 +27,7 @@ class Methods(Notebook):
                     (summary["accuracy"], summary["format_compliance"]), (1, is_well_formed)
                 )
         with self.refused("accepted: direct"):
-            self.climb(reasoner, mode="reasoned")
+            self.run_grid(reasoner, mode="reasoned")
 
     def test_generic_feedback_says_only_that_there_is_no_answer_set(self):
         for feedback, shows_core in [("core", True), ("generic", False)]:
@@ -49,40 +50,7 @@ class Methods(Notebook):
             self.assertIn(f"feedback:{feedback}", summary["signature"])
 
 
-class NoFairReply(Notebook):
-    def perfect(self, rows, longest=None):
-        by_prompt = {row["prompt"]: row for row in rows}
-
-        def model(messages):
-            if longest and len(messages[0]["content"]) > longest:
-                raise ValueError("the prompt is too long")
-            return gold(by_prompt[messages[0]["content"]])
-
-        return logicbench.run(model, rows=rows)
-
-    def test_a_verdict_says_what_it_rests_on(self):
-        rows = ladder("world-ladder", **SMALL | {"depth": "1,2,4,8,16,32"})
-        free, limited = self.perfect(rows), self.perfect(rows, longest=2000)
-        result = logicbench.compare(free, limited)
-        self.assertLess(result["solved"]["p_value"], 0.01)
-        self.assertEqual(result["solved"]["fair"]["difference"], 0)
-        self.assertEqual(sum(result["no_fair_reply"]["b"].values()), result["solved"]["only_a"])
-        printed = self.command("compare", free.folder, limited.folder)
-        self.assertRegex(printed, r"B had no fair reply in some samples: \d+ failed, \d+ skipped")
-        self.assertEqual(printed.count(f"{limited.summary['accuracy']:.1%} ("), 2)
-
-    def test_constraints_satisfied_is_over_the_rows_that_were_asked(self):
-        rows = ladder("constraint-ladder", size="10,20,40,80", domains="graph_coloring", count=4)
-        witnesses = {row["prompt"]: json.loads(row["reference_witness"]) for row in rows}
-        result = logicbench.run(
-            lambda chat: dict(list(witnesses[chat[0]["content"]].items())[1:]), rows=rows
-        )
-        asked = [result.summary["by_size"][size]["csr"] for size in ("10", "20")]
-        self.assertEqual(
-            (result.summary["n_skipped"], result.summary["by_size"]["80"]["csr"]), (2, None)
-        )
-        self.assertAlmostEqual(result.summary["csr"], sum(asked) / 2)
-
+class Contexts(Notebook):
     def test_contexts_are_compared_on_the_questions_that_both_have(self):
         with self.assertWarnsRegex(UserWarning, "left out"):
             rows = logicbench.load_dataset(
@@ -105,4 +73,50 @@ class NoFairReply(Notebook):
             self.assertEqual((paired["against"], paired["solved"]["n"]), ("1000", 8))
             self.assertEqual(paired["solved"]["difference"], difference)
             self.assertEqual(paired["solved"]["p_value"] < 0.01, bool(difference))
-            self.assertIn("pool 2 contexts", str(result))
+            self.assertIsNone(result.summary["horizon"])
+
+
+class Shots(Notebook):
+    def test_each_family_gets_its_own_solved_train_rows_as_chat_turns(self):
+        chats = []
+        result = self.run_grid(lambda chat: chats.append(chat) or reasoner(chat), shots=3)
+        self.assertEqual(result.summary["solved"], 10 / 24)
+        self.assertIn("shots:3", result.summary["signature"])
+        prefixes = {(ROWS[chat[-1]["content"]]["family"], json.dumps(chat[:-1])) for chat in chats}
+        self.assertEqual((len(prefixes), len({text for _, text in prefixes})), (2, 2))
+        for family, text in prefixes:
+            train = ladder(
+                "world-ladder", families=family, depth="1,2", split="train", seed=1_000_003
+            )
+            by_prompt, turns = {row["prompt"]: row for row in train}, json.loads(text)
+            self.assertEqual([turn["role"] for turn in turns], ["user", "assistant"] * 3)
+            for asked, said in zip(turns[::2], turns[1::2], strict=True):
+                self.assertTrue(
+                    logicbench.score(by_prompt[asked["content"]], said["content"]).solved
+                )
+
+    def test_every_config_takes_them(self):
+        for name in ("default", "generated-constraints", "logic-skeleton", *LADDERS):
+            chats, few = [], {} if name == "default" else {"count": 1}
+            logicbench.run(
+                lambda chat, seen=chats: seen.append(chat) or "Hmm.", name, shots=1, **few
+            )
+            self.assertEqual({len(chat) for chat in chats}, {3})
+
+    def test_a_base_model_continues_a_document_and_is_stopped_at_the_next_problem(self):
+        def complete(request):
+            problems = request.body["prompt"].split("### Problem\n")
+            asked = problems[-1].removesuffix("\n\n### Solution\n")
+            choice = {"index": 0, "text": reasoner([{"content": asked}]), "finish_reason": "stop"}
+            return streamed([event({"choices": [choice]}), b"data: [DONE]\n\n"])
+
+        self.solve = complete
+        model = logicbench.Endpoint("base", api_style="completions")
+        result = self.run_grid(model, shots=2)
+        self.assertEqual(result.summary["solved"], 10 / 24)
+        self.assertIn("api_style:completions", result.summary["signature"])
+        for request in self.solver.requests:
+            self.assertEqual(request.path, "/v1/completions")
+            self.assertEqual(request.body["prompt"].count("### Solution"), 3)
+            self.assertIn("\n### Problem", request.body["stop"])
+            self.assertGreater(request.body["max_tokens"], 256)

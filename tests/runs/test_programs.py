@@ -4,7 +4,7 @@ from support import Case, gold, problem
 
 import logicbench
 from logicbench.constraints.encoding import spec_to_asp
-from logicbench.runs.sandbox import run_program
+from logicbench.runs.programs.sandbox import run_program
 from runs.base import Runs
 
 ENDLESS = "n(1..3000). p :- n(A), n(B), n(C), n(D), A + B + C + D < 0."
@@ -80,7 +80,7 @@ class Modes(Runs):
         )
         self.assertEqual(
             (statuses, self.summary()["fabrication_rate"]),
-            ({"latin_3": "correct", "teams_hub": "wrong"}, 1),
+            ({"latin_3": "solved", "teams_hub": "wrong"}, 1),
         )
         self.assertEqual(self.sent["latin_3"], [logicbench.prompt(problem("latin_3"))])
 
@@ -100,7 +100,7 @@ class Modes(Runs):
         statuses = self.run_scripts(scripts, mode="asp", repair_rounds=2)
         self.assertEqual(
             list(statuses.values()),
-            ["correct", "correct", "wrong", "correct", "wrong", "unreadable"],
+            ["solved", "solved", "wrong", "solved", "wrong", "unreadable"],
         )
         self.assertIn("syntax error", self.sent["knapsack_4"][2])
         self.assertIn(
@@ -128,8 +128,8 @@ class Modes(Runs):
             "teams_hub": [encoded("teams_hub")]
         }
         statuses = self.run_scripts(scripts, mode="asp", program_seconds=6, program_megabytes=256)
-        self.assertEqual(list(statuses.values()), ["unreadable"] * 3 + ["correct"])
+        self.assertEqual(list(statuses.values()), ["unreadable"] * 3 + ["solved"])
         self.assertEqual(
-            self.results("programs"),
+            self.extras("programs"),
             [["out of time"], ["out of memory"], ["refused"], ["unsatisfiable"]],
         )

@@ -6,7 +6,7 @@ from unittest import mock
 
 from support import read_lines
 
-from logicbench.runs import asking
+from logicbench.runs import diagnostics
 from runs.base import Runs, index_of, retelling, right_answer
 
 
@@ -103,7 +103,7 @@ class Resume(Runs):
         return process
 
     def test_a_response_is_saved_before_anything_else_is_done_with_it(self):
-        with mock.patch.object(asking, "_is_only_reasoning", side_effect=MemoryError):
+        with mock.patch.object(diagnostics, "_is_only_reasoning", side_effect=MemoryError):
             self.assertRaises(MemoryError, self.go, "--concurrency", 8)
         self.go()
         self.assertEqual(sorted(map(index_of, self.solver.requests)), list(range(8)))
@@ -112,7 +112,7 @@ class Resume(Runs):
         self.go(count=3)
         self.go()
         self.assertEqual(sorted(map(index_of, self.solver.requests)), list(range(8)))
-        self.assertEqual(self.results("status"), ["correct"] * 8)
+        self.assertEqual(self.results("status"), ["solved"] * 8)
 
     def test_a_torn_response_is_asked_again_and_a_lost_newline_is_not(self):
         self.go()

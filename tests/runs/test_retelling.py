@@ -3,7 +3,7 @@ import re
 
 from support import Case
 
-from logicbench.runs.retelling import Retelling, read_lines
+from logicbench.runs.retelling.chunks import Retelling, read_lines
 from runs.base import ROWS
 
 

@@ -50,9 +50,7 @@ class Models(Simulation):
 
     def test_a_short_context_gives_bounds_and_the_table_says_why(self):
         result = self.go(too_long_above(5000, perfect), "suite")
-        self.assertRegex(
-            str(result), r"world-ladder +horizon \(depth\) +(at least|above) \d+ \("
-        )
+        self.assertRegex(str(result), r"world-ladder +horizon \(depth\) +(at least|above) \d+ \(")
         self.assertRegex(str(result), r"logic-skeleton +solved +no result \(no replies\)")
         self.assertIn(
             "logic-skeleton: 100 of 100 requests failed because the prompt was too", str(result)

@@ -1,24 +1,20 @@
 from support import Case, gold, ladder
 
 from logicbench.configs import KINDS
-from logicbench.replies.messages import Output
-from logicbench.results.grading import grade, outcome
-from logicbench.scoring.comparison import compare_outcomes
-from logicbench.scoring.scores import SKIPPED
+from logicbench.results.grading import samples_of
+from logicbench.scoring.comparison import compare_rows
+
+ROWS = ladder("world-ladder", depth=(1, 2, 4))
 
 
-def climbed_to(depth):
-    outcomes = []
-    for row in ladder("world-ladder", depth=(1, 2, 4)):
-        said = Output(gold(row), None) if row["depth"] <= depth else Output(None, SKIPPED)
-        outcomes.append(outcome(row, grade(row, said)))
-    return outcomes
+def solving_up_to(depth, otherwise):
+    return [samples_of(row, gold(row) if row["depth"] <= depth else otherwise) for row in ROWS]
 
 
-class Skipping(Case):
-    def test_who_stopped_first_shows_in_solved_and_not_in_accuracy(self):
-        result = compare_outcomes(KINDS["world_ladder"], climbed_to(1), climbed_to(2))
-        self.assertEqual([result["solved"][key] for key in ("n", "only_b")], [60, 20])
-        self.assertEqual(
-            [result["accuracy"][key] for key in ("n", "only_b", "p_value")], [20, 0, 1]
-        )
+class UnknownRows(Case):
+    def test_a_lead_counts_only_if_it_holds_however_they_would_have_gone(self):
+        for otherwise, ahead in [("No idea.", "b"), (None, None)]:
+            a, b = solving_up_to(1, otherwise), solving_up_to(2, "No idea.")
+            test = compare_rows(KINDS["world_ladder"], a, b)["solved"]
+            self.assertEqual((test["n"], test["only_b"], test["ahead"]), (60, 20, ahead))
+            self.assertEqual(test["p_value"] < 0.05, bool(ahead))

@@ -5,13 +5,9 @@ import random
 from support import Case
 
 from benchmarks.horizon import coverage, ratio_coverage
-from logicbench.scoring.horizon import (
-    describe_horizon,
-    describe_ratio,
-    fitted_chance,
-    horizon,
-    horizon_ratio,
-)
+from logicbench.scoring.horizon import Point, estimate_horizon
+from logicbench.scoring.ratio import compare_horizons
+from logicbench.scoring.wording import describe_horizon, describe_ratio
 
 FIGURES = ("horizon", "horizon_low", "horizon_high", "horizon_80")
 DEPTHS = [2**power for power in range(11)]
@@ -26,6 +22,10 @@ def rows(solved, of=20, rungs=DEPTHS):
     ]
 
 
+def horizon(points):
+    return estimate_horizon(Point(*point) for point in points).as_summary()
+
+
 def exact(chance, of=20):
     return [(rung, chance(rung)) for rung in DEPTHS for _ in range(of)]
 
@@ -36,7 +36,6 @@ class Horizon(Case):
         self.assertAlmostEqual(summary["horizon"], 50, delta=0.05)
         self.assertAlmostEqual(summary["horizon_80"], 25, delta=0.05)
         self.assertAlmostEqual(summary["horizon_slope"], 2 * math.log(2), delta=0.001)
-        self.assertAlmostEqual(fitted_chance(summary, 100), 0.2, delta=0.001)
 
     def test_lopsided_curves_come_out_near_their_own_half_way_point(self):
         constant_error = horizon(exact(lambda rung: 0.5 ** (rung / 50)))
@@ -46,7 +45,7 @@ class Horizon(Case):
 
     def test_these_give_no_figure(self):
         for points, words in [
-            ([], "none (no rows)"),
+            ([], "no result (no replies)"),
             (rows([20] * 11), "above 1,024"),
             (rows([1] * 11, of=1), "above 1,024"),
             (rows([0] * 11), "below 1"),
@@ -131,7 +130,7 @@ class Horizon(Case):
         self.assertAlmostEqual(slow_start["horizon"], 15, delta=2)
 
     def test_the_interval_covers_the_truth_at_the_default_count(self):
-        for design, widest in [("climb", 2.6), ("constraints, climb", 3.5), ("one family", 8)]:
+        for design, widest in [("grid", 2.6), ("50%", 2.6)]:
             for shape in ("logistic", "constant error"):
                 with self.subTest(shape, design=design):
                     result = coverage(design, shape, 300)
@@ -139,12 +138,12 @@ class Horizon(Case):
                     self.assertLess(result.width, widest)
 
     def test_it_does_so_on_close_rungs_and_after_stopping_at_a_precision(self):
-        for design in ("close rungs", "50%"):
+        for design in ("close rungs", "20%"):
             self.assertGreaterEqual(coverage(design, "constant error", 100).covered, 0.9, design)
 
 
 def ratio_of(a, b):
-    return horizon_ratio(dict(enumerate(a)), dict(enumerate(b)))
+    return compare_horizons(*({n: Point(*each) for n, each in enumerate(side)} for side in (a, b)))
 
 
 class Ratio(Case):
@@ -165,10 +164,11 @@ class Ratio(Case):
 
     def test_it_needs_two_horizons(self):
         result = ratio_of(rows([20] * 5 + [0] * 6), rows([20] * 11))
+        self.assertEqual(result["ahead"], "b")
         self.assertEqual((result["ratio"], result["b"]["horizon_above"]), (None, 1024))
         self.assertIn("needs two horizons", describe_ratio(result))
 
     def test_the_interval_covers_the_truth(self):
         for shared in (0, 0.9):
-            result = ratio_coverage("climb", shared, 150)
+            result = ratio_coverage("grid", shared, 150)
             self.assertGreaterEqual(result.covered, 0.9)

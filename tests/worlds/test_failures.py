@@ -9,7 +9,7 @@ from support import ROOT, Case, worlds, write_lines
 
 import logicbench
 from logicbench.configs import kind_of
-from logicbench.results.folder import Results
+from logicbench.results.result import Result
 from logicbench.worlds.grading import find_slip, review
 from logicbench.worlds.history import facts_stated, replay
 from logicbench.worlds.proofs import prove
@@ -204,8 +204,8 @@ class Slips(Case):
 
     def test_released_results_name_none(self):
         for release in ("v1", "v2"):
-            stored = Results.open(ROOT / "tests/release" / release / "world-results")
-            self.assertEqual({line["slip_id"] for line, _ in stored.lines()}, {None})
+            stored = Result.read(ROOT / "tests/release" / release / "world-results")
+            self.assertEqual({sample.score.slip_id for sample in stored.samples}, {None})
 
 
 class Explanations(Case):

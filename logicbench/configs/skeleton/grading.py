@@ -70,6 +70,7 @@ class SkeletonKind(ProvedKind):
 
 
 def gold_label(row: Row) -> str:
+    need_columns(row, ("answer",))
     # Spreadsheets and pandas turn a column of true and false into booleans.
     return one_of(f"answer in {describe(row)}:", str(row["answer"]).lower(), LABELS)
 

@@ -105,12 +105,15 @@ class Retelling:
         )
 
     def forecast(self) -> Usage:
-        """The requests and input tokens that `render` takes if no attempt is rejected."""
+        """The requests and tokens that `render` takes if no attempt is rejected."""
         plan = "a plan " * (MAX_PLAN_LENGTH // 7)
         prompts = [self.plan_prompt(), *(self.chunk_prompt(plan, chunk) for chunk in self.chunks)]
         for chunk in self.chunks:
             prompts.append(read_back_prompt((each.id, each.meaning) for each in chunk))
-        return Usage(input=sum(map(estimate_tokens, prompts)), responses=len(prompts))
+        # Each line comes back twice: as a sentence, and then as a statement.
+        lines = (json.dumps(each._asdict()) for chunk in self.chunks for each in chunk)
+        sent, received = (sum(map(estimate_tokens, texts)) for texts in (prompts, [plan, *lines]))
+        return Usage(sent, received, responses=len(prompts))
 
     async def render(self, ask: AskRenderer) -> dict[str, Any]:
         """The row's new `prompt`, and how the `rendering` went."""

@@ -14,9 +14,10 @@ from logicbench.configs import kind_of
 from logicbench.configs.constraint_ladder.config import DOMAINS, ConstraintCell, make_row
 from logicbench.configs.constraint_ladder.puzzle import rule_id
 from logicbench.constraints import cores
+from logicbench.core.status import Status
 from logicbench.integrations.rewards import columns_to_carry, reward_of, reward_terms
-from logicbench.replies.messages import TRUNCATED, Output
-from logicbench.results.grading import grade, outcome
+from logicbench.replies.reply import Reply
+from logicbench.results.grading import grade, row_info
 
 PARTIAL = reward_terms(partial=True)
 
@@ -108,16 +109,16 @@ class BothTasks(Case):
 
     def test_a_cut_off_reply_never_counts(self):
         for row in (row_of("solve", "history"), row_of("explain", "scheduling")):
-            score = grade(row, Output(logicbench.solution(row), TRUNCATED))
-            self.assertEqual((score.solved, score.failure_kind), (False, TRUNCATED))
+            score = grade(row, Reply(logicbench.solution(row), Status.TRUNCATED))
+            self.assertEqual((score.solved, score.failure_kind), (False, Status.TRUNCATED))
 
     def test_a_signature_names_the_task_and_the_split(self):
         for task in DOMAINS:
             row = row_of(task, "graph_coloring")
-            found = outcome(row, logicbench.score(row, None))
+            found = row_info(row)
             self.assertEqual(found.groups, {"domain": "graph_coloring", "size": "20"})
-            for field in ("metric:constraint_ladder|", f"task:{task}", "split:test", "seed:7"):
-                self.assertIn(field, found.settings)
+            fields = {"metric": "constraint_ladder", "task": task, "split": "test", "seed": "7"}
+            self.assertLessEqual(fields.items(), found.settings.items())
 
 
 class Solving(Case):

@@ -7,8 +7,9 @@ from support import Case
 import numpy
 
 import logicbench
-from logicbench.replies.messages import TRUNCATED, Output
-from logicbench.results.grading import grade, outcome
+from logicbench.core.status import Status
+from logicbench.replies.reply import Reply
+from logicbench.results.grading import grade, row_info
 from worlds.samples import LADDER_FAMILIES, ladder_row, other_answer, reply
 
 
@@ -67,8 +68,8 @@ class Answers(Case):
 
     def test_a_cut_off_reply_never_counts(self):
         row = ladder_row("location")
-        score = grade(row, Output(reply(row["answer"], row["proof"]), cause=TRUNCATED))
-        self.assertEqual((score.solved, score.failure_kind), (False, TRUNCATED))
+        score = grade(row, Reply(reply(row["answer"], row["proof"]), Status.TRUNCATED))
+        self.assertEqual((score.solved, score.failure_kind), (False, Status.TRUNCATED))
 
     def test_half_of_the_ids_may_be_spare_but_none_may_be_missing(self):
         for row in map(ladder_row, LADDER_FAMILIES):
@@ -86,15 +87,15 @@ class Answers(Case):
 
 
 class Rows(Case):
-    def test_one_world_at_two_contexts_is_one_puzzle(self):
+    def test_one_world_at_two_contexts_is_one_question(self):
         rows = (
             ladder_row("order", 2),
             ladder_row("order", 2, context=4000),
             ladder_row("order", 2, index=1),
         )
-        bare, longer, other = (outcome(row, logicbench.score(row, None)) for row in rows)
-        self.assertEqual(bare.puzzle, longer.puzzle)
-        self.assertNotEqual(bare.puzzle, other.puzzle)
+        bare, longer, other = map(row_info, rows)
+        self.assertEqual(bare.question, longer.question)
+        self.assertNotEqual(bare.question, other.question)
         self.assertEqual(
             bare.groups, {"family": "order", "depth": "2", "context": "none", "style": "all"}
         )

@@ -1,4 +1,4 @@
-"""Each fault of an endpoint, on the stand-in."""
+"""Each way in which an endpoint can fail, on a stand-in server."""
 
 import itertools
 import json
@@ -11,10 +11,10 @@ from unittest import mock
 
 from support import Case, gold
 
-from logicbench.models import client, retries, streams
-from logicbench.models.base import Sampling
-from logicbench.models.endpoint import Endpoint, read_settings
-from logicbench.models.faults import RequestFault, blames_reply_limit, refusal
+from logicbench.models import http, served, streams
+from logicbench.models.endpoint import Endpoint, EndpointSettings
+from logicbench.models.errors import ErrorKind, blames_reply_limit, http_error
+from logicbench.models.session import Session
 from runs.base import ROWS, Runs, index_of, right_answer
 from servers import Response, Said, error, event, events, streamed, whole_body
 
@@ -29,38 +29,38 @@ def gemini_limit(delay):
 
 
 class Meanings(Case):
-    def test_what_each_refusal_means(self):
-        for status, message, fault in [
-            (400, "This model's maximum context length is 8192 tokens.", RequestFault.TOO_LONG),
+    def test_what_each_http_error_means(self):
+        for status, message, kind in [
+            (400, "This model's maximum context length is 8192 tokens.", ErrorKind.TOO_LONG),
             (
                 400,
                 "request (9001 tokens) exceeds the available context size",
-                RequestFault.TOO_LONG,
+                ErrorKind.TOO_LONG,
             ),
-            (400, "prompt is too long: 210000 tokens > 200000 maximum", RequestFault.TOO_LONG),
-            (400, "The input token count (1200000) exceeds the maximum", RequestFault.TOO_LONG),
-            (400, "Range of input length should be [1, 30720]", RequestFault.TOO_LONG),
-            (413, "<html>", RequestFault.TOO_LONG),
+            (400, "prompt is too long: 210000 tokens > 200000 maximum", ErrorKind.TOO_LONG),
+            (400, "The input token count (1200000) exceeds the maximum", ErrorKind.TOO_LONG),
+            (400, "Range of input length should be [1, 30720]", ErrorKind.TOO_LONG),
+            (413, "<html>", ErrorKind.TOO_LONG),
             (
                 429,
                 "Request too large for this model on tokens per min (TPM)",
-                RequestFault.TOO_LONG,
+                ErrorKind.TOO_LONG,
             ),
-            (400, "Unrecognized request argument: enable_thinking", RequestFault.REJECTED),
-            (400, "content_filter", RequestFault.MODERATED),
-            (403, FLAGGED, RequestFault.MODERATED),
-            (403, "Forbidden", RequestFault.FORBIDDEN),
-            (403, "Key limit exceeded", RequestFault.FATAL),
-            (400, "API key not valid. Please pass a valid API key.", RequestFault.FATAL),
-            (402, "Insufficient Balance", RequestFault.FATAL),
-            (429, f"insufficient_quota {QUOTA}", RequestFault.QUOTA),
-            (429, "insufficient_quota Allocated quota exceeded", RequestFault.RATE_LIMIT),
-            (429, "slow down", RequestFault.RATE_LIMIT),
-            (502, "Bad gateway", RequestFault.PASSING),
-            (408, "", RequestFault.PASSING),
+            (400, "Unrecognized request argument: enable_thinking", ErrorKind.REJECTED),
+            (400, "content_filter", ErrorKind.MODERATED),
+            (403, FLAGGED, ErrorKind.MODERATED),
+            (403, "Forbidden", ErrorKind.FORBIDDEN),
+            (403, "Key limit exceeded", ErrorKind.FATAL),
+            (400, "API key not valid. Please pass a valid API key.", ErrorKind.FATAL),
+            (402, "Insufficient Balance", ErrorKind.FATAL),
+            (429, f"insufficient_quota {QUOTA}", ErrorKind.QUOTA),
+            (429, "insufficient_quota Allocated quota exceeded", ErrorKind.RATE_LIMIT),
+            (429, "slow down", ErrorKind.RATE_LIMIT),
+            (502, "Bad gateway", ErrorKind.TRANSIENT),
+            (408, "", ErrorKind.TRANSIENT),
         ]:
             with self.subTest(message):
-                self.assertIs(refusal(status, message, {}).fault, fault)
+                self.assertIs(http_error(status, message, {}).kind, kind)
 
 
 class FailuresInA200(Runs):
@@ -69,12 +69,12 @@ class FailuresInA200(Runs):
             self.start_afresh()
             self.script(Said(GOLD, finish_reason=reason))
             self.go(count=1)
-            self.assertEqual((len(self.solver.requests), len(self.saved())), (2, 1))
+            self.assertEqual((len(self.solver.requests), self.results("status")), (2, ["solved"]))
 
         self.start_afresh()
         self.solve = lambda request: Said(GOLD, finish_reason="abort")
         self.assertIn("HTTP 200 with a failure", self.go(count=1, status=1))
-        self.assertEqual((self.results("status"), self.summary()["accuracy"]), (["failed"], 0))
+        self.assertEqual((self.results("status"), self.summary()["accuracy"]), (["failed"], None))
 
     def test_so_is_an_error_in_a_body_a_choice_or_a_stream(self):
         failure = {"error": {"message": "Provider disconnected", "code": 502}}
@@ -85,7 +85,7 @@ class FailuresInA200(Runs):
             streamed([event(draft), event(failure)]),
         )
         self.go(count=1)
-        self.assertEqual((len(self.solver.requests), self.results("status")), (4, ["correct"]))
+        self.assertEqual((len(self.solver.requests), self.results("status")), (4, ["solved"]))
 
     def test_one_that_an_earlier_release_saved_is_asked_again(self):
         self.go(count=1)
@@ -106,23 +106,25 @@ class Moderation(Runs):
             0: error(403, FLAGGED, 403),
             1: error(400, "The response was filtered due to the prompt", "content_filter"),
             2: Said(GOLD, finish_reason="sensitive"),
+            3: Said(GOLD, finish_reason="content_filtered"),
+            4: Response(200, {"error": {"code": "data_inspection_failed", "message": "No."}}),
         }
         self.solve = lambda request: moderated.get(index_of(request)) or right_answer(request)
         for _ in range(2):
-            self.go("--concurrency", 1, count=4)
-            self.assertEqual(self.results("status"), ["refused", "refused", "refused", "correct"])
-            self.assertEqual(len(self.solver.requests), 4)
+            self.go("--concurrency", 1, count=6)
+            self.assertEqual(self.results("status"), ["refused"] * 5 + ["solved"])
+            self.assertEqual(len(self.solver.requests), 6)
         self.assertIn("flagged", self.results("reason")[0])
 
     def test_a_bare_403_blocks_no_other_row_unless_every_row_gets_one(self):
         self.script(error(403, "Forbidden"))
         self.go("--concurrency", 1, count=2, status=1)
-        self.assertEqual(self.results("status"), ["failed", "correct"])
+        self.assertEqual(self.results("status"), ["failed", "solved"])
 
         self.start_afresh()
         self.solve = lambda request: error(403, "Forbidden")
         self.assertIn("HTTP 403", self.go("--concurrency", 1, status=2))
-        self.assertEqual(len(self.solver.requests), 5)
+        self.assertEqual(len(self.solver.requests), 8)
 
 
 class RateLimits(Runs):
@@ -132,11 +134,11 @@ class RateLimits(Runs):
         super().setUp()
         self.now, self.sent_at = 0, []
 
-        async def sleep(seconds, unless):
+        async def sleep(session, seconds):
             self.now += seconds
 
-        clock = {"sleep": sleep, "monotonic": lambda: self.now, "FIRST_PAUSE": 1}
-        self.enterContext(mock.patch.multiple(retries, **clock))
+        self.enterContext(mock.patch.object(Session, "sleep", sleep))
+        self.enterContext(mock.patch.multiple(served, monotonic=lambda: self.now, FIRST_PAUSE=1))
 
     def limit(self, response, until, after=0):
         def solve(request):
@@ -149,7 +151,7 @@ class RateLimits(Runs):
     def test_a_limit_gets_minutes_of_patience_in_few_requests(self):
         self.limit(error(429, "slow down"), until=300)
         self.assertIn("Pausing for", self.go(count=1))
-        self.assertEqual(self.results("status"), ["correct"])
+        self.assertEqual(self.results("status"), ["solved"])
         self.assertLess(len(self.solver.requests), 15)
 
     def test_one_that_never_lifts_fails_the_row(self):
@@ -190,7 +192,7 @@ class RateLimits(Runs):
 class SharedPause(Runs):
     def test_one_requests_limit_holds_back_the_others(self):
         pausing, arrivals = threading.Event(), []
-        limited = retries.Pace.limited
+        limited = served.RateLimiter.pause
 
         def noticed(pace, wait):
             pausing.set()
@@ -205,7 +207,7 @@ class SharedPause(Runs):
             return right_answer(request)
 
         self.solve = solve
-        with mock.patch.object(retries.Pace, "limited", noticed):
+        with mock.patch.object(served.RateLimiter, "pause", noticed):
             self.go("--concurrency", 2, count=3)
         self.assertEqual(len(arrivals), 4)
         self.assertGreaterEqual(min(arrivals[2:]) - arrivals[1], 0.5)
@@ -240,7 +242,7 @@ class Streaming(Runs):
     def test_a_server_that_ignores_the_wish_to_stream(self):
         self.solve = lambda request: Response(200, whole_body(request, GOLD))
         self.go(count=1)
-        self.assertEqual((len(self.solver.requests), self.results("status")), (1, ["correct"]))
+        self.assertEqual((len(self.solver.requests), self.results("status")), (1, ["solved"]))
 
     def test_a_stream_that_breaks_off_is_no_reply_though_its_text_looks_whole(self):
         ending = 3 if self.style == "chat_completions" else 1
@@ -259,12 +261,12 @@ class Streaming(Runs):
             yield events(request, GOLD)[0]
             self.solver.hang()
 
-        self.enterContext(mock.patch.object(client, "LONGEST_SILENCE", 0.8))
-        self.enterContext(mock.patch.object(retries, "ATTEMPTS", 1))
+        self.enterContext(mock.patch.object(http, "IDLE_TIMEOUT", 0.8))
+        self.enterContext(mock.patch.object(served, "MAX_ATTEMPTS", 1))
         self.solve = lambda request: streamed(stalled(request))
         self.assertIn("silent for 0.8 s", self.go(count=1, status=1))
         self.solve = lambda request: streamed(slowly(request, keep_alives=10_000))
-        with mock.patch.object(client, "LONGEST_STALL", 0.2):
+        with mock.patch.object(http, "STALL_TIMEOUT", 0.2):
             self.assertIn("only keep-alive lines for 0.2 s", self.go(count=1, status=1))
         os.environ["SOLVER_TIMEOUT_SECONDS"] = "0.1"
         self.assertIn("no whole response within 0.1 s", self.go(count=1, status=1))
@@ -284,7 +286,7 @@ class Streaming(Runs):
             self.solve = lambda request, status=status, piece=piece: Response(
                 status, itertools.repeat(piece)
             )
-            with mock.patch.object(streams, "LARGEST_BODY", 50_000):
+            with mock.patch.object(streams, "MAX_BODY_BYTES", 50_000):
                 self.assertIn(message, self.go(count=1, status=1))
 
 
@@ -294,9 +296,9 @@ class StreamingResponses(Streaming):
 
 class Warnings(Runs):
     def assert_warns(self, words, printed):
-        early, _, closing = printed.partition("rate (95% interval)")
+        early, _, closing = printed.partition("result (95% interval)")
         self.assertEqual((early.count(words), closing.count(words)), (1, 1), printed)
-        self.assertEqual([words in warning for warning in self.summary()["warnings"]], [True])
+        self.assertEqual(sum(words in warning for warning in self.summary()["warnings"]), 1)
 
     def test_a_sound_run_has_none(self):
         os.environ["SOLVER_ENABLE_THINKING"] = "false"
@@ -327,7 +329,7 @@ class Warnings(Runs):
         self.go(count=1)
         self.render = right_answer
         printed = self.go("--base-url", f"{self.renderer.url}/v1", count=2)
-        self.assert_warns(f"saved responses came from {self.solver.url}/v1", printed)
+        self.assert_warns("has been served at", printed)
 
 
 class Memory(Runs):
@@ -350,7 +352,7 @@ class Providers(Runs):
             return event({"choices": [{"index": 0, "delta": delta, "finish_reason": reason}]})
 
         self.script(streamed([ending("length", content=f"So far {GOLD}"), ending("stop")]))
-        self.go(count=1)
+        self.go(count=1, max_tokens=50)
         self.assertEqual(self.results("status"), ["truncated"])
 
     def test_each_sample_has_a_seed_of_its_own(self):
@@ -375,8 +377,8 @@ class Providers(Runs):
                 True,
             ),
         ]:
-            refused = refusal(400, message, {})
-            self.assertIs(refused.fault, RequestFault.TOO_LONG)
+            refused = http_error(400, message, {})
+            self.assertIs(refused.kind, ErrorKind.TOO_LONG)
             self.assertEqual(blames_reply_limit(refused, 4000, prompt), is_blamed, message)
 
     def test_such_a_limit_is_named_and_can_be_lowered_if_no_reply_would_change(self):
@@ -389,13 +391,11 @@ class Providers(Runs):
             return right_answer(request)
 
         self.solve = solve
-        self.assertIn(
-            "max_tokens left no room for 1 ", self.go(count=2, max_tokens=89_000, status=1)
-        )
+        self.assertIn("max_tokens left no room", self.go(count=2, max_tokens=89_000, status=1))
         for limit in (3, 89_500):  # the saved reply has three tokens
             self.assertIn("max_tokens was 89000", self.go(count=2, max_tokens=limit, status=2))
         self.go(count=2, max_tokens=100)
-        self.assertEqual((len(self.solver.requests), self.results("status")), (3, ["correct"] * 2))
+        self.assertEqual((len(self.solver.requests), self.results("status")), (3, ["solved"] * 2))
 
     def test_a_query_in_the_address_stays_a_query(self):
         self.solve = lambda request: Response(200, whole_body(request, GOLD))
@@ -413,12 +413,7 @@ class Providers(Runs):
 
     def test_a_proxy_or_certificates_that_cannot_be_used_are_named(self):
         """Only the client is set up; nothing is sent."""
-        variables = {
-            "SOLVER_API_KEY": "k",
-            "SOLVER_BASE_URL": "https://host.invalid/v1",
-            "SOLVER_MODEL": "m",
-        }
-        settings = read_settings(["solver"], variables, Endpoint())["solver"]
+        settings = EndpointSettings.read("solver", Endpoint("m", "https://host.invalid/v1"))
         for name, value in [
             ("ALL_PROXY", "socks4://127.0.0.1"),
             ("SSL_CERT_FILE", str(self.here / "gone")),
@@ -427,7 +422,7 @@ class Providers(Runs):
                 mock.patch.dict(os.environ, {name: value, "NO_PROXY": "", "no_proxy": ""}),
                 self.refused(name),
             ):
-                client.Client(settings, Sampling(), print)
+                http.HttpClient(settings, print)
 
     def test_a_saved_line_with_no_id_is_named(self):
         self.go(count=1)
