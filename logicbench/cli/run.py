@@ -68,7 +68,7 @@ def configure(parser: Parser) -> None:
     options.add_request_flags(parser, has_modes=bool(kind and len(kind.modes) > 1))
 
     has_programs, has_renderer = kind and ASP in kind.modes, kind and len(kind.renderers) > 1
-    add = parser.add_argument_group("with --mode asp").add_argument
+    add = parser.add_argument_group("with --mode asp" if has_programs else None).add_argument
     add(
         "--repair-rounds",
         type=int,
@@ -76,7 +76,7 @@ def configure(parser: Parser) -> None:
         help=shown_if(has_programs, "how often a failed program goes back"),
     )
     add("--feedback", metavar="KIND", help=shown_if(has_programs, "core (the default) or generic"))
-    add = parser.add_argument_group("with a renderer").add_argument
+    add = parser.add_argument_group("with a renderer" if has_renderer else None).add_argument
     add(
         "--render-chunk-size",
         type=int,

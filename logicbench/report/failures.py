@@ -18,11 +18,10 @@ from logicbench.scoring.sample import RowInfo, Sample
 MAX_FAILURES = 5000
 """The failures listed for each run. The rest are counted."""
 
-
 ROOM_FOR_WHOLE_TEXT = 20_000_000
 """The characters that a page spends, beyond its excerpts, on showing failures whole."""
 
-ROOM_FOR_PROMPTS = 10_000_000
+ROOM_FOR_PROMPTS = 3_000_000
 """The characters that it spends on prompts. Each is held once, however many models failed on it."""
 
 EXCERPT = 2000
@@ -99,12 +98,7 @@ class Failures:
             if info.text_hash in self.prompts:
                 continue
             with suppress(InputError):  # the file of a user's style may be absent
-                folder = (
-                    result.path / result.config
-                    if (result.path / result.config).is_dir()
-                    else result.path
-                )
-                if row := row_with_id(info.id, folder):
+                if row := row_with_id(info.id, result.source_folder):
                     if self._used_by_prompts + len(row["prompt"]) > ROOM_FOR_PROMPTS:
                         return
                     self._keep_prompt(info, row["prompt"])

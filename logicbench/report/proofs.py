@@ -33,8 +33,9 @@ def proof_columns(sample: Sample, whole: bool) -> dict[str, Any]:
     gold, cited = details.get("gold") or [], details.get("cited")
     gold_places = {id_: at for at, (id_, _) in enumerate(gold)}
     cited_ids = _cited_ids(sample.score, cited or [])
-    # With nothing cited, marking every step would say nothing.
-    missed = [id_ for id_ in gold_places if cited_ids and id_ not in cited_ids]
+    # With nothing cited, marking every step would say nothing. An optional step is never marked.
+    required = gold_places if sample.score.missing_ids is None else sample.score.missing_ids
+    missed = [id_ for id_ in required if cited_ids and id_ not in cited_ids]
     # A reply that traces back from the end misses every step before its slip, too.
     slip, sentence = details.get("slip") or (None, None)
     parting = gold_places.get(slip or next(iter(missed), ""), 0)
@@ -44,7 +45,8 @@ def proof_columns(sample: Sample, whole: bool) -> dict[str, Any]:
         columns["gold"] = _column(gold, set(missed), notes, whole, parting)
     if slip in gold_places:
         columns["slip"] = {"step": parting + 1, "id": slip, "sentence": sentence}
-    if cited is not None:
+    # If no answer was read, as in a truncated reply, then what it would have cited is not known.
+    if cited or (cited is not None and sample.score.answer is not None):
         ids = [id_ for id_, _ in cited]
         extra = [id_ for id_ in ids if gold and id_ not in gold_places]
         shared = [id_ for id_ in ids if id_ in gold_places]

@@ -71,6 +71,21 @@ class Result:
         return str(self.recorded.get("config") or self.kind.config_name(self.row_settings))
 
     @property
+    def source_folder(self) -> Path:
+        """Holds the files that its rows were made from, such as a user's style."""
+        part_of_a_suite = self.path / self.config
+        return part_of_a_suite if part_of_a_suite.is_dir() else self.path
+
+    @property
+    def ended_by(self) -> str | None:
+        """Why its search ended. None for a fixed grid, or for several tracks together."""
+        groups = self.samples[0].row.groups
+        for search in self.recorded.get("searches", ()) if len(self.tracks) == 1 else ():
+            if all(search[key] == groups[key] for key in self.kind.paired_groups if key in search):
+                return str(search["ended_by"])
+        return None
+
+    @property
     def title(self) -> str:
         """Such as "world-ladder, context 8,000"."""
         return ", ".join(filter(None, [self.config, describe_track(self.track)]))

@@ -90,6 +90,7 @@ class Cell(NamedTuple):
     entry: Entry | None = None  # set in the column by which a benchmark is ranked
     ranks: str = ""  # such as "rank 1 to 2"
     counts: str = ""  # such as "8 truncated"
+    may_be_best: bool = False
 
     def __str__(self) -> str:
         return "; ".join(filter(None, [self.figure, self.ranks, self.counts]))
@@ -149,9 +150,10 @@ def _ranked_column(benchmark: Benchmark) -> Column:
     for entry in benchmark.entries:
         summary = entry.result.summary
         figure = describe_horizon(summary) if by_horizon else describe_rate(summary, headline.key)
-        ranks = " to ".join(map(str, dict.fromkeys(benchmark.ranks(entry) or ())))
+        ranks = benchmark.ranks(entry) or ()
+        words = " to ".join(map(str, dict.fromkeys(ranks)))
         counts = describe_counts(set_up_counts(summary))
-        cells[entry.model] = Cell(figure, entry, ranks and f"rank {ranks}", counts)
+        cells[entry.model] = Cell(figure, entry, words and f"rank {words}", counts, 1 in ranks)
     return Column(benchmark.name, "horizon" if by_horizon else headline.label, cells)
 
 

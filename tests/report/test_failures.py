@@ -7,7 +7,7 @@ from support import ROOT, gold, ladder, problem, read_lines, worlds, write_lines
 from playwright.sync_api import expect
 
 import logicbench
-from report.base import PHONE, BrowserCase, stairs
+from report.base import PHONE, TRUNCATED, BrowserCase, stairs
 
 
 def reply(answer, proof):
@@ -34,10 +34,10 @@ class Failures(BrowserCase):
 
     def test_a_failed_proof_stands_beside_the_gold_one_with_its_values(self):
         row = ladder("world-ladder", depth=4, families="number", count=1)[0]
-        failure = self.failure(row, reply("-5", [*row["proof"][1:], "E99999"]))
+        failure = self.failure(row, reply("-5", [*row["proof"][:-1], "E99999"]))
         verdict = [self.text(f"dd.{name}") for name in ("question", "answered", "expected")]
         self.assertEqual(verdict, [row["question"], "-5, citing 5 ids", row["answer"]])
-        self.assert_quotes(failure.locator("li.missed"), row, row["proof"][0])
+        self.assert_quotes(failure.locator("li.missed"), row, row["proof"][-1])
         self.assertIn("no such statement", failure.locator("li.extra").inner_text())
         values = self.column("gold").locator(".note").all_inner_texts()
         self.assertEqual(len(values), len(row["proof"]))
@@ -122,7 +122,7 @@ class Failures(BrowserCase):
             failure = self.opened(n)
             failure.get_by_text("Show all 900 characters").click()
             self.assertEqual(failure.locator(".prompt").inner_text(), rows[0]["prompt"])
-        self.assertIn("It is only in line 2 of results.jsonl", self.opened(1).inner_text())
+        self.assertIn("The page does not hold it", self.opened(1).inner_text())
 
     def test_a_long_reply_is_whole_on_request(self):
         long = " ".join(f"thought{n}" for n in range(5000))
@@ -144,7 +144,7 @@ class Failures(BrowserCase):
         row = problem("coloring_groetzsch")
         failure = self.failure(row, dict.fromkeys(row["variables"], "amber"))
         self.assertRegex(failure.inner_text(), "(?s)but both are amber.*cannot all be kept")
-        self.assertIn("Fabricated\n100.0%\n20.7–100.0\nover 1 row", self.text(".cards"))  # noqa: RUF001
+        self.assertIn("Fabricated\n100.0%\n20.7 to 100.0\nover 1 row", self.text(".cards"))
         self.assertIn("Over the rows that have no solution", self.text("#definitions"))
 
     def test_answers_are_in_plain_words_and_names_keep_their_case(self):
@@ -161,6 +161,24 @@ class Failures(BrowserCase):
         self.assert_quotes(failure.locator("li.missed"), row, row["conflict"][0])
         self.assertIn("can all be met", self.text("dd.reason"))
         self.assertIn("Gold conflict", self.text(".gold h3"))
+        self.assertNotIn("step", self.text(".parts"))
+
+    def test_a_truncated_reply_is_not_said_to_cite_nothing(self):
+        for name in ("constraint-ladder-explain", "world-ladder"):
+            failure = self.failure(ladder(name, count=1)[0], TRUNCATED)
+            self.assertIn("truncated", self.text("dd.reason"))
+            self.assertNotIn("cites nothing", failure.inner_text())
+
+    def test_a_broken_square_names_the_line_and_marks_an_empty_cell(self):
+        row = problem("latin_3")
+        answer, domains = json.loads(gold(row)), json.loads(row["domains"])
+        changed, *_, empty = [cell for cell in domains if len(domains[cell]) > 1]
+        answer[changed] = next(value for value in domains[changed] if value != answer[changed])
+        del answer[empty]
+        failure = self.failure(row, answer)
+        expected = f"{empty} is empty; row {changed[1]} repeats {answer[changed]}"
+        self.assertIn(expected, self.text("dd.reason"))
+        self.assertIn("·", failure.locator(".square .extra").all_inner_texts())
 
     def test_every_failure_of_a_released_folder_opens(self):
         for stored in ROOT.glob("tests/release/v1/*-results"):

@@ -29,9 +29,9 @@ class Listing(BrowserCase):
         self.shows("50 of 400")
         self.page.select_option("[name=run]", "b & c")
         self.page.select_option("[name=group]", "odd")
-        self.page.fill("[name=text]", "berry 29")
+        self.page.fill("[name=text]", "berry 291")
         self.follow_own_address()
-        self.shows("5 of 5", run="b & c", group="odd", text="berry 29")
+        self.shows("1 of 1", run="b & c", group="odd", text="berry 291")
         self.page.click("#clear")
         self.shows("50 of 400")
 
@@ -52,7 +52,7 @@ class Listing(BrowserCase):
         self.page.click("#more")
         self.opened(120)
         self.page.locator("[name=text]").press_sequentially("apple 11")
-        self.shows("6 of 6", group="odd", text="apple 11")
+        self.shows("1 of 1", group="odd", text="apple 11")
         self.page.go_back()  # once for the whole search
         self.shows("200 of 200", group="odd")
         expect(self.page.locator("#list [open] .reply")).to_have_text("Apple 241")
@@ -74,13 +74,13 @@ class Listing(BrowserCase):
         self.visit(self.both)
         tile = self.page.locator("#run2 .by-family td a").last
         tile.click()
-        self.shows("17 of 17", run="b & c", benchmark="toy-stairs", group="odd", by_depth="4")
+        self.shows("17 of 17", run="b & c", benchmark="stairs", group="odd", by_depth="4")
         expect(self.page.locator("#count")).to_be_in_viewport()
         self.page.go_back()
         self.shows("50 of 400")
         expect(tile).to_be_in_viewport()
         self.page.click("text=A's failures that B solved")
-        self.shows("50 of 200", run="a", benchmark="toy-stairs", solved_by="b & c")
+        self.shows("50 of 200", run="a", benchmark="stairs", solved_by="b & c")
 
     def test_a_link_to_failures_works_a_second_time(self):
         self.visit(self.both)
@@ -111,9 +111,25 @@ class Listing(BrowserCase):
         for words in ("S299", "stair number 299."):
             self.page.fill("[name=text]", words)
             self.shows("2 of 2", text=words)
-        for words, count in (("wrong answer", 400), ("odd, depth 4", 67), ("b & c", 100)):
+        for words, count in (("answer wrong", 400), ("odd, depth 4", 67), ("berry &", 100)):
             self.page.fill("[name=text]", words)
             self.shows(f"50 of {count}", text=words)
+
+    def test_search_takes_each_word_by_itself_and_numbers_whole(self):
+        rows = stairs(24, depths=(1, 16, 128, 1024))
+        rows = [row | {"family": row["family"].replace("odd", "latin_square")} for row in rows]
+        self.score("words", rows, [f"I counted 1 and then {n}." for n in range(100, 124)])
+        self.visit(self.report("words"))
+        for words, count in [
+            ("latin square", 12),
+            ("square depth 16 latin", 3),
+            ("depth 1", 6),
+            ("depth 1,024", 6),
+            ("then 110", 1),
+            ("then 10 (", 0),
+        ]:
+            self.page.fill("[name=text]", words)
+            self.assertEqual(self.page.locator("#list details").count(), count, words)
 
     def test_the_keyboard_keeps_its_place(self):
         self.visit(self.both)
@@ -126,12 +142,12 @@ class Listing(BrowserCase):
 
     def test_failures_past_the_limit_are_counted_and_each_sort_has_examples(self):
         self.score("many", stairs(120), ["wrong"] * 110 + [None] * 10)
-        with mock.patch("logicbench.report.failures.MOST_FAILURES", 60):
+        with mock.patch("logicbench.report.failures.MAX_FAILURES", 60):
             self.visit(self.report("many"))
         self.shows("50 of 120")
         self.assertIn("holds 66 of these 120 failures", self.text("#notice"))
-        self.page.select_option("[name=kind]", "unreadable")
-        self.shows("6 of 10", kind="unreadable")
+        self.page.select_option("[name=kind]", "missing")
+        self.shows("6 of 10", kind="missing")
 
     def test_each_failed_sample_has_its_own_address(self):
         self.score("samples", stairs(2), [["first", "right", "third"], ["right"] * 3])

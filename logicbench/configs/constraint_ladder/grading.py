@@ -12,7 +12,7 @@ from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, 
 from logicbench.configs.problems.grading import CSR, FALSE_UNSAT_RATE, ProblemKind
 from logicbench.configs.problems.squares import clues_of
 from logicbench.constraints.cores import MOST_CONFLICTS, judge_conflict
-from logicbench.constraints.oracle import Verification, check
+from logicbench.constraints.oracle import Verification
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
 from logicbench.core.checks import listed, shown
@@ -73,7 +73,7 @@ class SolveKind(ProblemKind):
         return read_assignment(reply, Shape(problem, given=clues_of(problem)), may_reason=True)
 
     def verify(self, row: Row, problem: Problem, assignment: Mapping[str, Any]) -> Verification:
-        verdict = check(problem, assignment)
+        verdict = super().verify(row, problem, assignment)
         if verdict.feasible:
             return verdict
         faults = [fault.words for fault in _worded_faults(row, problem, assignment)]

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from statistics import fmean
 from typing import Any, ClassVar
 
 from logicbench.configs.problems.generator import DOMAINS
-from logicbench.configs.problems.squares import grid_of, is_square, own_cells
+from logicbench.configs.problems.squares import faults_in_square, grid_of, is_square, own_cells
 from logicbench.constraints.constraint_types import Constraint
 from logicbench.constraints.cores import core_of, describe_core
 from logicbench.constraints.labels import is_stored_form, read_optimum, same_value
@@ -130,7 +131,11 @@ class ProblemKind(Kind):
 
     def verify(self, row: Row, problem: Problem, assignment: Mapping[str, Any]) -> Verification:
         """The oracle's verdict. A subclass may word its violations in the terms of the row."""
-        return check(problem, assignment)
+        verdict = check(problem, assignment)
+        if verdict.feasible or not is_square(problem):
+            return verdict
+        faults = faults_in_square(problem, assignment)
+        return replace(verdict, violations=faults or verdict.violations)
 
     def grade(self, row: Row, reply: object) -> Score:
         need_columns(row, ("variables", "domains", "constraints", "objective", "feasible"))

@@ -10,6 +10,9 @@ const SHORT_ID = 24;
 const thousands = (n) => n.toLocaleString("en");
 const lineOf = (failure) => `line ${thousands(failure.line)} of results.jsonl`;
 
+const evidenceOf = (failure) => listing.evidence[failure.facets.benchmark];
+const itemOf = (failure) => (evidenceOf(failure) === "conflict" ? "rule" : "step");
+
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
@@ -81,7 +84,7 @@ function stepList(failure, column, mark) {
   function endFold() {
     if (!folded.length) return;
     const steps = folded;
-    const label = steps.length === 1 ? "Show 1 step" : `Show ${thousands(steps.length)} steps`;
+    const label = `Show ${thousands(steps.length)} ${itemOf(failure)}${steps.length === 1 ? "" : "s"}`;
     const fold = element("li", "fold");
     const unfold = () => {
       const items = steps.map((step) => stepItem(step, mark, failure.slip?.id));
@@ -97,7 +100,7 @@ function stepList(failure, column, mark) {
     const [number, , , , , isFolded] = step;
     if (number > next) {
       endFold();
-      const range = `Steps ${thousands(next)} to ${thousands(number - 1)}`;
+      const range = `The ${itemOf(failure)}s from ${thousands(next)} to ${thousands(number - 1)}`;
       list.append(element("li", "gap", `${range} are only in ${lineOf(failure)}`));
     }
     next = number + 1;
@@ -123,7 +126,9 @@ function proofPart(failure, name, { heading, mark, meaning, ifEmpty }) {
   if (column.differing) {
     const from = column.differing > 1 ? ", from step " : ", at step ";
     // The first difference may only be a slip's result. If all steps differ, it says nothing.
-    const place = failure.slip || column.differing === column.total ? "" : from + thousands(column.first);
+    // A conflict's rules have no order.
+    const saysNothing = failure.slip || column.differing === column.total || itemOf(failure) === "rule";
+    const place = saysNothing ? "" : from + thousands(column.first);
     const words = `${thousands(column.differing)} ${meaning}${place}`;
     made.firstChild.append(" ", element("span", `key ${mark}`, words));
   }
@@ -136,7 +141,7 @@ function andMore(failure) {
 }
 
 function proofs(failure) {
-  const evidence = listing.evidence[failure.facets.benchmark];
+  const evidence = evidenceOf(failure);
   const parts = [];
   if (failure.gold) {
     const words = { heading: `Gold ${evidence}`, mark: "missed", meaning: "not cited" };
@@ -302,5 +307,10 @@ function searchableText(failure) {
     ...(failure.sections ?? []).map(([, text]) => text ?? ""),
     ...steps.map(([, id, sentence, note]) => `${id} ${sentence ?? ""} ${note ?? ""}`),
   ];
-  return texts.map(plain).join("\n").toLowerCase();
+  return normalised(texts.map(plain).join("\n"));
+}
+
+// So that "latin square" finds "latin_square", and "1024" finds "1,024".
+function normalised(text) {
+  return text.toLowerCase().replaceAll("_", " ").replace(/(?<=\d),(?=\d{3}\b)/g, "");
 }

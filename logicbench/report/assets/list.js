@@ -42,6 +42,24 @@ function fits(facets, state) {
   return menus.every(({ name }) => !state.get(name) || [facets[name]].flat().includes(state.get(name)));
 }
 
+// A test for each word of a search. A number must be whole, and "depth 64" asks for that rung.
+function searchTests(text) {
+  const words = normalised(text).split(/[\s,]+/).filter(Boolean);
+  const tests = [];
+  while (words.length) {
+    const word = words.shift();
+    if (filterNames.includes(`by_${word}`) && /^\d+$/.test(words[0])) {
+      const value = words.shift();
+      tests.push((failure) => failure.facets[`by_${word}`] === value);
+    } else {
+      const escaped = word.replace(/[^a-z0-9]/g, "\\$&");
+      const pattern = new RegExp(escaped.replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"));
+      tests.push((failure) => pattern.test((failure.searchable ??= searchableText(failure))));
+    }
+  }
+  return tests;
+}
+
 function nodeOf(failure) {
   if (!failure.node) {
     const summary = failureSummary(failure);
@@ -95,12 +113,11 @@ function showFailures(failures, open) {
 function render() {
   const state = currentState();
   const open = new Set(state.getAll("open"));
-  const text = (state.get(search.name) ?? "").trim().toLowerCase();
+  const text = (state.get(search.name) ?? "").trim();
+  const tests = searchTests(text);
   const fitting = listing.sorts.map((sort) => fits(sort.facets, state));
   const listed = listing.failures.filter((failure) => fitting[failure.sort]);
-  const matches = listed.filter(
-    (failure) => !text || (failure.searchable ??= searchableText(failure)).includes(text),
-  );
+  const matches = listed.filter((failure) => tests.every((test) => test(failure)));
   const lastOpen = matches.findLastIndex((failure) => open.has(failure.key));
   const shown = matches.slice(0, Math.max(FIRST_PAGE, Number(state.get("shown")) || 0, lastOpen + 1));
 
@@ -137,10 +154,12 @@ function reveal(target) {
 function arrive() {
   typing = false;
   render();
+  const target = document.getElementById(location.hash.slice(1));
+  if (target?.matches("details")) target.open = true; // also after a reload
   if (history.state?.visited) return;
   history.replaceState({ visited: true }, "");
   const state = readAddress();
-  if (!hasState(state)) return reveal(document.getElementById(location.hash.slice(1)));
+  if (!hasState(state)) return reveal(target);
   const opened = byKey.get(state.getAll("open").at(-1))?.node;
   if (!opened?.isConnected) return reveal(section);
   opened.scrollIntoView();
