@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from logicbench.cli.options import Parser
+from logicbench.cli.options import Parser, every_generation_flag
 from logicbench.core.checks import one_of, suggestion
 from logicbench.core.errors import InputError, LogicbenchError, printable
 from logicbench.core.version import __version__
@@ -70,6 +70,6 @@ def _run(words: list[str]) -> int:
     arguments, unknown = parser.parse_known_args(words[1:])
     if unknown:
         flags = parser.flags
-        hint = suggestion(unknown[0].partition("=")[0], flags)
+        hint = suggestion(unknown[0].partition("=")[0], [*flags, *every_generation_flag()])
         raise InputError(f"unknown argument {unknown[0]!r}{hint}; accepted: {', '.join(flags)}")
     return int(command.run(arguments) or 0)

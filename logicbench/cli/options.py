@@ -84,6 +84,10 @@ def add_generation_flags(
             add(name, accepted[name], argparse.SUPPRESS)
 
 
+def every_generation_flag() -> list[str]:
+    return [f"--{name.replace('_', '-')}" for each in _IMPLIED for name in CONFIGS[each].accepted]
+
+
 def add_worker_flags(parser: Parser) -> None:
     parser.add_argument(
         "--workers", type=int, metavar="N", help="processes on this machine (default: 1)"

@@ -4,17 +4,19 @@ import json
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any, ClassVar, cast
 
 import datasets
 import evaluate
 
-from logicbench.configs import KINDS, kind_named, kind_of
+from logicbench.configs import KINDS, kind_of
 from logicbench.core.checks import listed, shown
 from logicbench.core.columns import as_row, describe
 from logicbench.core.errors import InputError
 from logicbench.results.caveats import describe_short_rows
 from logicbench.results.grading import samples_of
+from logicbench.results.result import Result
 from logicbench.scoring.sample import Sample
 from logicbench.scoring.summary import summarize
 
@@ -63,8 +65,9 @@ class Metric(evaluate.Metric):
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
         samples = [Sample.from_json(json.loads(line)) for line in predictions]
-        kind = kind_named(samples[0].row.kind) if samples else KINDS[self.metric_name]
-        summary = summarize(kind, samples)
+        if not samples:
+            return summarize(KINDS[self.metric_name], [])
+        summary = Result(Path(), samples).summary
         if short_rows := describe_short_rows(summary):
             warnings.warn(short_rows, stacklevel=1)
         return summary

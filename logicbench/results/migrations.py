@@ -214,7 +214,7 @@ def upgrade_replayed(manifest: Stored, samples: Iterable[Sample]) -> Iterator[Sa
     for sample in samples if may_have_stopped else ():
         if sample.status != Status.MISSING and (place := _place(sample)):
             track, rung = place
-            asked[track][rung].add(sample.status)
+            asked[track][rung].add(_status_at_the_time(sample))
 
     for sample in samples:
         if sample.status == Status.MISSING and (place := _place(sample)):
@@ -223,6 +223,12 @@ def upgrade_replayed(manifest: Stored, samples: Iterable[Sample]) -> Iterator[Sa
                 score = replace(sample.score, failure_kind=_NOT_ASKED, reason=_NOT_ASKED_REASON)
                 sample = replace(sample, score=score, values=_values_if_not_asked(sample.values))
         yield sample
+
+
+def _status_at_the_time(sample: Sample) -> Status:
+    """A proof on a ladder then had to cite every step."""
+    is_short = len(set(sample.score.proof or ())) < (sample.row.proof_length or 0)
+    return Status.WRONG if sample.score.solved and is_short else sample.status
 
 
 def _place(sample: Sample) -> tuple[tuple[str, ...], int] | None:

@@ -10,7 +10,6 @@ from logicbench.audit.constraint_ladder import (
 )
 from logicbench.audit.lazy_conflicts import in_most_short_cycles, lazy_conflicts
 from logicbench.configs.constraint_ladder.config import (
-    DEFAULT_DOMAINS,
     ConstraintCell,
     make_row,
 )
@@ -54,7 +53,7 @@ class Auditing(Case):
 
     def test_only_the_known_short_cuts_find_the_conflict_at_size_80(self):
         known = {}
-        for domain in DEFAULT_DOMAINS["explain"]:
+        for domain in ("graph_coloring", "timetabling", "scheduling"):
             for attempt, hits in tally(examine_conflict, "explain", domain, 80, 21):
                 if attempt.task == "known short cut":
                     known[domain] = hits

@@ -34,17 +34,17 @@ class Score(Scored):
             )
         self.assertRegex(
             expected["signature"],
-            r"reader:3\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$",
+            r"reader:4\|grader:1\|generator_version:1\|seed:7\|length:4\|.*\|n:48\|rows:\w{12}$",
         )
 
-    def test_a_missing_id_is_wrong_and_reported(self):
+    def test_a_missing_id_is_unknown_and_reported(self):
         path = self.predictions(map(gold, worlds()[:36]))
         out = self.command("score", path, "--rows", self.rows, "--out", self.here / "out")
-        self.assertRegex(out, r"accuracy +75.0% \(61.2 to 85.1\)")
-        self.assertIn("12 of 48 ids are missing", out)
+        self.assertRegex(out, r"solved +between 61.2% and 100.0% \(12 rows have no reply\)")
+        self.assertIn("12 of 48 replies are missing", out)
         self.assertEqual(
             [line["status"] for line in read_lines(self.here / "out/results.jsonl")],
-            ["correct"] * 36 + ["missing"] * 12,
+            ["solved"] * 36 + ["missing"] * 12,
         )
 
     def test_a_runs_own_results_give_its_figures(self):
@@ -61,11 +61,26 @@ class Score(Scored):
         flags = [f"--{name}={value}" for name, value in parameters.items()]
         words = ["score", ran.folder / "results.jsonl", *flags]
         scored = json.loads(self.command(*words, "--json"))
-        for part in ran.summary["by_depth"].values():
-            del part["output_tokens"]
         self.assertTrue(ran.summary["signature"].startswith(scored.pop("signature")))
         self.assertEqual(scored, {key: ran.summary[key] for key in scored})
-        self.assertRegex(self.command(*words), r"\d+ truncated, 1 failed, \d+ skipped")
+        self.assertEqual((scored["n_truncated"], scored["n_failed"]), (15, 1))
+
+    def test_the_ids_tell_the_split_and_an_earlier_defaults_domains(self):
+        for name, told in [
+            ("logic-skeleton", {"split": "test"}),
+            ("logic-skeleton", {"split": "validation"}),
+            ("generated-constraints", {"split": "test"}),
+            ("constraint-ladder-explain", {"domains": "timetabling,scheduling"}),
+        ]:
+            rows = ladder(name, count=2, **told)
+            path, flags = (
+                self.predictions(map(gold, rows), rows=rows),
+                ["--name", name, "--count", 2],
+            )
+            self.assertEqual(
+                json.loads(self.command("score", path, *flags, "--json"))["accuracy"], 1
+            )
+            self.assertIn(rows[0]["id"], self.command("show", rows[0]["id"], *flags))
 
     def test_an_unknown_id_names_its_line_and_writes_nothing(self):
         path = self.predictions(map(gold, worlds()))
@@ -133,7 +148,8 @@ class Compare(Scored):
             json.loads(self.command("compare", self.here / "a", self.here / "b", "--json")), result
         )
         self.assertRegex(
-            self.command("compare", self.here / "a", self.here / "b"), r"\+14.6 \(.*\) +0.0391"
+            self.command("compare", self.here / "a", self.here / "b"),
+            r"(?s)b beats a by more than chance \(p = 0.039\).*\+14.6 ",
         )
 
     def test_different_rows_are_refused(self):

@@ -72,7 +72,7 @@ class ToyKind(Case):
         result = logicbench.load_metric("sums").compute(predictions=REPLIES, references=SUMS)
         self.assertEqual((result["accuracy"], result["near_rate"]), (0.5, 1 / 3))
         self.assertEqual([result["by_digits"][digits]["n"] for digits in "12"], [3, 1])
-        self.assertRegex(self.scored("a", REPLIES), r"off by one +33.3%")
+        self.assertRegex(self.scored("a", REPLIES), r"accuracy +50.0%")
         stored = json.loads((self.here / "a/summary.json").read_text())
         self.assertEqual({key: stored[key] for key in result}, result)
         self.assertEqual(read_lines(self.here / "a/results.jsonl")[0]["sign"], "plus")

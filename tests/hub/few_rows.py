@@ -13,8 +13,8 @@ if __name__ == "__main__":
     )  # as for a script in the working folder, so a package uses its own library
     from logicbench.hub import package
 
-    snapshots = [type(source)({"count": 2}) for source in package._snapshots()]
-    package._snapshots = lambda: snapshots
+    few = [type(each)({"count": 2, "split": each.split}) for each in package._snapshots()]
+    package._snapshots = lambda own=None: few
     if sys.argv[1] == "-m":
         del sys.argv[:2]
         runpy.run_module(sys.argv[0], run_name="__main__")

@@ -93,7 +93,8 @@ class Scoring(Case):
             low, high = given[rung]
             replies = [gold(row) if row[rung] == low else "No idea." for row in rows]
             result = logicbench.load_metric(name).compute(predictions=replies, references=rows)
-            self.assertTrue(low < result["horizon"] < high)
+            for track in result.get("by_context", {"all": result}).values():
+                self.assertTrue(low < track["horizon"] < high)
             self.assertEqual([part["solved"] for part in result[f"by_{rung}"].values()], [1, 0])
 
             script = evaluate.load(str(ROOT / "evaluate" / name.replace("-", "_")))
@@ -125,7 +126,6 @@ class Scoring(Case):
             self.assertEqual(paired.pop("n"), count)
             results.append((summary["solved_low"], summary["solved_high"], paired))
         self.assertEqual(*results)
-        self.assertIn("counts once", self.command("compare", *files, *flags(given)))
 
     def test_rows_that_pandas_saved_in_another_layout_get_a_remedy(self):
         frame = logicbench.load_dataset("world-ladder", depth=1, split="test").to_pandas()

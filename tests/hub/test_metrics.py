@@ -2,6 +2,7 @@ import json
 
 from support import ROOT, TINY, Case, gold, problem, problems, worlds
 
+import datasets
 import evaluate
 
 import logicbench
@@ -34,11 +35,11 @@ class Metrics(Case):
                 logicbench.load_metric(config),
             )
             rows = splits["train"]
-            replies = [None, "\ud800", *(gold(row) for row in list(rows)[2:])]
+            replies = ["", "\ud800", *(gold(row) for row in list(rows)[2:])]
             expected = metric.compute(predictions=replies, references=list(rows))
             self.assertEqual(expected["unreadable_rate"], 2 / len(rows))
             for references in (
-                splits,
+                datasets.DatasetDict(train=rows),
                 rows[:],
                 rows.to_pandas(),
                 rows.with_format("numpy"),
@@ -58,7 +59,7 @@ class Metrics(Case):
         replies = [
             ("latin_3", gold(problem("latin_3"))),
             ("latin_4_a", "unsatisfiable"),
-            ("latin_4_b", None),
+            ("latin_4_b", ""),
             ("knapsack_4", {"packed": ["axe", "camera"]}),
             ("coloring_spindle", {"n1": "amber"}),
             ("coloring_moebius", "unsatisfiable"),

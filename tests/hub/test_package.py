@@ -88,7 +88,7 @@ class Package(Case):
         ids = sorted(json.loads(path.read_text())["id"] for path in files)
         self.assertEqual(sorted(datasets.load_dataset(str(out), split="train")["id"]), ids)
         self.assertEqual(sorted(path.stem for path in out.glob("raw/benchmark/problems/*")), ids)
-        script = "from logicbench.configs import Problems; print(*sorted(row['id'] for row in Problems({}).rows()))"
+        script = "import logicbench.configs as c; print(*sorted(r['id'] for r in c.open_config('default', {}).rows()))"
         self.assertEqual(self.python("-S", "-c", script, cwd=out).split(), ids)
         self.assertRegex(
             (out / "README.md").read_text(), rf"(?s)Dipankar Sarkar.*`default` \| {len(ids)} \|"

@@ -9,9 +9,9 @@ import json, sys
 sys.modules["logicbench"] = None  # any import of it now fails
 import datasets
 for name in datasets.get_dataset_config_names("me/logicbench"):
-    with open(f"{name}.jsonl", "w") as out:
-        [rows] = datasets.load_dataset("me/logicbench", name).values()
-        out.writelines(json.dumps(row) + "\\n" for row in rows)
+    for split, rows in datasets.load_dataset("me/logicbench", name).items():
+        with open(f"{name} {split}.jsonl", "w") as out:
+            out.writelines(json.dumps(row) + "\\n" for row in rows)
 """
 MANY_FILES = """
 import hf_xet
@@ -56,16 +56,18 @@ class Push(Case):
 
         folder = self.folder()
         self.python("-c", LOAD_WITHOUT_US, cwd=folder, env=self.hub.environment)
-        expected = {
-            "default": problems(),
-            "logic-skeleton": list(logicbench.generate_worlds(seed=7, count=3)),
-            "logic-skeleton-medium": list(logicbench.generate_worlds(length="medium")),
-            "logic-skeleton-long": list(logicbench.generate_worlds(length="long")),
-            **{name: ladder(name) for name in LADDERS},
-        }
-        self.assertTrue(
-            {path.stem: read_lines(path) for path in folder.glob("*.jsonl")} == expected
-        )
+        found = {path.stem: read_lines(path) for path in folder.glob("*.jsonl")}
+        self.assertEqual(found.pop("default train"), problems())
+        for name in LADDERS:
+            self.assertTrue(found.pop(f"{name} test") == ladder(name))
+        for split in ("test", "validation", "train"):
+            own = logicbench.generate_worlds(seed=7, count=3, split=split)
+            self.assertTrue(found.pop(f"logic-skeleton {split}") == list(own))
+            for length in ("medium", "long"):
+                rows = found.pop(f"logic-skeleton-{length} {split}")
+                first = logicbench.generate_worlds(length=length, split=split, count=3)
+                self.assertTrue((len(rows), rows[:3]) == (100, list(first)))
+        self.assertEqual(found, {})
 
     def test_many_files_are_one_commit_with_xet_too(self):
         hub = Hub(self, xet=True)

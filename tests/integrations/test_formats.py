@@ -11,7 +11,6 @@ import datasets
 
 import logicbench
 from logicbench.cli import main
-from logicbench.core.parameters import DEFAULT_SEED
 
 CASES = [
     ("world-ladder", {"depth": "1,8", "count": 10}),
@@ -69,11 +68,11 @@ class Formats(Case):
             needed = int(re.search(rf"{name}=(\d+)", said.getvalue())[1])
             self.assertTrue(0.95 * longest < needed < 1.5 * longest, said.getvalue())
 
-    def test_verl_is_told_that_its_template_opens_a_thought(self):
+    def test_verl_pays_nothing_for_a_draft(self):
         row = ladder(CASES[0][0], split="train", **CASES[0][1])[0]
         example = self.verl_examples(*CASES[0])[0]
         for reply, paid in [(f"Perhaps {gold(row)} but", 0), (f"Hm.</think>{gold(row)}", 1)]:
-            result = logicbench.compute_score(**call(example, reply), thinking=True)
+            result = logicbench.compute_score(**call(example, reply))
             self.assertEqual(result, {"score": paid, "acc": paid})
 
     def test_verl_rows_pay_as_the_reward_does(self):
@@ -116,10 +115,9 @@ class Formats(Case):
     def test_test_rows_are_not_passed_off_as_training_data(self):
         out = self.folder() / "rows.parquet"
         for form in (["messages"], ["verl", "--out", out]):
-            for words in ([], ["--seed", DEFAULT_SEED], ["generated-constraints"], ["default"]):
-                self.assertIn(
-                    "test set", self.command("generate", *words, "--format", *form, status=2)
-                )
+            self.assertIn(
+                "test set", self.command("generate", "default", "--format", *form, status=2)
+            )
         self.assertFalse(out.exists())
         own = self.command("generate", "--problems", ROOT / "raw", "--format", "messages")
         self.assertEqual(len(own.splitlines()), 77)

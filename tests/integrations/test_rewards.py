@@ -1,6 +1,9 @@
-from support import Case, gold, ladder, problem, worlds
+import pickle
+
+from support import LADDERS, Case, cases, gold, ladder, problem, worlds
 
 import logicbench
+from logicbench.configs import open_config
 
 
 def rewards(rows, completions, function=logicbench.reward, prompt=""):
@@ -37,29 +40,46 @@ class Rewards(Case):
         ):
             self.assertEqual(rewards(rows, [wrap(reply) for reply in replies]), expected)
 
-    def test_a_thought_that_the_prompt_opened_must_be_closed(self):
-        [row] = ladder("world-ladder", depth=2, count=1)
-        draft = f"Perhaps {gold(row)} but let me check"
-        replies = [draft, gold(row), f"{draft}</think>{gold(row)}"]
-        user = {"role": "user", "content": "Think in <think> tags."}
-        for prompt in [
-            "<|im_start|>assistant\n<think>\n",
-            "Assistant: <think>Okay,",
-            "<|start|>assistant<|channel|>analysis<|message|>",
-            [user, {"role": "assistant", "content": "<think>"}],
-        ]:
-            self.assertEqual(rewards([row] * 3, replies, prompt=prompt), [0, 0, 1], prompt)
-        for prompt in ["<think>\n\n</think>\n\n", "<think> tags.<|im_start|>assistant\n", [user]]:
-            self.assertEqual(rewards([row], [gold(row)], prompt=prompt), [1], prompt)
+    def test_the_cases(self):
+        for case in cases("rewards"):
+            row = open_config(case["config"], case["parameters"] | {"split": "train"}).row(0)
+            self.assertEqual(rewards([row], [case["completion"]]), [case["reward"]], case["kind"])
 
-        chats = [[{"role": "assistant", "content": reply}] for reply in replies]
-        chats.append([{"role": "assistant", "reasoning_content": draft, "content": gold(row)}])
-        thinking = logicbench.make_reward(thinking=True)
-        self.assertEqual(rewards([row] * 4, chats, thinking, [user]), [0, 0, 1, 1])
-        with self.assertWarnsRegex(UserWarning, "thinking=True"):
-            rewards([row] * 4, chats, prompt=[user])
-        with self.refused("thinking must be True or False"):
-            logicbench.make_reward(thinking="no")
+    def test_only_closing_markup_may_follow_the_answer_on_any_config(self):
+        rows = [
+            *(ladder(name, count=1)[0] for name in LADDERS),
+            problem("latin_3"),
+            problem("teams_hub"),
+        ]
+        for row in [*rows, next(row for row in worlds() if row["proof"])]:
+            for form, paid in [
+                ("Hm.</think>\n{}", 1),
+                ("<answer>{}</answer><|im_end|>", 1),
+                ("Final answer: **{}**.", 1),
+                ("```json\n{}\n```\n", 1),
+                ("Final answer: {}\nNow let me check that.", 0),
+                ("Final answer: {}\n\nWait, the", 0),
+            ]:
+                completion = form.format(gold(row))
+                for function in (logicbench.reward, logicbench.make_reward(partial=True)):
+                    self.assertEqual(rewards([row], [completion], function), [paid], completion)
+
+    def test_a_proof_in_prose_is_a_part_of_the_answer(self):
+        [row] = ladder("world-ladder", depth=2, count=1)
+        completion = f"Answer: {row['answer']}\nProof: {', '.join(row['proof'])}."
+        self.assertEqual(rewards([row], [completion]), [1])
+
+    def test_a_draft_that_the_limit_cut_at_its_very_end_is_known_by_its_last_token(self):
+        [row] = ladder("world-ladder", depth=2, count=1)
+        columns = {name: [value] * 4 for name, value in row.items()}
+        token_ids = [[7, 2], [7, 8, 2], [7, 8, 9, 2], [7, 8, 9, 5]]
+        paid = logicbench.reward([gold(row)] * 4, completion_ids=token_ids, **columns)
+        self.assertEqual(paid, [1, 1, 1, 0])
+
+    def test_a_reward_can_be_pickled_and_a_recording_says_why_it_cannot(self):
+        self.assertEqual(pickle.loads(pickle.dumps(logicbench.make_reward())).__name__, "reward")
+        with self.refused("the trainer's own process"):
+            pickle.dumps(logicbench.Curriculum().recording())
 
     def test_another_tasks_row_gets_none_and_a_damaged_one_of_ours_is_an_error(self):
         ours = [*ladder("world-ladder", depth=2, count=1), problem("latin_3")]

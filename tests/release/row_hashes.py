@@ -10,6 +10,7 @@ import logicbench
 from logicbench.cli import main
 
 SMALL = "--entity-count 32 --simulation-steps 200"
+FIRST_DOMAINS = "--domains graph_coloring,timetabling,scheduling"
 BANDS = [
     "--name default",
     "--name logic-skeleton --count 16",
@@ -30,8 +31,8 @@ LADDERS = [
     "--name world-ladder --seed 7 --split train --count 20 --depth 3,33 --context 16k,20k",
     "--name world-ladder --seed 8 --split validation --count 4 --depth 5 --families order,number",
     "--name constraint-ladder --count 18",
-    "--name constraint-ladder-explain --count 18",
-    "--name constraint-ladder --task explain --seed 7 --split train --count 6 --size 13,1000",
+    f"--name constraint-ladder-explain --count 18 {FIRST_DOMAINS}",
+    f"--name constraint-ladder --task explain --seed 7 --split train --count 6 --size 13,1000 {FIRST_DOMAINS}",
 ]
 STYLES_AND_PARITY = [
     "--name world-ladder --depth 1,9 --count 60 --style plain,brief,depot,network,railway,theatre",

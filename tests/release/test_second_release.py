@@ -53,8 +53,13 @@ class Results(Stored):
             self.assertEqual((paired["only_a"], paired["only_b"]), (0, 0))
 
     def test_runs_pass_rescore(self):
-        for name in ("finished-run", "explain-run", "row-file-run"):
+        for name in ("explain-run", "row-file-run"):
             self.assertIn("agree", self.command("rescore", self.here / name))
+
+    def test_rescore_blames_the_grader_for_a_proof_that_is_now_enough(self):
+        printed = self.command("rescore", self.here / "finished-run", status=1)
+        self.assertIn("The grader has changed", printed)
+        self.assertNotRegex(printed, "edited|no saved response")
 
 
 class Runs(Stored):

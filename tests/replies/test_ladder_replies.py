@@ -164,7 +164,23 @@ class LadderReplies(Case):
         for case in cases("ladder_replies"):
             with self.subTest(case["kind"]):
                 row = open_config(case["config"], case["parameters"]).row(0)
-                self.assertEqual(logicbench.score(row, case["reply"]).solved, case["solved"])
+                verdict = logicbench.score(row, case["reply"])
+                self.assertEqual(verdict.solved, case["solved"])
+                self.assertEqual(verdict.correct, case.get("correct", verdict.correct))
+
+    def test_text_with_no_finish_reason_is_truncated_only_if_it_breaks_off_after_its_answer(self):
+        row = open_config("world-ladder", {"depth": 2}).row(0)
+        for rest, status in [
+            (" but I have not checked E7", "truncated"),
+            ("\n\nHmm, let me", "truncated"),
+            ("\n- E7 moves her to the", "truncated"),
+            ("\n\nHope this helps", "solved"),
+            ("\n\nThat follows from the last event.", "solved"),
+            ("\n\nSteps:\n- E7 moves her there\n- E9 leaves her alone", "solved"),
+        ]:
+            text = logicbench.solution(row) + rest
+            self.assertEqual(logicbench.score(row, text).status, status, rest)
+            self.assertTrue(logicbench.score(row, {"text": text, "finish_reason": "stop"}).solved)
 
     def test_the_words_of_every_style_are_read(self):
         rows = open_config("world-ladder", {"depth": 2, "style": BUILT_IN}).rows()

@@ -60,7 +60,7 @@ def marks(*runs):
 
 class Marks(Case):
     def test_equal_models_are_seldom_told_apart_and_a_weak_one_mostly_is(self):
-        cases = (with_accuracy, 0.7, 0.35, 100), (with_horizon, 16, 4, 20)
+        cases = (with_accuracy, 0.7, 0.35, 200), (with_horizon, 16, 4, 60)
         for simulated, strong, weak, trials in cases:
             rng = random.Random(1)
             false_alarms = found = 0
@@ -105,7 +105,7 @@ class Ranks(Case):
 
     def test_a_close_call_says_what_would_decide_it(self):
         rng = random.Random(2)
-        board = Leaderboard([with_horizon("a", 16, rng), with_horizon("b", 20, rng)])
+        board = Leaderboard([with_horizon("a", 16, rng), with_horizon("b", 26, rng)])
         self.assertRegex(
             "\n".join(tables.leaderboard_notes(board)),
             r"cannot be told apart .* A precision of \d+% would probably decide it, "

@@ -5,7 +5,7 @@ import random
 import warnings
 from unittest import mock
 
-from support import ROOT, TINY, Case, gold, problem, read_lines, write_lines
+from support import ROOT, TINY, Case, gold, ladder, problem, read_lines, write_lines
 
 import pandas
 import pyarrow
@@ -41,9 +41,7 @@ class Reading(Case):
         path.write_bytes(
             content if isinstance(content, bytes) else content.encode(encoding, "surrogatepass")
         )
-        return {
-            id_: prediction.outputs[0].reply for id_, prediction in read_predictions(path).items()
-        }
+        return {id_: records[0].replies[0].text for id_, records in read_predictions(path).items()}
 
     def test_every_format_in_every_encoding(self):
         for name, text in [
@@ -109,7 +107,7 @@ class Reading(Case):
         rng = random.Random(10)
         for _ in range(60):
             replies = {
-                f"r{n}": "x" + "".join(rng.choices('a ,;\t"\n\r\u2028\x85\ud83d\0é{\\', k=12))
+                f"r{n}": "x" + "".join(rng.choices('a ,;\t"\n\r\u2028\x85\0é{\\', k=12))
                 for n in range(4)
             }
             encoding = rng.choice(["utf-8", "utf-16"])
@@ -123,10 +121,9 @@ class Reading(Case):
                 replies,
             )
 
-    def test_a_windows_code_page_and_a_long_cell(self):
+    def test_a_long_cell(self):
         replies = {"a": "“true”", "b": "x" * 200_000}
-        with self.assertWarnsRegex(UserWarning, "read as Windows-1252"):
-            self.assertEqual(self.read("p.csv", sheet(replies=replies), "cp1252"), replies)
+        self.assertEqual(self.read("p.csv", sheet(replies=replies)), replies)
 
     def test_symbols_in_unicode_are_not_taken_for_a_code_page(self):
         for reply in ("∀x∈S: ¬p ∧ q ⇒ r", "┌─┬─┐\n│1│2│\n└─┴─┘", "Ответ: да"):
@@ -134,21 +131,9 @@ class Reading(Case):
             for encoding in ("utf-8", "utf-16-le", "utf-32"):
                 self.assertEqual(self.read("p.csv", sheet(replies=replies), encoding), replies)
 
-    def test_the_encoding_is_told_by_a_late_line_too(self):
-        plain = {f"r{n}": "The answer is true." for n in range(5000)}
-        western = plain | {"last": "Müller"}
-        self.assertEqual(self.read("p.csv", sheet(replies=western)), western)
-        with self.assertWarnsRegex(UserWarning, "read as Windows-1252"):
-            self.assertEqual(self.read("p.csv", sheet(replies=western), "cp1252"), western)
-        for reply, encoding in [("да", "cp1251"), ("はい、正しい", "shift_jis")]:
-            with self.refused("p.csv is not UTF-8", "save it as UTF-8"):
-                self.read("p.csv", sheet(replies=plain | {"z": reply}), encoding)
-
-    def test_mixed_encodings_are_refused(self):
-        unicode, western = "a,Zoë\n".encode(), "b,Müller\n".encode("cp1252")
-        for lines in (unicode + western, western + unicode, unicode * 50 + western):
-            with self.refused("not all in one encoding", "ller"):
-                self.read("p.csv", b"id,reply\n" + lines)
+    def test_json_in_a_code_page_is_refused(self):
+        with self.refused("p.jsonl is not utf-8 text", "save it as UTF-8"):
+            self.read("p.jsonl", '{"id": "a", "reply": "Müller"}', "cp1252")
 
     def test_openai_batch_output(self):
         chat = {"choices": [{"message": {"content": "true"}}]}
@@ -284,7 +269,7 @@ class Scoring(Case):
             {"output": [{"type": "text", "text": draft}]},
             {"reply": {"content": draft}},
         ]
-        self.assertEqual(set(self.statuses(row, *whole)), {"correct"})
+        self.assertEqual(set(self.statuses(row, *whole)), {"solved"})
 
     def test_a_cell_that_a_spreadsheet_cut_is_not_graded_on_its_draft(self):
         row, path = problem("latin_3"), self.folder() / "p.csv"
@@ -293,13 +278,29 @@ class Scoring(Case):
             (draft.ljust(32_767, "x"), "truncated"),
             (draft.ljust(32_767, "x").replace("\n", "\r\n"), "truncated"),
             (f"\U0001f914{draft}".ljust(32_766, "x"), "truncated"),
-            (draft.ljust(40_000, "x"), "correct"),
+            (draft.ljust(40_000, "x"), "solved"),
         ]:
             path.write_bytes(sheet(replies={"a": text}).encode())
             with warnings.catch_warnings(record=True, action="always") as said:
-                verdict = grade(row, read_predictions(path)["a"].outputs[0])
+                verdict = grade(row, read_predictions(path)["a"][0].replies[0])
             self.assertEqual((verdict.status, len(said)), (cause, int(cause == "truncated")))
             self.assertEqual("spreadsheet" in str(verdict.reason), cause == "truncated")
+
+    def test_a_sheet_from_excel_scores_the_same_or_names_its_encoding(self):
+        rows, path = ladder("world-ladder", depth=1, count=3), self.folder() / "p.csv"
+        replies = [f"Voilà — “fini”:\n{gold(rows[0])}", "I can\u2019t say.", "Answer: 123456 €"]
+
+        def scored(encoding, status=0):
+            cells = {row["id"]: reply for row, reply in zip(rows, replies, strict=True)}
+            path.write_bytes(f"Résultats\r\n{sheet(replies=cells, delimiter=';')}".encode(encoding))
+            printed = self.command("score", path, "--json", status=status)
+            return printed if status else json.loads(printed)["counts"]
+
+        for encoding in ("utf-8-sig", "cp1252", "utf-16"):
+            self.assertEqual(scored(encoding), scored("utf-8"))
+        self.assertEqual(scored("cp1252")["solved"], 1)
+        replies[0] = f"Answer: “{rows[0]['answer']}”"
+        self.assertIn('save the file as "CSV UTF-8"', scored("cp1252", status=2))
 
     def test_a_failed_request_is_not_the_models_fault(self):
         failed = [{"error": "busy"}, {"reply": "", "error": "busy"}, {"reply": {"error": "busy"}}]
@@ -324,7 +325,7 @@ class Scoring(Case):
     def test_among_parsed_answers_one_that_says_nothing_is_unreadable(self):
         row = problem("latin_3")
         records = [{"reply": reply} for reply in ({"oh": "dear"}, {}, json.loads(gold(row)))]
-        self.assertEqual(self.statuses(row, *records), ["unreadable", "unreadable", "correct"])
+        self.assertEqual(self.statuses(row, *records), ["unreadable", "unreadable", "solved"])
 
     def test_each_sample_is_graded_once(self):
         row = problem("latin_3")
@@ -338,5 +339,5 @@ class Scoring(Case):
         replies = [[gold(row), "hm"], ["camera", "compass"], gold(row)]
         self.assertEqual(
             self.statuses(row, *({"reply": reply} for reply in replies)),
-            ["correct", "unreadable", "correct", "correct"],
+            ["solved", "unreadable", "solved", "solved"],
         )

@@ -22,14 +22,14 @@ def mixed():
         [gold(a)] * 3,
         [gold(b), wrong(b), gold(b)],
         [wrong(c), wrong(c), gold(c)],
-        [d["answer"], d["answer"], None],
+        [d["answer"], d["answer"], ""],
     ]
 
 
 class Samples(Case):
     def test_the_mean_pass_at_k_and_the_majority(self):
         result = measured(mixed())
-        expected = {"n": 4, "n_samples": 12, "k": 3, "pass_at_k": 3 / 4, "majority_accuracy": 3 / 4}
+        expected = {"n": 4, "n_samples": 12, "pass_at_3": 3 / 4, "majority_accuracy": 3 / 4}
         self.assertEqual({key: result[key] for key in expected}, expected)
         self.assertAlmostEqual(result["accuracy"], 8 / 12)
         self.assertAlmostEqual(result["proof_accuracy"], 6 / 12)
@@ -40,23 +40,23 @@ class Samples(Case):
         once = measured([gold(row) for row in ROWS])
         often = measured([gold(row) for row in ROWS] * 5, ROWS * 5)
         self.assertEqual((often["n"], often["accuracy_low"]), (4, once["accuracy_low"]))
-        self.assertNotIn("pass_at_k", once)
+        self.assertNotIn("pass_at_1", once)
 
     def test_uneven_samples_weigh_rows_alike_and_ties_share_the_point(self):
         a, b = ROWS[:2]
-        with self.assertWarnsRegex(UserWarning, "1 of 2 rows have fewer than 4 samples"):
+        with self.assertWarnsRegex(UserWarning, "1 row has fewer than 4 samples"):
             result = measured([[gold(a), wrong(a)], [gold(b), *[wrong(b)] * 3]], [a, b])
         self.assertEqual((result["accuracy"], result["majority_accuracy"]), (3 / 8, 1 / 4))
-        self.assertEqual((result["k"], result["pass_at_k"]), (2, (1 + 1 / 2) / 2))
+        self.assertEqual(result["pass_at_2"], (1 + 1 / 2) / 2)
 
     def test_each_doubling_has_a_pass_rate_and_a_short_row_changes_no_k(self):
         replies = [[gold(row), *[wrong(row)] * 7] for row in ROWS]
         result = measured(replies)
-        self.assertEqual([result[f"pass_at_{k}"] for k in "1248k"], [1 / 8, 1 / 4, 1 / 2, 1, 1])
+        self.assertEqual([result[f"pass_at_{k}"] for k in "1248"], [1 / 8, 1 / 4, 1 / 2, 1])
         replies[0] = [wrong(ROWS[0])]
-        with self.assertWarnsRegex(UserWarning, "1 of 4 rows have fewer than 8 samples"):
+        with self.assertWarnsRegex(UserWarning, "1 row has fewer than 8 samples"):
             result = measured(replies)
-        self.assertEqual((result["pass_at_8"], result["n_short"], result["k"]), (3 / 4, 1, 1))
+        self.assertEqual((result["pass_at_8"], result["n_short"]), (3 / 4, 1))
 
     def test_every_choice_of_a_response_is_a_sample(self):
         row = ROWS[0]
@@ -94,7 +94,7 @@ class Samples(Case):
         )
         write_lines(here / "b.jsonl", [{"id": row["id"], "reply": gold(row)} for row in ROWS])
         printed = self.command("score", here / "a.jsonl", "--rows", rows, "--out", here / "a")
-        self.assertRegex(printed, r"(?s)4 rows, 12 samples.*pass@3 +75.0%")
+        self.assertRegex(printed, r"solved +50.0% \(.*\) +4\n")
         samples = [line["sample"] for line in read_lines(here / "a/results.jsonl")]
         self.assertEqual(samples, [0, 1, 2] * 4)
         result = json.loads(
@@ -110,12 +110,12 @@ class CutOff(Case):
         row = ROWS[0]
         for text, finish, status in [
             (f"A draft: {gold(row)} But", "length", "truncated"),
-            (gold(row), "length", "correct"),
+            (gold(row), "length", "solved"),
             (gold(row), "abort", "failed"),
             (gold(row), "content_filter", "refused"),
         ]:
             body = {"choices": [{"message": {"content": text}, "finish_reason": finish}]}
-            point = float(status == "correct")
+            point = float(status == "solved")
             self.assertEqual(logicbench.score(row, body).status, status)
-            self.assertEqual(measured([body], [row])["accuracy"], point)
+            self.assertEqual(measured([body], [row])["counts"][status], 1)
             self.assertEqual(logicbench.reward([body], **{k: [v] for k, v in row.items()}), [point])

@@ -8,6 +8,7 @@ from support import cases
 from logicbench.configs import kind_of
 from logicbench.configs.world_ladder.families import DEFAULT_FAMILIES
 from logicbench.configs.world_ladder.generator import WorldCell, make_row
+from logicbench.worlds.grading import required_steps
 
 LADDER_FAMILIES = DEFAULT_FAMILIES
 
@@ -80,3 +81,9 @@ def possible_answers(row):
 
 def other_answer(row):
     return next(answer for answer in possible_answers(row) if answer != row["answer"])
+
+
+def required_ids(row):
+    """The ids of the gold proof without which it is not accepted."""
+    record = read_record(row)
+    return record.ids_in_order(required_steps(record, record.gold))

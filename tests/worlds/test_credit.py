@@ -20,6 +20,7 @@ from worlds.samples import (
     possible_answers,
     read_record,
     reply,
+    required_ids,
     written_row,
 )
 
@@ -77,7 +78,7 @@ class Values(Case):
     def test_without_partial_there_are_three_values(self):
         for row in (TWO_ROUTES | {"proof": ["E1", "E2", "E3", "E4"]}, ladder_row("number")):
             right, proof = row["answer"], row["proof"]
-            replies = (right, [*proof, "E10"]), (right, proof[1:]), (other_answer(row), proof)
+            replies = (right, [*proof, "E10"]), (right, proof[:-1]), (other_answer(row), proof)
             found = [earns(row, *given, partial=False) for given in replies]
             self.assertEqual(found, [1, 0.1, 0])
 
@@ -98,6 +99,7 @@ class Properties(Case):
         draw = random.Random(1)
         for row in (*ladder_rows([1, 4, 16]), *worlds()[:24]):
             # On a ladder the proof is the only one. Elsewhere, facts may belong to another.
+            required = set(required_ids(row))
             others = [id_ for id_ in all_ids(row) if id_ not in row["proof"]]
             spare = [*others, "E99999"] if "depth" in row else [f"E9999{n}" for n in range(9)]
             for answer in (row["answer"], other_answer(row)):
@@ -107,11 +109,13 @@ class Properties(Case):
                 for count, added in enumerate(additions, 1):
                     cited = additions[:count]
                     after = earns(row, answer, cited)
-                    if added in row["proof"]:
+                    if added in required:
                         self.assertGreater(after, before, (row["id"], cited))
+                    elif added in row["proof"]:
+                        self.assertGreaterEqual(after, before, (row["id"], cited))
                     else:
                         self.assertLessEqual(after, before, (row["id"], cited))
-                    exact = answer == row["answer"] and set(cited) == set(row["proof"])
+                    exact = answer == row["answer"] and required <= set(cited) <= set(row["proof"])
                     self.assertEqual(after == 1, exact)
                     before = after
 
@@ -145,7 +149,7 @@ class Properties(Case):
         padded = proof + [id_ for id_ in all_ids(row) if id_ not in proof][: len(proof)]
         self.assertTrue(logicbench.score(row, reply(row["answer"], padded)).solved)
         least = earns(row, row["answer"], padded)
-        self.assertGreater(least, earns(row, row["answer"], proof[1:]))
+        self.assertGreater(least, earns(row, row["answer"], proof[:-1]))
         self.assertGreater(least, earns(row, row["answer"], [*proof, "E99999"]))
 
     def test_no_lazy_prover_with_a_guessed_answer_averages_over_15_percent(self):

@@ -10,7 +10,7 @@ from support import ROOT, Case, worlds, write_lines
 import logicbench
 from logicbench.configs import kind_of
 from logicbench.results.result import Result
-from logicbench.worlds.grading import find_slip, review
+from logicbench.worlds.grading import find_slip, required_steps, review
 from logicbench.worlds.history import facts_stated, replay
 from logicbench.worlds.proofs import prove
 from logicbench.worlds.queries import QUERIES, owners
@@ -22,6 +22,7 @@ from worlds.samples import (
     other_answer,
     read_record,
     reply,
+    required_ids,
     written_row,
 )
 
@@ -74,7 +75,8 @@ class Data(Case):
             for step, id_ in enumerate(gold, 1):
                 cited = [other for other in gold if other != id_]
                 score = logicbench.score(row, reply(other_answer(row), cited))
-                self.assertEqual((score.missing_ids, score.first_missed_step), ([id_], step))
+                expected = ([id_], step) if id_ in required_ids(row) else ([], None)
+                self.assertEqual((score.missing_ids, score.first_missed_step), expected)
 
 
 def leaves_out(record, step, rng):
@@ -139,7 +141,7 @@ def slips_named(rows, simulate):
     for row in rows:
         record = read_record(row)
         gold = record.gold.statements
-        for step in record.gold.steps:
+        for step in required_steps(record, record.gold):
             cited = simulate(record, step, rng)
             if cited and step not in cited and cited & gold:
                 ids = record.ids(cited)
@@ -168,7 +170,7 @@ class Slips(Case):
             (PURSE, "E1 E5", "E4"),
             (PURSE, "E2", "E3"),
             (PURSE, "E2 E5", "E4"),
-            (RETURN, "E1", "E4"),  # it arrives at x, by a statement that is also the origin
+            (RETURN, "E1", "E2"),  # it works forwards, and stops at a step that writes to x
             (MAZE, "E4", "E1"),
             (MAZE, "E6", "E1"),
             (MAZE, "E2 E6", "E4"),
@@ -183,6 +185,13 @@ class Slips(Case):
             score = logicbench.score(row, reply("false", cited.split()))
             self.assertEqual(score.slip_id, slip, cited)
         self.assertEqual(explained(PURSE, "true", ["E1", "E5"])["slip"], ("E4", "copy x y"))
+
+    def test_a_reply_that_works_forwards_and_stops_slips_at_its_next_step(self):
+        for row in ladder_rows([32], count=3):
+            required = required_ids(row)
+            for count in range(1, len(required)):
+                score = logicbench.score(row, reply(other_answer(row), required[:count]))
+                self.assertEqual(score.slip_id, required[count])
 
     def test_whatever_is_cited_it_is_a_missing_id_or_none(self):
         rng = random.Random(7)
@@ -262,7 +271,7 @@ class Explanations(Case):
 
         everything = [statement["id"] for statement in json.loads(row["statements"])]
         withdrawn = logicbench.score(row, reply(row["answer"], everything)).withdrawn_ids
-        with mock.patch("logicbench.configs.proved.MOST_LINES", 40):
+        with mock.patch("logicbench.configs.proved.MAX_LINES", 40):
             found = explained(row, row["answer"], everything)
         kept = {id_ for id_, _ in found["cited"]}
         self.assertEqual(len(kept), 2 * 64 + 40)

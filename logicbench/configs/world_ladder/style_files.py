@@ -16,6 +16,7 @@ from logicbench.core.checks import listed, shown, suggestion
 from logicbench.core.columns import Row, describe, json_column, optional
 from logicbench.core.errors import InputError, naming
 from logicbench.core.files import parse_json
+from logicbench.core.records import text_lines
 
 MOST_BYTES = 100_000
 
@@ -62,11 +63,10 @@ def _open_style(item: object) -> Style:
     path = Path(item).expanduser()
     if (size := path.stat().st_size) > MOST_BYTES:
         raise InputError(f"{path} has {size:,} bytes, and a style may have {MOST_BYTES:,}")
+    text = "".join(text_lines(path))
     with naming(path):
         try:
-            definition = tomllib.loads(path.read_bytes().decode("utf-8-sig"))
-        except UnicodeDecodeError:
-            raise InputError("a TOML file must be UTF-8 text; save it as UTF-8") from None
+            definition = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
             raise InputError(f"not valid TOML: {error}") from None
         return _users_style(definition, path.read_bytes())

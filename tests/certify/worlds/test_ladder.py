@@ -21,6 +21,7 @@ from logicbench.configs.world_ladder import generator
 from logicbench.configs.world_ladder.families import FAMILIES
 from logicbench.configs.world_ladder.style import BUILT_IN, Style, built_in
 from logicbench.worlds.vocabulary import VOCABULARY
+from worlds.samples import required_ids
 
 MAZES = ("connectivity", "order")
 WITHDRAWALS = ("unlink", "unfix")
@@ -197,7 +198,8 @@ class Proofs(Case):
                 cited = [id_ for id_ in row["proof"] if rng.random() < 0.88]
                 cited += [statement["id"] for statement in rng.sample(statements, 3)]
                 score = logicbench.score(row, {"answer": row["answer"], "proof": cited})
-                derivation = Derivation(VOCABULARY, statements, query, cited)
+                whole = [*cited, *(set(row["proof"]) - set(required_ids(row)))]
+                derivation = Derivation(VOCABULARY, statements, query, whole)
                 self.assertEqual(derivation.cited_is_proof(), score.proof_valid, cited)
                 verdicts.add(score.proof_valid)
         self.assertEqual(verdicts, {True, False})

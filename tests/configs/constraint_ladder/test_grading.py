@@ -185,8 +185,7 @@ class Solving(Case):
         grid = explanation["grid"]
         self.assertEqual([f"r{r + 1}c{c + 1}" for r, c in grid["filled"]], list(filled))
         self.assertEqual(len(grid["clashing"]), 3)
-        clash = f"{first} and {second} must differ, but both hold {filled[first]}"
-        self.assertEqual(grid["clash"], clash)
+        self.assertEqual(grid["clash"], f"row 1 repeats {filled[first]}")
 
     def test_a_square_needs_only_its_empty_cells_and_keeps_its_clues(self):
         row = row_of("solve", "latin_square")

@@ -122,7 +122,7 @@ class Rows(Case):
 
     def test_parameters(self):
         cells = ConstraintLadderParameters.read({"task": "explain", "size": "20,10"}).cells()
-        self.assertEqual([cell.size for cell in cells], [10, 10, 10, 20, 20, 20])
+        self.assertEqual([cell[1:] for cell in cells], [("parity", 10), ("parity", 20)])
         for given, words in [
             ({"size": 9}, "from 10 to 1,000"),
             ({"size": [10, 1001]}, "1001"),

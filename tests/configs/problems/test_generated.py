@@ -84,7 +84,7 @@ class Generated(Case):
         for parameters, words in [
             ({"size": 7}, ["10 to 64"]),
             ({"domains": "seatings"}, ["did you mean 'seating'"]),
-            ({"length": 4}, ["accepted: seed, count, size"]),
+            ({"length": 4}, ["accepted: seed, count, split, size"]),
             ({"domains": "knapsack", "infeasible_fraction": 0.5}, ["always has a solution"]),
         ]:
             with self.refused(*words):

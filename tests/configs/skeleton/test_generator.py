@@ -174,7 +174,7 @@ class Parameters(Case):
             ({"entity_count": 0}, ["entity_count", "16 to 100,000"]),
             ({"seed": None}, ["seed", "None", "from 0"]),
             ({"seed": True}, ["seed"]),
-            ({"count": None}, ["test set"]),
+            ({"count": None, "split": "test"}, ["only the train split"]),
             ({"entity_cuont": 20}, ["did you mean 'entity_count'"]),
             ({"families": ["ordre"]}, ["did you mean 'order'"]),
             ({"families": []}, ["one or more"]),

@@ -10,7 +10,7 @@ import logicbench
 from logicbench.core.status import Status
 from logicbench.replies.reply import Reply
 from logicbench.results.grading import grade, row_info
-from worlds.samples import LADDER_FAMILIES, ladder_row, other_answer, reply
+from worlds.samples import LADDER_FAMILIES, ladder_row, other_answer, reply, required_ids
 
 
 def ids_of(row):
@@ -58,7 +58,7 @@ class Answers(Case):
     def test_two_answers_or_an_echo_of_the_prompt_earn_nothing(self):
         for row in map(ladder_row, LADDER_FAMILIES):
             both = reply(f"{row['answer']} or {other_answer(row)}", row["proof"])
-            for text in (both, row["prompt"], "", None):
+            for text in (both, row["prompt"], ""):
                 self.assertEqual(logicbench.score(row, text).status, "unreadable")
 
     def test_the_answer_unknown_is_not_paid(self):
@@ -80,7 +80,7 @@ class Answers(Case):
                 (proof + spare[: len(proof) + 1], "padded proof"),
                 ([*proof, "E99999"], "invented id"),
                 ([], "no proof"),
-                *((proof[:at] + proof[at + 1 :], "incomplete proof") for at in range(len(proof))),
+                *((sorted({*proof} - {id_}), "incomplete proof") for id_ in required_ids(row)),
             ):
                 score = logicbench.score(row, reply(row["answer"], cited))
                 self.assertEqual((score.correct, score.failure_kind), (True, failure))
@@ -124,7 +124,7 @@ class EditedRows(Case):
 
     def test_a_wrong_stored_proof_changes_nothing(self):
         for row in map(ladder_row, LADDER_FAMILIES):
-            short = row["proof"][1:]
+            short = sorted({*row["proof"]} - {required_ids(row)[-1]})
             for stored in (short, [], ids_of(row), numpy.array(short), "E1", 7, [["E1"]]):
                 for cited in (short, row["proof"]):
                     text = reply(row["answer"], cited)

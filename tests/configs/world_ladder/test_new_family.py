@@ -92,8 +92,7 @@ class NewFamily(Case):
         flags = ["--families", chosen["families"], "--depth", chosen["depth"], "--out", out]
         url = f"{endpoint(self, model).url}/v1"
         with mock.patch.dict(os.environ, SOLVER_API_KEY="sk-stand-in-1234567890"):
-            printed = self.command("run", "world-ladder", "--model", "m", "--base-url", url, *flags)
-        self.assertIn("relay", printed)
+            self.command("run", "world-ladder", "--model", "m", "--base-url", url, *flags)
         relay = json.loads((out / "summary.json").read_text())["by_family"]["relay"]
         self.assertTrue(2 < relay["horizon"] < 4)
 

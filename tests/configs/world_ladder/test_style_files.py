@@ -66,6 +66,15 @@ class Accepted(StyleFile):
             self.assertEqual(open_config("world-ladder", FEW | {"style": str(path)}).row(0), row)
         self.assertNotEqual(self.source(ZOO.replace("diary", "log")).row(0)["style"], row["style"])
 
+    def test_a_code_page_is_refused_and_never_guessed(self):
+        path = self.saved(ZOO.replace("diary", "dziennik się"), "zoo.toml", "cp1250")
+        with self.refused("zoo.toml is not utf-8 text", "save it as UTF-8"):
+            open_config("world-ladder", FEW | {"style": str(path)})
+
+    def test_push_keeps_it_private(self):
+        words = ["push", "me/x", "--dry-run", "--style", self.saved(ZOO), "--depth", 1]
+        self.assertIn("add --private", self.command(*words, status=2))
+
     def test_identity_and_files_make_the_same_rows_again(self):
         source, folder = self.source(style=["brief", self.saved(ZOO)]), self.folder()
         identity, files = json.loads(json.dumps(source.identity())), source.files()

@@ -135,13 +135,16 @@ class Replies(Case):
             folder = self.folder()
             write_lines(folder / "replies.jsonl", replies)
             write_lines(folder / "rows.jsonl", told)
-            return self.command("score", folder / "replies.jsonl", "--rows", folder / "rows.jsonl")
+            words = ["score", folder / "replies.jsonl", "--rows", folder / "rows.jsonl", "--json"]
+            return json.loads(self.command(*words))
 
-        printed = scored("brief", "plain", "theatre")
-        self.assertRegex(printed, r"style theatre against plain +15 +15 +0 +-100")
-        self.assertRegex(printed, r"style brief against plain +15 +0 +0 ")
-        self.assertIn("|style:brief,plain,theatre|", printed)
-        self.assertNotIn("style", scored(None))
+        summary = scored("brief", "plain", "theatre")
+        for style, difference in [("theatre", -1), ("brief", 0)]:
+            paired = summary["paired_by_style"][style]
+            self.assertEqual((paired["against"], paired["solved"]["n"]), ("plain", 15))
+            self.assertEqual(paired["solved"]["difference"], difference)
+        self.assertIn("|style:brief,plain,theatre|", summary["signature"])
+        self.assertNotIn("style", scored(None)["signature"])
 
 
 class HeldOut(Case):
