@@ -1,4 +1,4 @@
-"""Runs against a real llama-server, streaming in both API styles: `make live MODEL=x.gguf`."""
+"""Runs against a real llama-server, in each API style: `make live MODEL=x.gguf`."""
 
 import json
 import os
@@ -25,7 +25,7 @@ class Live(Case):
             port = probe.getsockname()[1]
         cls.url = f"http://127.0.0.1:{port}"
         command = ["llama-server", "-m", os.environ["MODEL"], "-c", str(CONTEXT), "-np", "1"]
-        command += ["--host", "127.0.0.1", "--port", str(port)]
+        command += ["--host", "127.0.0.1", "--port", str(port), "-t", "1"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         server = cls.enterClassContext(subprocess.Popen(command, **quiet))
         cls.addClassCleanup(server.kill)
@@ -67,8 +67,8 @@ class Live(Case):
         for style in STYLES:
             for words, cells in ladders.items():
                 summary = self.go(style, *words, "--count", cells, "--max-tokens", 100)
-                used, skipped = summary["tokens"]["solver"], summary["counts"]["skipped"]
-                self.assertEqual(used["responses"] + skipped, cells)
+                used = summary["tokens"]["solver"]
+                self.assertEqual(used["responses"], cells)
                 self.assertGreater(min(used.values()), 0)
                 self.assertNotIn("far fewer prompt tokens", str(summary["warnings"]))
 
@@ -100,12 +100,23 @@ class Live(Case):
             responses = summary["tokens"]["solver"]["responses"]
             self.assertEqual(sum(summary["programs"].values()), responses)
 
-    def test_a_rung_that_is_too_long_stops_the_climb(self):
+    def test_a_prompt_that_is_too_long_gives_no_reply(self):
         for style in STYLES:
-            words = ["world-ladder", "--families", "number", "--depth", "256,512", "--count", 2]
+            words = ["world-ladder", "--families", "number", "--depth", "256", "--count", 1]
             summary = self.go(style, *words, status=1)
-            self.assertEqual((summary["counts"]["failed"], summary["counts"]["skipped"]), (1, 1))
-            self.assertIn("too long", summary["stops"]["number"]["reason"])
+            self.assertEqual((summary["n_failed"], summary["solved"]), (1, None))
+            self.assertIn("too long", summary["warnings"][0])
+
+    def test_shots_as_chat_turns_and_as_a_document_for_a_base_model(self):
+        words = ["world-ladder", "--style", "brief", "--families", "location", "--depth", 1]
+        words += ["--count", 3, "--shots", 2]
+        for style, limit in [("chat_completions", ["--max-tokens", 100]), ("completions", [])]:
+            summary = self.go(style, *words, *limit)
+            self.assertEqual(summary["n_failed"], 0)
+            self.assertGreater(summary["tokens"]["solver"]["input"], 3 * 500)
+            for line in read_lines(self.out / "results.jsonl"):
+                self.assertTrue(line["reply"].strip())
+                self.assertNotIn("### Problem", line["reply"])
 
 
 if __name__ == "__main__":

@@ -160,8 +160,7 @@ def find_slip(record: Record, ids: Sequence[str]) -> str | None:
             steps = slice_of(record.history.cells[cell][owner])
             if missed := (steps & required) - cited:
                 sets_out = min(steps) in cited or min(steps & required) in cited
-                last = max(cited)
-                arrives = last == max(steps) if last in steps else writes_to(last, cell, [owner])
+                arrives = max(steps) in cited or _ends_at(record, max(cited), cell, owner)
                 return record.id_of(min(missed) if sets_out and not arrives else max(missed))
 
     # A chain is followed forwards, unless the reply never touches its start. A sound detour is no
@@ -172,6 +171,16 @@ def find_slip(record: Record, ids: Sequence[str]) -> str | None:
     touches_start = any(query.args[0] in arguments for _, _, arguments in cited)
     slip = gaps[0] if touches_start or required_in_order[0] in cited else gaps[-1]
     return record.id_of(slip) if slip in gold else None
+
+
+def _ends_at(record: Record, last: Statement, cell: str, owner: str) -> bool:
+    """Whether a reply whose latest statement is `last` has taken it for the owner's final value.
+
+    A value may pass through its final owner on the way, so a gold step counts only if the reply
+    has overlooked just one later write.
+    """
+    writes = [value[1] for name, value in record.history.logs[cell] if name == owner]
+    return last in (writes[-2:] if last in record.gold.steps else writes)
 
 
 def closeness(record: Record, cited: Sequence[str]) -> float:

@@ -62,6 +62,7 @@ class Score(Scored):
         words = ["score", ran.folder / "results.jsonl", *flags]
         scored = json.loads(self.command(*words, "--json"))
         self.assertTrue(ran.summary["signature"].startswith(scored.pop("signature")))
+        del scored["tokens"]  # only the run knows which counts are estimates
         self.assertEqual(scored, {key: ran.summary[key] for key in scored})
         self.assertEqual((scored["n_truncated"], scored["n_failed"]), (15, 1))
 

@@ -103,9 +103,8 @@ class Scoring(Case):
                 {"id": id_, "reply": reply} for id_, reply in zip(rows["id"], replies, strict=True)
             ]
             file = write_lines(self.folder() / "replies.jsonl", lines)
-            self.assertEqual(
-                json.loads(self.command("score", file, "--json", *flags(given))), result
-            )
+            scored = json.loads(self.command("score", file, "--json", *flags(given)))
+            self.assertEqual(scored, result | {"config": scored["config"]})
             self.assertIn(
                 logicbench.solution(rows[3]), self.command("show", rows[3]["id"], *flags(given))
             )

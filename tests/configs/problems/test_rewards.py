@@ -119,8 +119,8 @@ class Answered(Case):
             {
                 "values": [["1", "2"], ["1", None]],
                 "filled": [(0, 1), (1, 0)],
-                "clashing": [(0, 0), (1, 0)],
-                "clash": "r1c1 and r2c1 must differ, but both hold 1",
+                "clashing": [(0, 0), (1, 0), (1, 1)],
+                "clash": "r2c2 is empty",
             },
         )
         grid = explained({"r1c1": 2, "r1c2": 1, "r2c1": 1, "r2c2": 2})["grid"]

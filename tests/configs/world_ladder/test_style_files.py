@@ -72,7 +72,7 @@ class Accepted(StyleFile):
             open_config("world-ladder", FEW | {"style": str(path)})
 
     def test_push_keeps_it_private(self):
-        words = ["push", "me/x", "--dry-run", "--style", self.saved(ZOO), "--depth", 1]
+        words = ["push", "me/x", "--dry-run", "--style", self.saved(ZOO), "--families", "location"]
         self.assertIn("add --private", self.command(*words, status=2))
 
     def test_identity_and_files_make_the_same_rows_again(self):
