@@ -5,7 +5,7 @@ BIN := .venv/bin
 # Installs into the environment of the target that is being made.
 INSTALL = $(if $(shell command -v uv),uv pip install -q -p $(@D)/bin/python,$(@D)/bin/python -m pip install -q)
 
-.PHONY: quickstart test lint live bench train
+.PHONY: quickstart test lint live bench reference train
 
 quickstart: .venv/base
 	$(BIN)/python examples/quickstart.py
@@ -29,6 +29,12 @@ bench: .venv-bench/peers
 	.venv-bench/bin/python -W ignore -m benchmarks.speed $(PARTS) $(if $(INSTANCES),--instances "$(INSTANCES)")
 	$(if $(PARTS),,.venv-bench/bin/python -m benchmarks.horizon)
 	$(if $(PARTS),,PYTHONPATH=examples .venv-bench/bin/python -m benchmarks.waiting)
+
+# SERVER is the path of llama-server. OPTIONS go to benchmarks/reference/measure.py.
+# With no MODEL, it only writes the README's table and picture again.
+reference: .venv/base
+	$(if $(MODEL),$(BIN)/python -m benchmarks.reference.measure "$(MODEL)" --server "$(or $(SERVER),llama-server)" $(OPTIONS))
+	$(BIN)/python -m benchmarks.reference.table
 
 train: .venv-train/trl
 	.venv-train/bin/python examples/train.py

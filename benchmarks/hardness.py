@@ -15,11 +15,11 @@ from raw.benchmark.reference import spec_to_asp
 DOMAINS = ("graph_coloring", "latin_square", "history")
 SIZES = (10, 20, 40, 80, 160, 320)
 ROWS = 21
-MOST_CONFLICTS = 20_000
+MAX_CONFLICTS = 20_000
 
 
 def conflicts(row: dict[str, Any]) -> int:
-    control = clingo.Control(["--warn=none", f"--solve-limit={MOST_CONFLICTS}"])
+    control = clingo.Control(["--warn=none", f"--solve-limit={MAX_CONFLICTS}"])
     control.add("base", [], spec_to_asp(logicbench.to_spec(row)))
     control.ground([("base", [])])
     control.solve()
@@ -34,8 +34,8 @@ def median_conflicts(domain: str, size: int) -> str:
     counts = []
     for row in rows:
         counts.append(conflicts(row))
-        if 2 * sum(count >= MOST_CONFLICTS for count in counts) > ROWS:
-            return f"over {MOST_CONFLICTS:,}"
+        if 2 * sum(count >= MAX_CONFLICTS for count in counts) > ROWS:
+            return f"over {MAX_CONFLICTS:,}"
     return f"{median_low(counts):,}"
 
 

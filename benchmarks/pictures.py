@@ -16,7 +16,9 @@ from playwright.sync_api import Page, sync_playwright
 import logicbench
 from logicbench.configs import open_config
 from logicbench.core.columns import Row
-from logicbench.runs.rescoring import rescore
+from logicbench.report.charts import charts_of
+from logicbench.results.leaderboard import Leaderboard
+from logicbench.runs.stored import open_each
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 TRAINED = Path(__file__).resolve().parent / "trained"
@@ -35,18 +37,16 @@ def simulated_run(rows: Sequence[Row], steps_to_a_slip: int, scratch: str) -> Pa
         return json.dumps({"answer": row["answer"], "proof": proof})
 
     out = Path(scratch, f"simulated, 1 slip in {steps_to_a_slip} steps")
-    return Path(logicbench.run(reasoner, "world-ladder", all_rungs=True, out=out))
+    return Path(logicbench.run(reasoner, "world-ladder", count=len(rows), out=out))
 
 
-def save_curve(page: Page, scratch: str) -> None:
-    runs = []
-    for stored in sorted(TRAINED.iterdir()):
-        runs.append(Path(scratch, stored.name))
-        rescore(stored, runs[-1])
-    page.goto(logicbench.write_report(runs, Path(scratch, "trained.html")).as_uri())
-    with page.expect_download() as download:
-        page.click("figure a[download]")
-    download.value.save_as(DOCS / "curve.svg")
+def save_curve() -> None:
+    [curve] = [
+        chart
+        for chart in charts_of(Leaderboard(open_each(sorted(TRAINED.iterdir()))))
+        if chart.kind == "curve"
+    ]
+    (DOCS / "curve.svg").write_text(curve.svg, "utf-8")
 
 
 def save_failures(page: Page, scratch: str) -> None:
@@ -60,10 +60,10 @@ def save_failures(page: Page, scratch: str) -> None:
 
 
 def main() -> None:
+    save_curve()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(offline=True, viewport={"width": 1100, "height": 760})
-        save_curve(page, scratch)
         save_failures(page, scratch)
 
 

@@ -26,7 +26,7 @@ from benchmarks.measuring import (
     python,
 )
 
-MOST_GROWTH = 20  # in cost, for ten times the size
+MAX_GROWTH = 20  # in cost, for ten times the size
 TIMED_WORLDS = 160  # ten blocks, each with every family as true and as false
 TIME_LIMIT = 10  # seconds, for `ground_truth`
 
@@ -132,7 +132,7 @@ def _growth(
             ours, theirs = in_turns(work_on(large), work_on(small), rounds)
             at_top = Cost(f"{stage} at {parameter} {top:,}", ours / large.number)
             at_tenth = Cost(f"{top // 10:,}", theirs / small.number)
-            figures.append(Figure(at_top, at_tenth, "s", MOST_GROWTH))
+            figures.append(Figure(at_top, at_tenth, "s", MAX_GROWTH))
         yield _worst(figures)
 
 
@@ -150,7 +150,7 @@ def replies() -> Iterator[Figure]:
         )
 
     long = Cost("Scoring a reply of 10 MB", slowest(10**7))
-    yield Figure(long, Cost("1 MB", slowest(10**6)), "s", MOST_GROWTH)
+    yield Figure(long, Cost("1 MB", slowest(10**6)), "s", MAX_GROWTH)
 
 
 def running() -> Iterator[Figure]:

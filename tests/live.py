@@ -25,7 +25,7 @@ class Live(Case):
             port = probe.getsockname()[1]
         cls.url = f"http://127.0.0.1:{port}"
         command = ["llama-server", "-m", os.environ["MODEL"], "-c", str(CONTEXT), "-np", "1"]
-        command += ["--host", "127.0.0.1", "--port", str(port), "-t", "1"]
+        command += ["--host", "127.0.0.1", "--port", str(port)]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         server = cls.enterClassContext(subprocess.Popen(command, **quiet))
         cls.addClassCleanup(server.kill)

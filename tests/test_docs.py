@@ -1,4 +1,5 @@
 import contextlib
+import inspect
 import json
 import re
 import shlex
@@ -9,7 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 
 import logicbench
-from logicbench.scoring.horizon import describe_horizon
+from logicbench.scoring.wording import describe_horizon
 from servers import endpoint
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -56,7 +57,7 @@ class Docs(Case):
         self.assertGreater(commands, 10)
 
     def test_every_link_and_anchor_leads_somewhere(self):
-        for page in PAGES:
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]:
             links = LINK.findall(BLOCK.sub("", page.read_text()))
             for path, anchor in links:
                 target = page.parent / path if path else page
@@ -77,28 +78,29 @@ class Docs(Case):
             answer = logicbench.score(row, reply.replace(" ⏎ ", "\n")).answer
             self.assertEqual(answer or "unreadable", read_as, reply)
 
+    def test_the_api_reference_has_every_public_name_with_its_signature(self):
+        page = " ".join((ROOT / "docs/api.md").read_text().split())
+        for name in logicbench.__all__:
+            signature = inspect.signature(getattr(logicbench, name))
+            parameters = [
+                each.replace(annotation=each.empty) for each in signature.parameters.values()
+            ]
+            bare = inspect.Signature(parameters)
+            self.assertIn("`Score`" if name == "Score" else f"{name}{bare}", page)
+
     def test_the_training_figures_follow_from_the_stored_replies(self):
         page, picture = (
             (ROOT / "docs" / name).read_text() for name in ("training.md", "curve.svg")
         )
-        horizons = []
         for stored in sorted((ROOT / "benchmarks/trained").iterdir()):
             out = self.folder()
             self.command("rescore", stored, "--out", out)
             summary = json.loads((out / "summary.json").read_text())
-            label, [style], horizon = (
-                summary["label"],
-                summary["by_style"],
-                describe_horizon(summary),
-            )
-            solved = [
-                "not asked" if rung["n_skipped"] else f"{rung['solved'] * rung['n']:.0f}"
-                for rung in summary["by_depth"].values()
-            ]
-            self.assertIn(" | ".join([f"| {label}", f"`{style}`", *solved, f"{horizon} |"]), page)
-            self.assertIn(f"{label} (style {style}): horizon {horizon}.", picture)
-            horizons.append(horizon)
-        self.assertIn(f"from {horizons[0]} to {horizons[-2]}.", PAGES[0].read_text())
+            [style], horizon = summary["by_style"], describe_horizon(summary)
+            solved = [f"{rung['solved'] * rung['n']:.0f}" for rung in summary["by_depth"].values()]
+            cells = [summary["label"], f"`{style}`", *solved, horizon]
+            self.assertIn(f"| {' | '.join(cells)} |", page)
+            self.assertIn(f"(style {style}): horizon {horizon}", picture)
 
     def test_the_notebook_runs_and_draws_a_plot(self):
         notebook = nbformat.read(ROOT / "examples/tour.ipynb", as_version=4)

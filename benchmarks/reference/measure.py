@@ -78,7 +78,7 @@ def is_ready(url: str) -> bool:
 
 def measure(arguments: argparse.Namespace, name: str) -> None:
     measurement, model = MEASUREMENTS[name], arguments.model.stem
-    command = [sys.executable, "-m", "logicbench", "run", *measurement.what.split()]
+    command: list[object] = [sys.executable, "-m", "logicbench", "run", *measurement.what.split()]
     command += ["--model", model, "--out", RUNS / f"{model}-{name}"]
     command += ["--max-tokens", measurement.max_tokens, "--temperature", arguments.temperature]
     command += ["--concurrency", measurement.slots]

@@ -8,14 +8,14 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from logicbench.audit.findings import FEWEST_ROWS, Finding, Group
+from logicbench.audit.findings import MIN_ROWS, Finding, Group
 from logicbench.core.errors import require
 from logicbench.scoring.statistics import wilson
 
 BAND = (0.45, 0.55)
 """A fair guesser's accuracy lies within this."""
 
-_FEWEST_OF_A_LABEL = 10  # on each side
+_MIN_ROWS_OF_A_LABEL = 10  # on each side
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def label_findings(
         [features for features in side if features.label in ("true", "false")]
         for side in (fitting, scoring)
     ]
-    if all(len(side) >= FEWEST_ROWS for side in decided):
+    if all(len(side) >= MIN_ROWS for side in decided):
         yield from _findings(group, TRUE_OR_FALSE, *decided)
     for task in (UNKNOWN_OR_NOT, FEASIBLE_OR_NOT):
         if _has_both_answers(task, fitting) and _has_both_answers(task, scoring):
@@ -79,7 +79,7 @@ def label_findings(
 
 def _has_both_answers(task: LabelTask, side: Sequence[Features]) -> bool:
     with_label = sum(features.label == task.label for features in side)
-    return min(with_label, len(side) - with_label) >= _FEWEST_OF_A_LABEL
+    return min(with_label, len(side) - with_label) >= _MIN_ROWS_OF_A_LABEL
 
 
 def _findings(

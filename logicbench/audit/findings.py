@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from logicbench.scoring.statistics import wilson
 
-FEWEST_ROWS = 20
+MIN_ROWS = 20
 """On fewer rows than this, nothing is fitted or scored."""
 
 # One audit makes some hundreds of findings, so each may raise a false alarm only very seldom.
@@ -110,7 +110,7 @@ def attempt_findings(group: Group, attempts: Sequence[LazyAttempt]) -> Iterator[
     for attempt in attempts:
         by_method[attempt.task, attempt.method, attempt.limit].append(attempt)
     for (task, method, limit), tried in by_method.items():
-        if len(tried) >= FEWEST_ROWS:
+        if len(tried) >= MIN_ROWS:
             yield finding_of(group, task, _hits_of(method, tried), limit)
 
 

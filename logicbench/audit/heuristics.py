@@ -8,7 +8,7 @@ from itertools import islice
 from statistics import fmean
 
 from logicbench.audit.features import boosted_trees
-from logicbench.audit.findings import FEWEST_ROWS, Finding, Group, Hits, finding_of
+from logicbench.audit.findings import MIN_ROWS, Finding, Group, Hits, finding_of
 
 TASK = "open answer"
 _LEARNER = "boosted trees"
@@ -58,7 +58,7 @@ def answer_findings(
     for shape, guess in ((Choice, _choose), (Amount, _estimate)):
         seen = [heuristics for heuristics in fitting if isinstance(heuristics, shape)]
         unseen = [heuristics for heuristics in scoring if isinstance(heuristics, shape)]
-        if min(len(seen), len(unseen)) >= FEWEST_ROWS:
+        if min(len(seen), len(unseen)) >= MIN_ROWS:
             chance = fmean(heuristics.chance for heuristics in unseen)
             limit = chance + MARGIN if promised else None
             for hits in guess(seen, unseen):  # type: ignore[arg-type]

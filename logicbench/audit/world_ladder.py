@@ -135,7 +135,7 @@ def _mention_heuristics(
 
 
 class Tie(NamedTuple):
-    """All that was said of one pair of entities."""
+    """The statements about one pair of entities."""
 
     stated: list[float]  # the times
     withdrawn: list[float]

@@ -18,9 +18,9 @@ from logicbench.core.records import Located
 T = TypeVar("T")
 
 # Work is measured in the characters of the rows. A row counts at least as a default world does.
-_LEAST_ROW_SIZE = 60_000
+_MIN_ROW_SIZE = 60_000
 _ROWS_IN_A_BATCH = 8
-_BATCH_SIZE = _ROWS_IN_A_BATCH * _LEAST_ROW_SIZE
+_BATCH_SIZE = _ROWS_IN_A_BATCH * _MIN_ROW_SIZE
 # clingo never frees a symbol, which costs some 12 bytes a character. So processes are replaced.
 _SIZE_FOR_A_PROCESS = 30_000_000
 
@@ -107,4 +107,4 @@ def _certify_positions(source: Source, positions: list[int]) -> _Certified:
 
 def _size_of(row: Row) -> int:
     characters = sum(len(value) for value in row.values() if isinstance(value, str))
-    return max(characters, _LEAST_ROW_SIZE)
+    return max(characters, _MIN_ROW_SIZE)

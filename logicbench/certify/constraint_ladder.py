@@ -22,7 +22,7 @@ from logicbench.core.columns import Row, integer_column, json_column, need_colum
 
 _NEEDED = ("id", "prompt", "nl_description", "domain", "size", "feasible", "seed", "index", "split")
 _QUARTER_FROM = 40  # the size from which a reply may cite a quarter of the rules, and not half
-_MOST_CONFLICTS = 100_000  # for each search, so that a forged row cannot hold up the rest
+_MAX_CONFLICTS = 100_000  # for each search, so that a forged row cannot hold up the rest
 _ODD = object()
 
 # What each type of rule means, apart from the grader's encoding.
@@ -156,9 +156,9 @@ def _needed_by_search(
     domains: Mapping[str, list[str]], rules: Sequence[WrittenConstraint]
 ) -> set[int] | None:
     solver = Clingo("".join([_MEANING, *_facts(domains, rules)]), Deadline(None))
-    if solver.can_hold(range(len(rules)), _MOST_CONFLICTS) is not False:
+    if solver.can_hold(range(len(rules)), _MAX_CONFLICTS) is not False:
         return None
-    return solver.needed_switches(_MOST_CONFLICTS)
+    return solver.needed_switches(_MAX_CONFLICTS)
 
 
 def _facts(domains: Mapping[str, list[str]], rules: Sequence[WrittenConstraint]) -> Iterator[str]:

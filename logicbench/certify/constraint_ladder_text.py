@@ -28,7 +28,7 @@ class ReadPrompt(NamedTuple):
 # In a template, # stands for a number, @ for one name, and & for names as in "A, B and C".
 _BLANKS = {"#": r"(0|[1-9][0-9]{0,8})", "@": r"(\w+)", "&": r"(\w+(?:(?:, \w+)* and \w+)?)"}
 
-_MOST_UNKNOWNS = 1000
+_MAX_UNKNOWNS = 1000
 _SOLVABLE = " There is at least one solution, and any solution is accepted."
 _UNSOLVABLE = "There is no way to meet all of these rules at once:"
 _END_WITH = "You may reason first. End your reply with one JSON object that "
@@ -83,7 +83,7 @@ def _paragraphs(text: str, count: int) -> list[str]:
 
 def _numbered(letter: str, count: str, last: str) -> list[str]:
     _require(count == last, f"{letter}1 to {letter}{last} are not {count} names")
-    _require(int(count) <= _MOST_UNKNOWNS, f"there are {count} unknowns, more than any rung has")
+    _require(int(count) <= _MAX_UNKNOWNS, f"there are {count} unknowns, more than any rung has")
     return [f"{letter}{number}" for number in range(1, int(count) + 1)]
 
 
@@ -195,7 +195,7 @@ def _history(description: str) -> ReadPrompt:
 
 
 class _Purse:
-    """It holds `certain` coins, plus the weight of each light that began lit."""
+    """A purse holds `certain` coins, plus the weight of each light that began lit."""
 
     def __init__(self) -> None:
         self.certain = 0

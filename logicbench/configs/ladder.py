@@ -28,7 +28,7 @@ from logicbench.core.parameters import (
 ROWS_PER_CELL = 4
 """What the default `count` gives to each cell."""
 
-MOST_CELLS = 100_000
+MAX_CELLS = 100_000
 """Enough for every depth of every family."""
 
 _ID = re.compile(
@@ -59,7 +59,7 @@ class Address(NamedTuple):
 
 
 def address_in(id_: str) -> Address | None:
-    """None if this is not the id of a ladder's row."""
+    """Parses the id of a ladder's row. Returns None for any other id."""
     found = _ID.fullmatch(id_)
     if not found:
         return None
@@ -92,14 +92,14 @@ def one_or_more(
     if isinstance(value, str):
         items: list[object] = list(value.split(","))
     elif isinstance(value, Iterable) and not isinstance(value, Mapping | bytes):
-        items = list(islice(value, MOST_CELLS + 1))
+        items = list(islice(value, MAX_CELLS + 1))
     else:
         items = [value]
     if not items:
         raise InputError(f"{name} must be {accepted}, or a list of one or more; got {shown(value)}")
-    if len(items) > MOST_CELLS:
+    if len(items) > MAX_CELLS:
         raise InputError(
-            f"{name} has over {MOST_CELLS:,} values, the most cells that a ladder may have"
+            f"{name} has over {MAX_CELLS:,} values, the most cells that a ladder may have"
         )
     return tuple(sorted({read(item) for item in items}))
 

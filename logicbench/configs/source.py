@@ -74,5 +74,5 @@ class Source(ABC):
         """The row, with anything that it hides."""
         return self.row(position)
 
-    def most_rows_in_a_shard(self) -> int:
+    def max_shard_size(self) -> int:
         return 10 * self.rows_in_memory

@@ -13,7 +13,7 @@ from logicbench.constraints.truth import is_feasible
 from logicbench.core.checks import integer
 from logicbench.core.errors import InputError
 
-MOST_CONFLICTS = 100_000
+MAX_CONFLICTS = 100_000
 """Where judging gives up. It counts steps and not seconds, so a slow machine gives the same verdict."""
 
 # The conflicts that a plain search gets before the pigeonhole rules are tried. They take about as
@@ -62,7 +62,7 @@ def describe_core(spec: Spec, core: Iterable[int] | None) -> str:
 
 
 class Judgement(NamedTuple):
-    """With neither a conflict nor an assignment, the search gave up."""
+    """Whether some rules conflict. With neither a conflict nor an assignment, the search gave up."""
 
     is_conflict: bool
     is_minimal: bool = False
@@ -87,12 +87,12 @@ def _by_elimination(part: Problem) -> Judgement:
 def _by_search(part: Problem) -> Judgement:
     solver = Clingo(switched_rules(part), Deadline(None))
     numbers = range(len(part.constraints))
-    found = solver.solve([f"on({number})" for number in numbers], conflicts=MOST_CONFLICTS)
+    found = solver.solve([f"on({number})" for number in numbers], conflicts=MAX_CONFLICTS)
     if found.sat is None:
         return Judgement(is_conflict=False)
     if found.sat:
         values = parse_assign_atoms(found.symbols)
         assignment = {variable: values[variable] for variable in part.domains}
         return Judgement(is_conflict=False, assignment=assignment)
-    is_minimal = solver.needed_switches(MOST_CONFLICTS) == set(numbers)
+    is_minimal = solver.needed_switches(MAX_CONFLICTS) == set(numbers)
     return Judgement(is_conflict=True, is_minimal=is_minimal)

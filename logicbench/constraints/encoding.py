@@ -17,10 +17,10 @@ from logicbench.constraints.constraint_types import (
 from logicbench.constraints.problem import Objective, Problem, Spec, read_users_problem
 from logicbench.constraints.solver import Deadline, assign, quoted, whole_numbers
 
-_MOST_TERMS = 100_000  # past this, the implied rules would take longer to ground than they save
+_MAX_TERMS = 100_000  # past this, the implied rules would take longer to ground than they save
 _CLIQUE_STARTS = 64
 _FEW_CANDIDATES = 64
-_SMALLEST_HARD_CLIQUE = 6
+_MIN_HARD_CLIQUE_SIZE = 6
 _NO_SOLUTION = ":- #true."
 
 Scope = tuple[str, ...]
@@ -93,9 +93,9 @@ def implied_rules(problem: Problem, cliques: list[Scope]) -> list[str]:
         most = sum(bounds.most for bounds in by_value.values())
         if not least <= len(scope) <= most:
             return [_NO_SOLUTION]
-        if len(scope) >= _SMALLEST_HARD_CLIQUE:
+        if len(scope) >= _MIN_HARD_CLIQUE_SIZE:
             terms += most * len(scope)
-            if terms <= _MOST_TERMS:
+            if terms <= _MAX_TERMS:
                 rules += _seat_count(number, scope, by_value)
     return rules
 
@@ -121,7 +121,7 @@ def greedy_cliques(problem: Problem, deadline: Deadline) -> list[Scope]:
     differs: dict[str, set[str]] = defaultdict(set)
     for constraint in problem.constraints:
         scope = constraint.scope
-        if isinstance(constraint, NotEqual | AllDifferent) and len(scope) ** 2 <= _MOST_TERMS:
+        if isinstance(constraint, NotEqual | AllDifferent) and len(scope) ** 2 <= _MAX_TERMS:
             deadline.check()
             for variable in scope:
                 differs[variable].update(other for other in scope if other != variable)

@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from logicbench.core.checks import shown
 from logicbench.core.errors import InputError, SolverTimeout, require
 
-_LARGEST = 2**31 - 1  # of clingo's integers
+_MAX_INTEGER = 2**31 - 1  # of clingo's integers
 _FIRST_TRY = 200  # conflicts
 _PART = 50_000  # characters of a program that are grounded between two looks at the clock
 
@@ -61,10 +61,10 @@ def whole_numbers(what: str, weights: Sequence[Fraction]) -> tuple[list[int], Fr
     factor = Fraction(math.lcm(*(weight.denominator for weight in weights)))
     factor /= math.gcd(*(int(weight * factor) for weight in weights)) or 1
     scaled = [int(weight * factor) for weight in weights]
-    if sum(map(abs, scaled)) > _LARGEST:
+    if sum(map(abs, scaled)) > _MAX_INTEGER:
         raise InputError(
             f"{what} are too large or too precise for clingo: as whole numbers they must total "
-            f"at most {_LARGEST:,}; round them to fewer digits"
+            f"at most {_MAX_INTEGER:,}; round them to fewer digits"
         )
     return scaled, factor
 

@@ -21,7 +21,7 @@ from logicbench.constraints.solver import Clingo, Deadline, SolverResult, assign
 # Finding the first solution can be far harder than finding one, so each step to it has a limit.
 _CONFLICTS = 10_000
 
-_MOST_STATES = 3_000_000  # in a knapsack's table: some hundreds of megabytes
+_MAX_STATES = 3_000_000  # in a knapsack's table: some hundreds of megabytes
 
 Packing = tuple[int, int]
 """A weight and a gain. There are millions, so they are bare tuples."""
@@ -121,7 +121,7 @@ def _best_packing(problem: Problem, deadline: Deadline) -> dict[str, str] | None
         )
         frontiers.append(_undominated(reached))
         states += len(frontiers[-1])
-        if states > _MOST_STATES:
+        if states > _MAX_STATES:
             raise _Unsuitable
     wanted = _best_gain(frontiers.pop(), room)
     if wanted is None:
@@ -141,7 +141,7 @@ def _best_packing(problem: Problem, deadline: Deadline) -> dict[str, str] | None
 
 
 def _best_gain(frontier: Frontier, room: int) -> int | None:
-    """None if no packing fits."""
+    """The best total that a packing can reach, or None if no packing fits."""
     fitting = bisect_right(frontier, (room, math.inf))
     if not fitting:
         return None

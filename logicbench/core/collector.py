@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """It would walk a growing world again and again, and free nothing.
+    """Pauses the garbage collector, which would walk a growing world and free nothing.
 
     That about doubles the time that it takes to score a large row.
     """

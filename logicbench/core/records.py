@@ -21,7 +21,7 @@ _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")  # zip and xlsx; x
 _OPENS_DOCUMENT = re.compile(r"\s* (?: \[ | \{\s*$ )", re.VERBOSE)  # a list, or a brace alone
 _BETWEEN_OBJECTS = re.compile(r"[\s,]*")
 _DELIMITERS = ",\t;|"
-_MOST_TITLE_LINES = 50
+_MAX_TITLE_LINES = 50
 
 
 def read_records(path: Path) -> Iterator[Located]:
@@ -40,7 +40,7 @@ def read_sheet(
     """The rows below the first line that `is_header` accepts. `wanted` describes that line, for the error."""
     csv.field_size_limit(2**31 - 1)  # the default is smaller than a long reply
     lines = text_lines(path, is_sheet=True)
-    top = list(islice(lines, _MOST_TITLE_LINES))
+    top = list(islice(lines, _MAX_TITLE_LINES))
     found = _find_header(top, is_header)
     if found is None:
         raise InputError(f"{path}:1: found no header with {wanted}")

@@ -17,7 +17,7 @@ from logicbench.core.parameters import TRAIN
 from logicbench.core.version import __version__, code_hash
 from logicbench.hub.parquet import Columns, arrow_schema
 
-_MOST_SHARDS = 256
+_MAX_SHARDS = 256
 _BUILDER_OPTIONS = inspect.signature(datasets.DatasetBuilder.__init__).parameters
 _REMOTE_ERROR = re.compile(r"^logicbench\.core\.errors\.InputError: (.*)$", re.M)
 
@@ -99,7 +99,7 @@ class Logicbench(datasets.GeneratorBasedBuilder):
             self.source.check_ahead()
         # Contiguous spans keep the order, however many processes share them.
         count = self.source.count or ENDLESS
-        shards = min(count, _MOST_SHARDS)
+        shards = min(count, _MAX_SHARDS)
         spans = [
             range(count * shard // shards, count * (shard + 1) // shards) for shard in range(shards)
         ]

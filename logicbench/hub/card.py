@@ -64,7 +64,7 @@ class StaticConfig:
 
 
 def write_card(readme: str, configs: Sequence[StaticConfig], licence: str | None = None) -> str:
-    """Without `licence`, the card keeps the one that it has."""
+    """The README with new front matter and a new table. By default it keeps its licence."""
     body = _FRONT_MATTER.sub("", readme).lstrip("\n")
     if not _TABLE.search(body):
         raise InputError(
@@ -105,7 +105,7 @@ def _front_matter(configs: Sequence[StaticConfig], licence: str) -> str:
 
 
 def _line(splits: Sequence[StaticConfig]) -> str:
-    """It describes the first split. The others have as many rows."""
+    """A config's line in the table. It describes the first split, as the others are alike."""
     config, names = splits[0], ", ".join(each.split for each in splits)
     totals = config.totals
     labels = ", ".join(f"{totals[label]:,} {label}" for label in _LABELS if totals[label])

@@ -33,6 +33,7 @@ SCRIPTS = ("build_hf.py", "logic_skeleton_bench.py", "minimal_core_benchmark.py"
 
 _BESIDE_THE_LIBRARY = (
     *SCRIPTS,
+    "CHANGELOG.md",
     "LICENSE",
     "pyproject.toml",
     "docs",

@@ -112,7 +112,7 @@ def write_shards(
 
 def _default_size(source: Source) -> int:
     """Smaller than the source allows, if there would be too few shards to keep many workers busy."""
-    return min(source.most_rows_in_a_shard(), max(25, (source.count or 0) // 32))
+    return min(source.max_shard_size(), max(25, (source.count or 0) // 32))
 
 
 def _claim(folder: Path, source: Source, shard_size: int) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from logicbench.replies import layouts, loose
 from logicbench.replies.commitments import Commitment, Weight
-from logicbench.replies.pipeline import LONGEST_LEAD, AnswerForm, Reading, read
+from logicbench.replies.pipeline import MAX_LEAD_LENGTH, AnswerForm, Reading, read
 from logicbench.replies.scanning import (
     APOSTROPHE,
     CLOSERS,
@@ -34,7 +34,7 @@ _CALLED_FINAL = verbose(  # "Final:", "The final solved grid is", but not "Final
     rf"\bfinal (?: (?:[ ]\w+)? [ ]{_RESULT} (?:[ ]is)? )? (?:[\W_]|json)*+ \Z"
 )
 _A_TOTAL = verbose(r"(?:[a-z ]{1,30}[:=]?)? [\W_]*+ \d[\d.,/]*+ [\W_]*+")  # 29; Total worth: 29
-_DEEPEST = 8
+_MAX_NESTING = 8
 
 
 def read_assignment(reply: object, shape: Shape, *, may_reason: bool = False) -> Reading:
@@ -81,7 +81,7 @@ class _AssignmentForm(AnswerForm):
     def in_prose(self, prose: Prose) -> Iterator[Commitment]:
         laid_out = layouts.in_lines(prose.text, self.shape)
         for commitment in [*laid_out, *_unsatisfiable_in_prose(prose)]:
-            yield _weighed(commitment, before(prose.text, commitment.start, LONGEST_LEAD))
+            yield _weighed(commitment, before(prose.text, commitment.start, MAX_LEAD_LENGTH))
 
     def _answers(self, value: Any, budget: Budget, lists_taken: bool, depth: int) -> Iterator[Any]:
         """Every answer in a JSON value. None is one that is hedged or cut off.
@@ -89,7 +89,7 @@ class _AssignmentForm(AnswerForm):
         `lists_taken` says that a bare list of items here would be those that are taken.
         """
         budget.spend()
-        if depth > _DEEPEST:
+        if depth > _MAX_NESTING:
             return
         if isinstance(value, loose.Object):
             yield from self._in_object(value, budget, depth)
@@ -213,30 +213,30 @@ _THE_PROBLEM = verbose(  # "the puzzle thus", before "cannot be solved"
     rf"\b{_PROBLEM} (?:[ ]therefore|[ ]thus)? [ ] {_MARKUP} \Z"
 )
 _AFTER_OR = verbose(r"\bor\W{1,4}\Z")
-_LONGEST_SUBJECT = 60
+_MAX_SUBJECT_LENGTH = 60
 
 _DENYING_KEY = verbose(r"(?:is_)? (?:unsat(?:isfiable)?|infeasible|no_solution)")
 _AFFIRMING_KEY = verbose(r"(?:is_)? (?:sat(?:isfiable)?|feasible|solvable|has_solution)")
 _WHOLE_VALUE = verbose(rf"\W* {_VERDICT} \W*")
-_LONGEST_VALUE = 200
+_MAX_VALUE_LENGTH = 200
 
 
 def _says_unsatisfiable(key: str, value: object) -> bool:
-    """As in {"feasible": false} or {"status": "unsat"}."""
+    """Whether it says that there is no solution, as in {"feasible": false}."""
     if value is True:
         return bool(_DENYING_KEY.fullmatch(key))
     if value is False:
         return bool(_AFFIRMING_KEY.fullmatch(key))
     if isinstance(value, str) and _ANSWER_KEY.fullmatch(key):
-        return bool(_WHOLE_VALUE.fullmatch(value[:_LONGEST_VALUE]))
+        return bool(_WHOLE_VALUE.fullmatch(value[:_MAX_VALUE_LENGTH]))
     return False
 
 
 def _unsatisfiable_in_prose(prose: Prose) -> Iterator[Commitment]:
     for claim in prose.words(_CLAIM):
         start, end = claim.span()
-        lead = before(prose.text, start, _LONGEST_SUBJECT)
-        if start <= _LONGEST_SUBJECT:  # the reply's start is the start of a line
+        lead = before(prose.text, start, _MAX_SUBJECT_LENGTH)
+        if start <= _MAX_SUBJECT_LENGTH:  # the reply's start is the start of a line
             lead = "\n" + lead
         subject = _THE_PROBLEM if claim[0].startswith("can") else _SAID_OF_THE_PROBLEM
         if cue := _SET_OUT.search(lead):

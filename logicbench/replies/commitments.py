@@ -95,11 +95,11 @@ _RETRACTS = verbose(
 )
 
 # Only the characters nearest to an answer bear on it.
-_LONGEST_GAP = 600
-_LONGEST_SENTENCE = 200
-_LONGEST_ADDITION = 80
-_LONGEST_OR = 40
-_MOST_RETRACTIONS = 100
+_MAX_GAP_LENGTH = 600
+_MAX_SENTENCE_LENGTH = 200
+_MAX_ADDITION_LENGTH = 80
+_MAX_OR_LENGTH = 40
+_MAX_RETRACTIONS = 100
 
 
 def in_order(commitments: Iterable[Commitment]) -> list[Commitment]:
@@ -118,7 +118,7 @@ def settle(text: str, commitments: Iterable[Commitment]) -> Commitment:
             continue
         if later.start < held.end:  # the same words, found twice
             continue
-        gap = text[max(held.end, later.start - _LONGEST_GAP) : later.start]
+        gap = text[max(held.end, later.start - _MAX_GAP_LENGTH) : later.start]
         is_firmer = held.weight == Weight.IN_PASSING and later.weight > Weight.IN_PASSING
         if later.answer is not None and later.answer == held.answer:
             held = _repeated(held, later)
@@ -145,10 +145,10 @@ def _repeated(earlier: Commitment, later: Commitment) -> Commitment:
 
 
 def _is_supposed(text: str, since: int, commitment: Commitment) -> bool:
-    """As in "Had E5 not happened, the answer is false"."""
+    """Whether an answer is hypothetical, as in "Had E5 not happened, the answer is false"."""
     if commitment.weight == Weight.FINAL:
         return False
-    lead = text[max(since, commitment.start - _LONGEST_SENTENCE) : commitment.start]
+    lead = text[max(since, commitment.start - _MAX_SENTENCE_LENGTH) : commitment.start]
     if commitment.weight == Weight.MARKED:  # "Ana had 5, so \boxed{5}" supposes nothing
         lead = _CORRECTS.split(lead)[-1]
     return bool(_SUPPOSES.search(last_sentence(lead)))
@@ -160,20 +160,20 @@ def _is_hedge(text: str, earlier: Commitment, later: Commitment, gap: str) -> bo
         return True
     if later.weight > earlier.weight:
         return False
-    adds_another = len(gap) < _LONGEST_ADDITION and _ADDS_ANOTHER.search(gap)
+    adds_another = len(gap) < _MAX_ADDITION_LENGTH and _ADDS_ANOTHER.search(gap)
     second_final = later.weight == Weight.FINAL and later.answer is not None
     if (adds_another or second_final) and not _CORRECTS.search(gap):
         return True
     return bool(
         _SIDE_BY_SIDE.match(text, earlier.end, later.start)
-        or _LEADS_TO_ANOTHER.search(gap[-_LONGEST_OR:])
+        or _LEADS_TO_ANOTHER.search(gap[-_MAX_OR_LENGTH:])
     )
 
 
 def _is_taken_back(text: str, held: Commitment) -> bool:
-    for retraction in islice(_RETRACTS.finditer(text, held.end), _MOST_RETRACTIONS):
+    for retraction in islice(_RETRACTS.finditer(text, held.end), _MAX_RETRACTIONS):
         # In "One might say false. That is wrong", what is wrong is not the answer.
-        lead = text[max(held.end, retraction.start() - _LONGEST_SENTENCE) : retraction.start()]
+        lead = text[max(held.end, retraction.start() - _MAX_SENTENCE_LENGTH) : retraction.start()]
         if not _SUPPOSES.search(lead):
             return True
     return False

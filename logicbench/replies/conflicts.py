@@ -44,7 +44,7 @@ _INTRODUCES = verbose(  # after the cue: "conflicting rules:" or "core consists 
         (?: [:=\n] | (?P<is>is|are|consists[ ]of)\b :? )"""
 )
 _DENIES = verbose(rf"(?:\bno|\bnot|n{APOSTROPHE}t) [ ] (?:an?[ ]|in[ ])? \Z")  # not in conflict:
-_LONGEST_DENIAL = 10
+_MAX_DENIAL_LENGTH = 10
 _BETWEEN = (  # what parts two ids in a row: commas, quotes, markup or "and"
     rf"(?: [ ,;*_`\"'\[\]] | ,\n | \n(?=[ ]*+[\"']) | and\b | {LATEX} | [{{}}] | \\[ ,] ){{1,40}}+"
 )
@@ -95,7 +95,7 @@ class _ConflictForm(AnswerForm):
             end, weight = cue.end(), Weight.SET_OUT
             if cue[0].isalpha():
                 link = _INTRODUCES.match(text, end)
-                if link is None or _DENIES.search(before(text, cue.start(), _LONGEST_DENIAL)):
+                if link is None or _DENIES.search(before(text, cue.start(), _MAX_DENIAL_LENGTH)):
                     continue
                 end = link.end()
                 if link["is"] and not link[0].endswith(":"):
@@ -118,7 +118,7 @@ def _is_placeholder(value: Any) -> bool:
 
 
 def _in_value(value: Any, budget: Budget) -> list[str] | None:
-    """None if it is cut off, or offers several conflicts."""
+    """The conflict in a JSON value, or None if it is cut off or offers several."""
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
         [value] = value
     if not isinstance(value, list):

@@ -49,7 +49,7 @@ _WANTED = f"an id column and one of {listed(_REPLY_COLUMNS)}"
 
 _SEPARATORS = re.compile(r"[\s_-]+")
 _OF_TWO_WORDS = {name.replace("_", ""): name for name in ("custom_id", *FINISH_FIELDS)}
-_LONGEST_CELL = 32_767  # in Excel, which drops the rest without a word
+_MAX_CELL_LENGTH = 32_767  # in Excel, which drops the rest without a word
 
 _PRINTED_WRAPPER = re.compile(
     r"""[\[{] .{0,2000}?  # a list or a dict, with a key that wrappers have
@@ -104,7 +104,7 @@ def _sheet_records(path: Path) -> Iterator[Located]:
         for name, cell in cells.items():
             if _column_name(name) in _REPLY_COLUMNS and _is_full(cell):
                 warnings.warn(
-                    f"{path} has replies of just {_LONGEST_CELL:,} characters, so a spreadsheet "
+                    f"{path} has replies of just {_MAX_CELL_LENGTH:,} characters, so a spreadsheet "
                     "has cut them, and they count as truncated; score the original file",
                     stacklevel=1,
                 )
@@ -115,7 +115,7 @@ def _sheet_records(path: Path) -> Iterator[Located]:
 def _is_full(cell: str) -> bool:
     """Excel counts an emoji as two characters, and saving may write a line break as two."""
     units = len(cell.encode("utf-16-le", "surrogatepass")) // 2
-    return _LONGEST_CELL in (len(cell), units, units - cell.count("\r\n"))
+    return _MAX_CELL_LENGTH in (len(cell), units, units - cell.count("\r\n"))
 
 
 def _records(path: Path) -> Iterator[Located]:

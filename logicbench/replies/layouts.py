@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from logicbench.replies.commitments import Commitment
-from logicbench.replies.pipeline import LONGEST_LEAD
+from logicbench.replies.pipeline import MAX_LEAD_LENGTH
 from logicbench.replies.scanning import DASH, LATEX, MASK, any_of, before, last_sentence, verbose
 from logicbench.replies.shape import Shape, ValuePair
 
@@ -60,7 +60,7 @@ def _without_lead(lead: re.Pattern[str], text: str) -> str:
 
 
 def _first_sentence(text: str) -> str:
-    """Without any aside in brackets."""
+    """The first sentence, without any aside in brackets."""
     return _ASIDE.sub("", text).partition(". ")[0].strip(" .")
 
 
@@ -90,8 +90,8 @@ _CHOICE = re.compile(r" or |/")  # red or blue
 _BREAKS_OFF = verbose(r"[(,=:]\s*\Z | \([^)]*\Z")  # "c =" or "assign(c,"
 _RESTARTING = any_of(r"or, wait, try, attempt, final, instead, actually, correct\w+, option")
 _RESTARTS = verbose(rf"\b{_RESTARTING}\b | </?answer> | {MASK}")
-_LONGEST_LEAD_IN = 80
-_LONGEST_LAST_LINE = 200
+_MAX_LEAD_IN_LENGTH = 80
+_MAX_LAST_LINE_LENGTH = 200
 
 
 @dataclass
@@ -122,7 +122,7 @@ def _breaks_off_after(text: str, block: _Block, shape: Shape) -> bool:
     """Whether the reply ends, on the block's last line or the next, in the middle of a pair."""
     if text.find("\n", block.end + 1) >= 0:
         return False
-    last_line = text[-_LONGEST_LAST_LINE:].rpartition("\n")[2]
+    last_line = text[-_MAX_LAST_LINE_LENGTH:].rpartition("\n")[2]
     lone_variable = _variable(last_line.strip("-*| "), shape) is not None
     return lone_variable or bool(_BREAKS_OFF.search(last_line))
 
@@ -150,7 +150,7 @@ def _blocks(text: str, lines: list[_TextLine], shape: Shape) -> Iterator[_Block]
 def _lead_in(line: str) -> str:
     """Words such as "Second try:" start a new block, and tell how it bears on the last."""
     head, colon, rest = line.partition(":")
-    if _RESTARTS.search(head[:_LONGEST_LEAD_IN]) and _LINK.search(rest):
+    if _RESTARTS.search(head[:_MAX_LEAD_IN_LENGTH]) and _LINK.search(rest):
         return head + colon
     return ""
 
@@ -208,7 +208,7 @@ def _linked(line: str, shape: Shape) -> str:
 
 
 def _linked_pairs(line: str, shape: Shape) -> list[ValuePair]:
-    """As in "a = red, b = green"."""
+    """The pairs in text such as "a = red, b = green"."""
     pairs: list[ValuePair] = []
     for piece in _COMMA.split(line):
         *names, word = _LINK.split(piece)
@@ -371,7 +371,7 @@ def _listing(line: _TextLine, shape: Shape) -> _Listing | None:
 def _starts_a_selection(text: str, listing: _Listing, shape: Shape) -> bool:
     if shape.is_value(listing.lead.removesuffix(":")):  # "packed: a, b" is read as a group
         return False
-    earlier = before(text, listing.line.start, LONGEST_LEAD)
+    earlier = before(text, listing.line.start, MAX_LEAD_LENGTH)
     nearby = earlier + listing.line.text
     if any(nearby.rfind(opens) > nearby.rfind(closes) for opens, closes in ("{}", "[]")):
         return False  # it was cut off

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from logicbench.replies.scanning import Budget, Unreadable
 
-_DEEPEST = 16
-_LONGEST_INDENT = 40
+_MAX_NESTING = 16
+_MAX_INDENT_LENGTH = 40
 _CHARACTERS_IN_A_STEP = 100
-_MOST_BITS = 4096  # Python refuses to write out a much longer integer
+_MAX_BITS = 4096  # Python refuses to write out a much longer integer
 
 _OBJECT_START = r"""
     \{ \s*+
@@ -100,7 +100,7 @@ def last_object(text: str, limit: int) -> Found | None:
 
 def is_nested(text: str, found: Found) -> bool:
     """Whether `found` is a value in a larger object or list."""
-    return bool(_OPEN_PARENT.search(text, max(0, found.start - _LONGEST_INDENT), found.start))
+    return bool(_OPEN_PARENT.search(text, max(0, found.start - _MAX_INDENT_LENGTH), found.start))
 
 
 def outermost(value: Any, keys: re.Pattern[str]) -> list[tuple[Object, Any]]:
@@ -121,7 +121,7 @@ def outermost(value: Any, keys: re.Pattern[str]) -> list[tuple[Object, Any]]:
 
 def from_python(value: object, budget: Budget, depth: int = 0) -> Any:
     """An answer that arrived as a dict or a list, in the form that parsed text has."""
-    if depth > _DEEPEST:
+    if depth > _MAX_NESTING:
         raise Unreadable("it is nested too deeply")
     if hasattr(value, "tolist") and not isinstance(value, type):  # pandas holds lists as arrays
         value = value.tolist()
@@ -141,7 +141,7 @@ def scalar(value: object) -> str | None:
         return value
     if value is None or value is CUT or isinstance(value, Object | list):
         return None
-    if isinstance(value, int) and value.bit_length() > _MOST_BITS:
+    if isinstance(value, int) and value.bit_length() > _MAX_BITS:
         return "a huge number"
     return str(value)
 
@@ -198,7 +198,7 @@ class _LooseParser:
         return holder.values()
 
     def ends(self, mark: str, depth: int) -> bool:
-        if depth > _DEEPEST:
+        if depth > _MAX_NESTING:
             raise _Broken
         while self.take(","):
             pass

@@ -37,11 +37,11 @@ from logicbench.replies.text import (
     visible,
 )
 
-LONGEST_LEAD = 80
+MAX_LEAD_LENGTH = 80
 """How much of the text before some JSON or a list can say what it is."""
 
-_MOST_RIVALS = 8
-_MOST_QUESTIONS = 4
+_MAX_RIVALS = 8
+_MAX_QUESTIONS = 4
 
 _QUESTION = verbose(
     r"""\n (?= [^\n] | (?<=\}\n) ) (?:  # so that a flood of line breaks is passed over quickly
@@ -147,9 +147,9 @@ def text_inside(reply: object) -> str | None:
 def _read_before_own_question(text: str, form: AnswerForm) -> Reading | None:
     """The answer of a model that then ran on, into a question of its own making."""
     is_first_heading = True
-    for question in islice(_QUESTION.finditer(f"\n{text}"), _MOST_QUESTIONS):
+    for question in islice(_QUESTION.finditer(f"\n{text}"), _MAX_QUESTIONS):
         earlier = text[: question.start()].rstrip()
-        last_line = earlier[-LONGEST_LEAD:].rpartition("\n")[2]
+        last_line = earlier[-MAX_LEAD_LENGTH:].rpartition("\n")[2]
         # "Wait, let me read it again" leads to the question that was asked.
         if last_line.endswith("}") or not _LOOKS_BACK.search(last_line):
             with suppress(Unreadable):
@@ -173,13 +173,13 @@ def _read_closing_object(text: str, form: AnswerForm, budget: Budget) -> Reading
         return None
     # Only other objects of the asked form can stand beside it as second answers.
     rivals, earlier = [], closing
-    for _ in range(_MOST_RIVALS):
+    for _ in range(_MAX_RIVALS):
         found = loose.last_object(text, earlier.start)
         if found is None or not form.is_well_formed(found.value):
             break
         rivals.append(form.in_json(found, "", budget))
         earlier = found
-    if ANSWER_OPENS in before(text, closing.start, LONGEST_LEAD).rpartition("}")[2]:
+    if ANSWER_OPENS in before(text, closing.start, MAX_LEAD_LENGTH).rpartition("}")[2]:
         commitment = commitment._replace(weight=Weight.MARKED)
     if settle(text, in_order(filter(None, [*rivals, commitment]))).start != closing.start:
         raise Unreadable(HEDGED)
@@ -190,7 +190,7 @@ def _read_prose(text: str, form: AnswerForm, budget: Budget) -> Reading:
     text = _LATEX_BRACE.sub("", plainly_typed(text))
     commitments, json_spans = [], []
     for found in loose.structures(text, form.json_starts, budget):
-        commitment = form.in_json(found, before(text, found.start, LONGEST_LEAD), budget)
+        commitment = form.in_json(found, before(text, found.start, MAX_LEAD_LENGTH), budget)
         if commitment:
             commitments.append(commitment)
         # A list with no answer may be part of one, such as a row of a grid.

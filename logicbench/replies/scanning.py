@@ -7,11 +7,11 @@ is bounded, as in `{0,8}`, and most never give back what they matched, as in `*+
 import re
 from collections.abc import Iterable, Iterator
 
-LONGEST = 16_000_000
-"""A reply of more characters is unreadable."""
+MAX_REPLY_LENGTH = 16_000_000
+"""A reply with more characters than this is unreadable."""
 
-_MOST_STEPS = 200_000
-"""So is one with more tags, JSON tokens and answer-like phrases, as each costs a step in Python."""
+_MAX_STEPS = 200_000
+"""The tags, JSON tokens and answer-like phrases in one reply, as each costs a step in Python."""
 
 MASK = "\0"
 """Stands in prose for each character of the JSON that was read from it."""
@@ -44,13 +44,13 @@ class Budget:
     """The steps that are left for one reply."""
 
     def __init__(self) -> None:
-        self._left = _MOST_STEPS
+        self._left = _MAX_STEPS
 
     def spend(self, steps: int = 1) -> None:
         self._left -= steps
         if self._left < 0:
             raise Unreadable(
-                f"it holds more than {_MOST_STEPS:,} tags, JSON tokens and answer-like phrases"
+                f"it holds more than {_MAX_STEPS:,} tags, JSON tokens and answer-like phrases"
             )
 
     def find(self, pattern: re.Pattern[str], text: str, start: int = 0) -> Iterator[re.Match[str]]:

@@ -72,15 +72,15 @@ _OFFERS = verbose(
     r"\b(?: or | maybe | possibly | perhaps | (?:could|might|may) (?:[ ]also|[ ]well)? [ ]be )\b"
 )
 _LINE_ENDS = verbose(r"[ .!\\)\]$]{0,20}+ (?:\n|\Z)")
-_LONGEST_HEDGE = 70  # characters from an answer to the end of a word that offers another
-_MOST_LAST_LINES = 6
-_MOST_LISTED = 8
+_MAX_HEDGE_LENGTH = 70  # characters from an answer to the end of a word that offers another
+_MAX_LAST_LINES = 6
+_MAX_LISTED = 8
 
 _PROOF_KEY = verbose(r"proof (?:[ _]?ids)? | citations? | evidence")
 
 _ID = verbose(r"\b[OE]\d+\b")
 _ID_AS_ASKED = re.compile(r"[OE]\d+")
-_DEEPEST_PROOF = 4
+_MAX_PROOF_NESTING = 4
 
 _PROOF_IN_PROSE = scanner(
     r"""(?: <proof>
@@ -175,7 +175,7 @@ class TermForm(AnswerForm):
     def _terms_beside(self, text: str, end: int) -> Iterator[Term]:
         """Terms that are listed after the one that ends at `end`, or offered on its line."""
         last = end
-        for _ in range(_MOST_LISTED):
+        for _ in range(_MAX_LISTED):
             start = _past(_LISTS, text, last)
             listed = self.term_at(text, start)
             # On a later line it must stand alone, or the "1." of a numbered proof would be a count.
@@ -183,7 +183,7 @@ class TermForm(AnswerForm):
                 break
             yield listed
             last = listed.end
-        rest_of_line = text[end : end + _LONGEST_HEDGE].partition("\n")[0]
+        rest_of_line = text[end : end + _MAX_HEDGE_LENGTH].partition("\n")[0]
         for offer in _OFFERS.finditer(rest_of_line):
             if offered := self.term_at(text, _past(_MARKUP, text, end + offer.end())):
                 yield offered
@@ -232,7 +232,7 @@ class TermForm(AnswerForm):
         elif first and self.may_open_a_sentence:
             yield Commitment(0, first.end, first.answer, weight=Weight.IN_PASSING)
         end = len(text.rstrip("`\n "))
-        for _ in range(_MOST_LAST_LINES):
+        for _ in range(_MAX_LAST_LINES):
             start = text.rfind("\n", 0, end) + 1
             line = text[start:end]
             if start == 0:
@@ -270,7 +270,7 @@ def _proof_in_object(owner: loose.Object) -> list[str] | None:
 def _cited(value: Any, depth: int = 0) -> list[str]:
     if isinstance(value, loose.Object):
         return _ids(" ".join(f"{key} {loose.scalar(item)}" for key, item in value.entries))
-    if not isinstance(value, list) or depth == _DEEPEST_PROOF:
+    if not isinstance(value, list) or depth == _MAX_PROOF_NESTING:
         return _ids(loose.scalar(value) or "")
     if _is_proof_as_asked(value):
         return value

@@ -6,7 +6,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from logicbench.replies.scanning import LONGEST, MASK, Budget, Unreadable, lowered
+from logicbench.replies.scanning import MASK, MAX_REPLY_LENGTH, Budget, Unreadable, lowered
 
 ANSWER_OPENS, ANSWER_CLOSES = "<answer>", "</answer>"
 
@@ -130,8 +130,8 @@ _WRITTEN_AS = {
 
 
 def checked_text(reply: str) -> str:
-    if len(reply) > LONGEST:
-        raise Unreadable(f"it is longer than {LONGEST:,} characters")
+    if len(reply) > MAX_REPLY_LENGTH:
+        raise Unreadable(f"it is longer than {MAX_REPLY_LENGTH:,} characters")
     text = reply.strip().strip(_INVISIBLE).strip()
     if not text:
         raise Unreadable("it is empty")

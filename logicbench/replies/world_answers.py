@@ -107,7 +107,7 @@ _ANY_WORD = re.compile(_WORD)
 _NEXT_WORD = verbose(rf"(?:[ *_~-]|\\[ _]){{0,4}}+ (?P<word>{_WORD})")  # **Toruba** Yard
 _THE = verbose(r"(?:the[ ][*_`]{0,3}+)?")
 _PHRASE_ENDS = verbose(rf"{AFTERWORDS} {PHRASE_ENDS}")
-_MOST_WORDS = 5
+_MAX_WORDS = 5
 
 _HEDGING = any_of("or, and, not, either, maybe, perhaps")
 _OWN_WORDS = verbose(rf"(?: (?!{_HEDGING}\b) {_WORD} [ ]? ){{1,3}}+ (?=\.?\Z)")
@@ -168,7 +168,7 @@ class _NameForm(TermForm):
         end = article.end() if article else position
         words: list[str] = []
         longest = None
-        while len(words) < _MOST_WORDS and (word := _NEXT_WORD.match(text, end)):
+        while len(words) < _MAX_WORDS and (word := _NEXT_WORD.match(text, end)):
             words.append(folded(word["word"]))
             end = word.end()
             if name := self._beginning_with[words[0]].get(tuple(words)):

@@ -128,10 +128,10 @@ def draw_curves(ax: Axes, curves: Curves, looks: Mapping[str, Look] | None = Non
     for number, (name, result) in enumerate(curves.items()):
         look = looks[name] if looks else Look(number)
         parts = result.summary[f"by_{result.kind.rung}"]
-        most_rows = max(part["n"] for part in parts.values())
+        max_rows = max(part["n"] for part in parts.values())
         for rung, part in parts.items():
             if part["solved"] is not None:
-                size = 3 + 5 * math.sqrt(part["n"] / most_rows)
+                size = 3 + 5 * math.sqrt(part["n"] / max_rows)
                 fill = "none" if set_up_counts(part) else look.style["color"]
                 ends = part["solved_low"], part["solved_high"]
                 ax.plot([int(rung)] * 2, ends, color=look.style["color"], alpha=0.3, linewidth=1)

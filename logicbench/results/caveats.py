@@ -24,7 +24,8 @@ def caveats(
     if truncated := having(Status.TRUNCATED):
         limit = int(max_tokens or max(sample.reply.usage.output for sample in truncated))
         at_limit = f" at a limit of {limit:,} tokens" if limit else ""
-        effect = "the horizon may be too low" if kind.rung else "they count as not solved"
+        has_curve = bool(kind.rung) and len(summary[f"by_{kind.rung}"]) > 1
+        effect = "the horizon may be too low" if has_curve else "they count as not solved"
         yield f"{len(truncated):,} of {total:,} replies were truncated{at_limit}, so {effect}"
     if refused := having(Status.REFUSED):
         yield f"the model refused {len(refused):,} of {total:,} prompts, which count as not solved"

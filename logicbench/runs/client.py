@@ -123,7 +123,7 @@ class Client:
     def warnings(self) -> Iterator[str]:
         return self._checks.warnings(self._connection and self._connection.model.address)
 
-    def _most_usage(self, prompt_tokens: int, sampling: Sampling) -> Usage:
+    def _max_usage(self, prompt_tokens: int, sampling: Sampling) -> Usage:
         """The most that a request could cost."""
         longest = max(sampling.token_limit or RAISED_LIMIT, self._longest_reply)
         prompt = round(prompt_tokens * _PROMPT_MARGIN) + _TEMPLATE_TOKENS
@@ -189,7 +189,7 @@ class Client:
             entry["max_tokens"] = request.sampling.max_tokens
 
         for attempt in count(1):
-            async with account.reserve(self._most_usage(prompt_tokens, request.sampling)):
+            async with account.reserve(self._max_usage(prompt_tokens, request.sampling)):
                 self._started_rows.add(row["id"])
                 response = self._checked(call, await model.send(request, attempt))
                 response = replace(response, saved=entry | dict(response.saved))

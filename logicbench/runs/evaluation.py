@@ -215,7 +215,7 @@ class Evaluation:
         task = next(iter(self._parts.values())).task
         if not (self._is_suite and self._shares_budget and (budget := task.settings.budget)):
             return {}
-        least = {name: self._forecaster(part).least_usage() for name, part in self._parts.items()}
+        least = {name: self._forecaster(part).min_usage() for name, part in self._parts.items()}
         one_reply = Usage(output=task.sampling.token_limit or RAISED_LIMIT)
         needed = budget.amount(sum(least.values(), priced(one_reply, task.settings.price)))
         if budget.limit < needed and not self.has_replies:

@@ -120,7 +120,7 @@ class Forecaster:
         else:
             yield from self._of_a_grid()
 
-    def least_usage(self) -> Usage:
+    def min_usage(self) -> Usage:
         """What a useful result takes: all of a grid, or a large round of each search at its lowest rung."""
         if not self._task.is_search or not isinstance(ladder := self._task.source, Ladder):
             return next(self._of_a_grid()).usage

@@ -19,6 +19,7 @@ from logicbench.results.tables import describe_results, describe_usage
 from logicbench.runs.folder import REPORT
 from logicbench.runs.search import EndedBy
 from logicbench.runs.suite import is_suite, suite_summary
+from logicbench.scoring.sample import has_reply
 from logicbench.scoring.wording import describe_counts, describe_dollars, describe_track
 
 AnyPath = str | os.PathLike[str]
@@ -67,10 +68,13 @@ class RunResult:
     @property
     def is_complete(self) -> bool:
         """False if running again could get more replies. Prompts that were too long do not count."""
-        samples = [sample for result in self.results for sample in result.samples]
-        unknown = [sample.reply for sample in samples if sample.status.is_unknown]
-        all_too_long = all(reply.finish_reason == TOO_LONG for reply in unknown)
-        return all_too_long and len(unknown) < len(samples)
+        has_a_reply = any(has_reply(result.rows) for result in self.results)
+        return has_a_reply and not self._may_get_more_replies
+
+    @property
+    def _may_get_more_replies(self) -> bool:
+        samples = (sample for result in self.results for sample in result.samples)
+        return any(s.status.is_unknown and s.reply.finish_reason != TOO_LONG for s in samples)
 
     def write_overview(self) -> None:
         """Writes the report, and a suite's summary."""
@@ -80,7 +84,7 @@ class RunResult:
 
     def describe(self) -> str:
         notes = [*self._endings(), *self._spending(), f"Signature: {self.summary['signature']}"]
-        if not self.is_complete:
+        if self._may_get_more_replies:
             notes.insert(0, "Run again in the same folder to ask for the rows that have no reply.")
         return describe_results(self.results, notes)
 

@@ -20,7 +20,7 @@ class ProofFault(NamedTuple):
 
 
 class Review(NamedTuple):
-    """What some cited ids amount to."""
+    """The verdict on a cited proof."""
 
     fault: ProofFault | None  # None if they are a valid proof
     missing: list[str]  # required steps of the gold proof, in order; none if some proof is cited

@@ -16,7 +16,7 @@ from logicbench.worlds.vocabulary import OPERATORS
 
 
 class Record:
-    """All that a reader is told."""
+    """A world as its prompt tells it: the statements with their ids, and the query."""
 
     def __init__(self, ids: Sequence[str], history: History, query: Query) -> None:
         self.history, self.query = history, query
@@ -37,7 +37,7 @@ class Record:
         return self._id_at[time]
 
     def ids(self, statements: Iterable[Statement]) -> list[str]:
-        """In the order of the history, each once."""
+        """The ids of these statements, each once and in the order of the history."""
         return self.ids_in_order(sorted(set(statements)))
 
     def ids_in_order(self, statements: Iterable[Statement]) -> list[str]:

@@ -55,7 +55,7 @@ def origin(value: Value) -> Statement:
     return statement
 
 
-def tree_slice(value: Value, most_events: int) -> set[Statement] | None:
+def tree_slice(value: Value, max_events: int) -> set[Statement] | None:
     """The slice of `value`, or None if it has too many events or reads some written value twice."""
     statements: set[Statement] = set()
     seen: set[int] = set()
@@ -66,7 +66,7 @@ def tree_slice(value: Value, most_events: int) -> set[Statement] | None:
         time, _, _ = statement
         if time > 0 and statement not in statements:
             events += 1
-        if events > most_events or id(step) in seen:
+        if events > max_events or id(step) in seen:
             return None
         seen.add(id(step))
         statements.add(statement)

@@ -162,7 +162,7 @@ class _ValueTrace:
         return filled(phrases.changed, (self._names[after.owner], self._working(after)))
 
     def _working(self, write: _TracedWrite) -> str:
-        """Its content, after the sum that gives it if there is one."""
+        """A value in words, after the sum that gives it if there is one."""
         before = write.sources[0] if write.sources else write
         if write.cell != "count" or before.content == write.content:
             return self._content(write)
@@ -316,7 +316,7 @@ class _FactSearch:
 
 
 def _ways_out(record: Record, relations: Sequence[str]) -> dict[Node, list[_Exit]]:
-    """For each node, in the order of the history, and whether withdrawn or not."""
+    """The facts that lead out of each node, withdrawn or not, in the order of the history."""
     ways: dict[Node, list[_Exit]] = defaultdict(list)
     for relation in relations:
         for leaves, before, after in _MOVES[relation]:

@@ -8,12 +8,12 @@ import logicbench
 from logicbench.certify.batches import certify_row
 
 SPLITS = ("test", "validation", "train")
-SMALLEST = {"logic-skeleton": TINY, "generated-constraints": {"size": 10}}
+MIN_SIZE = {"logic-skeleton": TINY, "generated-constraints": {"size": 10}}
 
 
 class Splits(Case):
     def test_they_differ_in_their_rows_and_not_in_their_columns(self):
-        for name, parameters in SMALLEST.items():
+        for name, parameters in MIN_SIZE.items():
             splits = logicbench.load_dataset(name, count=7, **parameters)
             self.assertEqual(tuple(splits), SPLITS)
             for one, other in combinations(splits.values(), 2):
@@ -36,7 +36,7 @@ class Splits(Case):
         self.assertEqual(len(set(rules)), 3)
 
     def test_a_run_asks_for_test_rows_and_is_not_compared_with_one_on_train(self):
-        for name, parameters in SMALLEST.items():
+        for name, parameters in MIN_SIZE.items():
             test, train = (
                 logicbench.run(
                     lambda chat: "?", name, count=2, out=self.folder(), **parameters, **split

@@ -20,7 +20,7 @@ import numpy
 
 import logicbench
 from logicbench.replies import read_conflict, read_count, read_label, read_name
-from logicbench.replies.scanning import LONGEST
+from logicbench.replies.scanning import MAX_REPLY_LENGTH
 from logicbench.scoring.statistics import wilson
 
 TRUE = '{"answer": "true", "proof": ["O1", "E2"]}'
@@ -552,8 +552,8 @@ class AnyReply(Case):
         self.assertIn("more than 200,000", read_label("{a:#" * 50_000).fault)
 
     def test_the_size_limit(self):
-        self.assertEqual(read_label(TRUE.rjust(LONGEST)).answer, "true")
-        self.assertIn("longer than 16,000,000", read_label(TRUE.rjust(LONGEST + 1)).fault)
+        self.assertEqual(read_label(TRUE.rjust(MAX_REPLY_LENGTH)).answer, "true")
+        self.assertIn("longer than 16,000,000", read_label(TRUE.rjust(MAX_REPLY_LENGTH + 1)).fault)
 
     def test_baselines_stay_at_chance_and_earn_no_proof(self):
         rows = list(logicbench.generate_worlds(seed=9, count=96))

@@ -118,7 +118,7 @@ class BatchFiles(Case):
             self.assertIn(f"split:{split}", scored)
 
     def test_too_large_a_batch_is_refused_after_a_few_rows(self):
-        for form, flags, words, most_rows in [
+        for form, flags, words, max_rows in [
             ("openai-batch", ["--count", 25_001], "50,000 requests", 0),
             ("anthropic-batch", ["--count", 50_001], "--count to under 50,001", 0),
             ("openai-batch", ["--count", 20_000, "--depth", "1,64"], "200 MB", 10),
@@ -126,7 +126,7 @@ class BatchFiles(Case):
             with mock.patch("logicbench.runs.batch_files.requests_at", wraps=requests_at) as made:
                 error = self.generate(form, "world-ladder", *flags, *ASKING, status=2)
             self.assertIn(words, error)
-            self.assertEqual((made.call_count, self.out.exists()), (most_rows, False))
+            self.assertEqual((made.call_count, self.out.exists()), (max_rows, False))
 
     def test_the_limit_on_bytes_is_exact(self):
         self.generate("anthropic-batch", *FLAGS, *ASKING)

@@ -68,7 +68,7 @@ class Precision(Simulation):
         def step(row):
             return perfect(row) if row["depth"] < 3 else hopeless(row)
 
-        for reply, ended_by, words, most_rows in [
+        for reply, ended_by, words, max_rows in [
             (perfect, "top", "above 32", 60),
             (hopeless, "bottom", "below 1", 60),
             (step, "no progress", "2.4 (2 to 3)", 700),
@@ -78,7 +78,7 @@ class Precision(Simulation):
                 result = self.go(reply, out=self.folder(), depth=[1, 32], precision=0.2, **NUMBER)
                 self.assertEqual(result.summary["ended_by"], ended_by)
                 self.assertIn(words, str(result))
-                self.assertLess(len(self.asked), most_rows)
+                self.assertLess(len(self.asked), max_rows)
 
     def test_a_horizon_just_outside_the_range_ends_it_promptly_with_a_bound(self):
         for seed in range(4):

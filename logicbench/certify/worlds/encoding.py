@@ -15,7 +15,7 @@ from logicbench.worlds.ir import Vocabulary
 Written = Mapping[str, Any]
 """A statement or a query as a row holds it."""
 
-_LARGEST = 2**31 - 1
+_MAX_INTEGER = 2**31 - 1
 _CONSTANTS = {"number": int, "flag": bool}  # every other sort is one of entities
 
 # Asks statements.lp what it does with a sample of each statement.
@@ -143,7 +143,7 @@ class Encoder:
 
     def _constant(self, value: int) -> int:
         self._sum_of_constants += abs(value)
-        if self._sum_of_constants > _LARGEST:
+        if self._sum_of_constants > _MAX_INTEGER:
             raise InputError("its numbers are too large for clingo's 32-bit integers")
         return value
 

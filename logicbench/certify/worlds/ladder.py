@@ -46,11 +46,11 @@ NEEDED_COLUMNS = (
     *("statements", "query", "names"),
 )
 
-_MOST_DEPTH = 16_384
-_MOST_CONTEXT = 1_000_000
-_MOST_TOKENS_AT_DEPTH_1 = 600
-_LEAST_PERCENT_OF_CONTEXT = 80
-_LONGEST_NAME = 250
+_MAX_DEPTH = 16_384
+_MAX_CONTEXT = 1_000_000
+_MAX_TOKENS_AT_DEPTH_1 = 600
+_MIN_PERCENT_OF_CONTEXT = 80
+_MAX_NAME_LENGTH = 250
 _CANDIDATES = 4
 _EVENTS_PER_PROOF_EVENT = 4
 _BRANCHING_DEPTH = 8  # from here on, mazes have dead ends and conditions ask about places too
@@ -227,8 +227,8 @@ def _read_columns(row: Row) -> _LadderColumns:
     has_context = optional(row, "context") is not None
     return _LadderColumns(
         prompt=prompt,
-        depth=whole_number(row, "depth", 1, _MOST_DEPTH),
-        context=whole_number(row, "context", 1, _MOST_CONTEXT) if has_context else None,
+        depth=whole_number(row, "depth", 1, _MAX_DEPTH),
+        context=whole_number(row, "context", 1, _MAX_CONTEXT) if has_context else None,
         tokens=whole_number(row, "tokens", 1),
         split=one_of("split", row["split"], SPLITS),
         seed=whole_number(row, "seed", 0),
@@ -247,7 +247,7 @@ def _read_names(row: Row, symbols: Iterable[str]) -> dict[str, str]:
 
 
 def _is_name(value: object) -> bool:
-    return isinstance(value, str) and len(value) <= _LONGEST_NAME
+    return isinstance(value, str) and len(value) <= _MAX_NAME_LENGTH
 
 
 def _check_columns(row: Row, columns: _LadderColumns, certificate: Certificate) -> None:
@@ -274,12 +274,12 @@ def _check_columns(row: Row, columns: _LadderColumns, certificate: Certificate) 
 def _size_faults(columns: _LadderColumns) -> Iterator[str]:
     tokens, context = columns.tokens, columns.context
     if context is None:
-        if columns.depth == 1 and columns.style.is_built_in and tokens > _MOST_TOKENS_AT_DEPTH_1:
-            yield f"tokens is {tokens}, but at depth 1 it is at most {_MOST_TOKENS_AT_DEPTH_1}"
+        if columns.depth == 1 and columns.style.is_built_in and tokens > _MAX_TOKENS_AT_DEPTH_1:
+            yield f"tokens is {tokens}, but at depth 1 it is at most {_MAX_TOKENS_AT_DEPTH_1}"
     elif tokens > context:
         yield f"tokens is {tokens}, which is over the context of {context}"
-    elif columns.style.is_built_in and 100 * tokens < _LEAST_PERCENT_OF_CONTEXT * context:
+    elif columns.style.is_built_in and 100 * tokens < _MIN_PERCENT_OF_CONTEXT * context:
         yield (
-            f"tokens is {tokens}, which is under {_LEAST_PERCENT_OF_CONTEXT}% of the context "
+            f"tokens is {tokens}, which is under {_MIN_PERCENT_OF_CONTEXT}% of the context "
             f"of {context}"
         )

@@ -56,7 +56,7 @@ class StyleReader:
         )
 
     def statements_in(self, prompt: str) -> list[re.Match[str]]:
-        """Each with the groups `id` and `sentence`."""
+        """A match for each statement, with the groups `id` and `sentence`."""
         pieces = re.split(r"\n|(?<=\.) " if self._paragraph > 1 else r"\n", prompt)
         return [found for piece in pieces if (found := self._line.fullmatch(piece))]
 

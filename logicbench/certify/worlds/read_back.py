@@ -14,7 +14,7 @@ Meaning: TypeAlias = tuple[str, list[Any]]
 
 _SLOT = re.compile(r"<([a-z]+)(\d)>")  # <place2> is the second argument, and a place
 _NAME_OR_NUMBER = re.compile(r"[A-Z0-9]\w*")
-_MOST_DIGITS = 18  # more than any count has, and too few for `int` to refuse
+_MAX_DIGITS = 18  # more than any count has, and too few for `int` to refuse
 
 
 class _SentencePattern(NamedTuple):
@@ -76,7 +76,7 @@ def _form(op: str, text: str, slots: Mapping[str, str]) -> _SentencePattern:
 
 def _argument(words: str, kind: str, sign: int, on: Collection[str]) -> object:
     if kind == "coins":
-        return sign * int(words[:_MOST_DIGITS])
+        return sign * int(words[:_MAX_DIGITS])
     if kind == "state":
         return words in on
     return words

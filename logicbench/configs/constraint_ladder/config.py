@@ -35,12 +35,12 @@ COLUMNS = {
 _NEVER_REPEATS_FROM = 20
 """From this size on, the numbering of the unknowns alone keeps any two draws apart."""
 
-SMALLEST, LARGEST = 10, 1000
+MIN_SIZE, MAX_SIZE = 10, 1000
 PARAMETERS = {
     "task": Parameter(SOLVE, "solve or explain (default: solve)"),
     "size": Parameter(
         (10, 20, 40, 80, 160, 320),
-        f"unknowns in a problem, {SMALLEST} to {LARGEST} (default: 10,20,40,80,160,320)",
+        f"unknowns in a problem, {MIN_SIZE} to {MAX_SIZE} (default: 10,20,40,80,160,320)",
     ),
     "domains": Parameter(
         None, "problem domains, with commas between (default: all for solve, parity for explain)"
@@ -79,7 +79,7 @@ class ConstraintLadderParameters:
         domains = DEFAULT_DOMAINS[task] if values["domains"] is None else values["domains"]
         return cls(
             task=task,
-            size=rungs("size", values["size"], SMALLEST, LARGEST),
+            size=rungs("size", values["size"], MIN_SIZE, MAX_SIZE),
             domains=some_of("domains", f"{task} domain", domains, DOMAINS[task]),
         )
 
@@ -96,7 +96,7 @@ class ConstraintLadderSource(Ladder):
     columns = COLUMNS
     accepted = SHARED | PARAMETERS
     version = VERSION
-    limits = (SMALLEST, LARGEST)
+    limits = (MIN_SIZE, MAX_SIZE)
 
     def read(self, given: Mapping[str, Any]) -> None:
         self.parameters = ConstraintLadderParameters.read(given)

@@ -11,7 +11,7 @@ from logicbench.configs.constraint_ladder.domains import DOMAINS
 from logicbench.configs.constraint_ladder.puzzle import CONFIG, EXPLAIN, SOLVE, Fault, rule_id
 from logicbench.configs.problems.grading import CSR, FALSE_UNSAT_RATE, ProblemKind
 from logicbench.configs.problems.squares import clues_of
-from logicbench.constraints.cores import MOST_CONFLICTS, judge_conflict
+from logicbench.constraints.cores import MAX_CONFLICTS, judge_conflict
 from logicbench.constraints.oracle import Verification
 from logicbench.constraints.problem import Problem, read_problem
 from logicbench.constraints.rows import to_spec
@@ -39,12 +39,12 @@ MINIMAL_RATE = Rate(
 _RULE_LINE = re.compile(r"^\[(R\d+)\] (.*)", re.M)
 _LONE_ID = re.compile(r"\s*R?\d+\s*", re.I)
 
-_LONGEST_ID = 40  # in an explanation, as a reply may cite anything
+_MAX_ID_LENGTH = 40  # in an explanation, as a reply may cite anything
 
 # Partial rewards. Every right conflict earns more than any wrong one.
 _RIGHT = 0.5
-_MOST_FOR_BREVITY = 0.4
-_MOST_FOR_OVERLAP = 0.4
+_BREVITY_WEIGHT = 0.4
+_OVERLAP_WEIGHT = 0.4
 
 
 class SolveKind(ProblemKind):
@@ -144,7 +144,7 @@ class ExplainKind(Kind):
         if judgement.is_conflict:
             return scored(correct=True, reason=None, minimal=judgement.is_minimal)
         if judgement.assignment is None:
-            reason = f"the cited rules were not shown to conflict in {MOST_CONFLICTS:,} steps"
+            reason = f"the cited rules were not shown to conflict in {MAX_CONFLICTS:,} steps"
             return wrong("undecided", reason)
         values = ", ".join(f"{name} = {value}" for name, value in judgement.assignment.items())
         return wrong("no conflict", f"the cited rules can all be met: {values}")
@@ -177,7 +177,7 @@ class ExplainKind(Kind):
             "more": max(0, len(cited) - MAX_LINES),
         }
         if cited:
-            ids = [id_[:_LONGEST_ID] for id_ in cited]
+            ids = [id_[:_MAX_ID_LENGTH] for id_ in cited]
             explanation["answered"] = f"a conflict of {listed(ids)}"
         return explanation
 
@@ -193,9 +193,9 @@ class ExplainKind(Kind):
             return 1.0
         cited, gold = set(score.answer), set(gold_conflict(row))
         if score.solved:
-            return _RIGHT + _MOST_FOR_BREVITY * min(1, len(gold) / len(cited))
+            return _RIGHT + _BREVITY_WEIGHT * min(1, len(gold) / len(cited))
         # Squared, because a guess at a small problem overlaps the gold conflict by a third.
-        return _MOST_FOR_OVERLAP * (len(cited & gold) / len(cited | gold)) ** 2
+        return _OVERLAP_WEIGHT * (len(cited & gold) / len(cited | gold)) ** 2
 
 
 def gold_conflict(row: Row) -> list[str]:
@@ -226,7 +226,7 @@ def _heading_and_problem(row: Row) -> list[str]:
 
 def _lines(row: Row, ids: Sequence[str]) -> list[Line]:
     sentences = dict(_RULE_LINE.findall(str(row.get("prompt"))))
-    return [(id_[:_LONGEST_ID], sentences.get(id_)) for id_ in ids]
+    return [(id_[:_MAX_ID_LENGTH], sentences.get(id_)) for id_ in ids]
 
 
 SOLVE_KIND = SolveKind()

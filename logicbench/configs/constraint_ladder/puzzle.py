@@ -91,7 +91,7 @@ def numbered(letter: str, count: int) -> list[str]:
 
 
 def series(words: Sequence[str], conjunction: str = "and") -> str:
-    """As in "N1, N2 and N3"."""
+    """Joins names into a phrase such as "N1, N2 and N3"."""
     if len(words) == 1:
         return words[0]
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"

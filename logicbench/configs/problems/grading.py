@@ -65,14 +65,14 @@ _GENERATED_ID = re.compile(
     r"problem-v(?P<generator_version>\d+)-(?:test-|validation-)?(?P<seed>\d+)-"
 )
 _CORE_SECONDS = 20
-_MOST_FAULTS = 3  # in a reason
+_MAX_FAULTS = 3  # in a reason
 
 # How much of a reply's assignment a report shows.
-_MOST_PAIRS = 400
-_LONGEST_NAME = 80
+_MAX_PAIRS = 400
+_MAX_NAME_LENGTH = 80
 
 # Partial rewards.
-_MOST_IF_WRONG = 0.5  # so that solving the problem always pays double
+_MAX_REWARD_IF_WRONG = 0.5  # so that solving the problem always pays double
 _VALID = 0.1  # for keeping the rules, where there is an objective: an empty knapsack keeps them
 # A knapsack filled at random gets some three quarters of the optimum. This power of that is a third.
 _STEEPNESS = 4
@@ -147,9 +147,9 @@ class ProblemKind(Kind):
             return _without_assignment(reading, feasible)
 
         verdict = self.verify(row, problem, reading.answer)
-        faults = verdict.violations[:_MOST_FAULTS]
-        if len(verdict.violations) > _MOST_FAULTS:
-            faults.append(f"and {len(verdict.violations) - _MOST_FAULTS} more")
+        faults = verdict.violations[:_MAX_FAULTS]
+        if len(verdict.violations) > _MAX_FAULTS:
+            faults.append(f"and {len(verdict.violations) - _MAX_FAULTS} more")
         failure = "breaks a rule" if faults else None
         gap = None
         if not feasible:
@@ -305,10 +305,10 @@ def _is_optimal(row: Row, problem: Problem, reached: float) -> bool:
 
 def _in_words(assignment: Mapping[str, object]) -> str:
     pairs = [
-        f"{name[:_LONGEST_NAME]} = {str(value)[:_LONGEST_NAME]}"
+        f"{name[:_MAX_NAME_LENGTH]} = {str(value)[:_MAX_NAME_LENGTH]}"
         for name, value in assignment.items()
     ]
-    return listed(pairs, _MOST_PAIRS) or "an empty assignment"
+    return listed(pairs, _MAX_PAIRS) or "an empty assignment"
 
 
 def _without_assignment(reading: Reading, feasible: bool) -> Score:
@@ -342,18 +342,18 @@ def _credit_for_constraints(problem: Problem, csr: float) -> float:
     free = _free_share(tuple(problem.domains.items()), problem.constraints)
     if csr <= free:
         return 0.0
-    most = _VALID if problem.objective else _MOST_IF_WRONG
+    most = _VALID if problem.objective else _MAX_REWARD_IF_WRONG
     return most * (csr - free) / (1 - free)
 
 
 def _credit_for_value(problem: Problem, value: float, optimum: float) -> float:
-    """For a valid assignment that reaches `value`, and not the optimum."""
+    """The partial reward for a valid assignment that reaches `value`, and not the optimum."""
     assert problem.objective is not None
     worst = _worst_value(problem, problem.objective)
     if optimum == worst:
         return _VALID
     closeness = min(max((value - worst) / (optimum - worst), 0), 1)
-    return _VALID + (_MOST_IF_WRONG - _VALID) * closeness**_STEEPNESS
+    return _VALID + (_MAX_REWARD_IF_WRONG - _VALID) * closeness**_STEEPNESS
 
 
 @lru_cache(maxsize=16)  # a trainer brings many replies to one problem at a time

@@ -54,8 +54,8 @@ class Worlds(Source):
     def skeleton(self, position: int) -> dict[str, Any]:
         return make_skeleton(self.parameters, position)
 
-    def most_rows_in_a_shard(self) -> int:
-        """As many steps and entities as a thousand default worlds have."""
+    def max_shard_size(self) -> int:
+        """A shard holds as many steps and entities as a thousand default worlds."""
         bulk = self.parameters.simulation_steps + self.parameters.entity_count
         return max(1, min(1000, 1_200_000 // bulk))
 

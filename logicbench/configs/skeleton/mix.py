@@ -24,12 +24,12 @@ from logicbench.worlds.vocabulary import (
 )
 
 _USUAL_SHARES = {PERSON: 0.34, THING: 0.24, PLACE: 0.24, GROUP: 0.18}
-_FEWEST = 2  # of any sort: a statement relates two
+_MIN_ENTITIES = 2  # of any sort: a statement relates two
 
 EVENTS_PER_STEP = 0.4
 
 # The asked domains' share of the events: the least, and the most that a short history gives them.
-_LEAST_ASKED_SHARE, _MOST_ASKED_SHARE = 0.3, 0.8
+_MIN_ASKED_SHARE, _MAX_ASKED_SHARE = 0.3, 0.8
 _BONUS_FOR_TWO_DOMAINS = 1.2
 
 _TRIES = 3.0  # how often each hidden fact is drawn to be stated
@@ -52,8 +52,8 @@ def build_program(family: str, length: int, entity_count: int, steps: int) -> Pr
 def _event_budgets(family: SkeletonFamily, steps: int) -> dict[str, float]:
     """How many events each domain should get."""
     total = EVENTS_PER_STEP * steps
-    enough = min(total * _MOST_ASKED_SHARE, family.enough_events)
-    for_asked = max(total * _LEAST_ASKED_SHARE, enough)
+    enough = min(total * _MAX_ASKED_SHARE, family.enough_events)
+    for_asked = max(total * _MIN_ASKED_SHARE, enough)
     if len(family.domains) > 1:
         for_asked *= _BONUS_FOR_TWO_DOMAINS
     each_asked = for_asked / len(family.domains)
@@ -267,7 +267,7 @@ def _entities(wanted: Mapping[str, int], entity_count: int) -> dict[str, Pool]:
 
 def _sort_sizes(wanted: Mapping[str, int], entity_count: int) -> dict[str, int]:
     others = [sort for sort in SORTS if sort not in wanted]
-    room = entity_count - _FEWEST * len(others)
+    room = entity_count - _MIN_ENTITIES * len(others)
 
     wishes = {
         sort: max(size, int(entity_count * _USUAL_SHARES[sort])) for sort, size in wanted.items()
@@ -279,7 +279,7 @@ def _sort_sizes(wanted: Mapping[str, int], entity_count: int) -> dict[str, int]:
     spare = room - sum(sizes.values())
     shares_of_others = fsum(_USUAL_SHARES[sort] for sort in others)
     for sort in others:
-        sizes[sort] = _FEWEST + int(spare * _USUAL_SHARES[sort] / shares_of_others)
+        sizes[sort] = _MIN_ENTITIES + int(spare * _USUAL_SHARES[sort] / shares_of_others)
 
     main_sort = next(iter(wanted))
     sizes[main_sort] += entity_count - sum(sizes.values())  # what rounding down left over

@@ -26,7 +26,7 @@ from logicbench.worlds.slices import (
 )
 from logicbench.worlds.vocabulary import OPERATORS, PERSON, PLACE, RESETS, WITHDRAWALS
 
-_MOST_SUBJECTS = 48  # keeps the search linear in the size of the world
+_MAX_SUBJECTS = 48  # keeps the search linear in the size of the world
 
 
 class FairQuestion(NamedTuple):
@@ -51,7 +51,7 @@ class QuestionSearch(NamedTuple):
         return self.length <= events_in(proof) <= self.length + 1
 
     def subjects(self, pool: str) -> list[str]:
-        return shuffled(self.random, self.pools[pool])[:_MOST_SUBJECTS]
+        return shuffled(self.random, self.pools[pool])[:_MAX_SUBJECTS]
 
 
 # Questions whose proofs are chains of facts. The claims of one offer share an entity. Their other
@@ -263,12 +263,12 @@ def _either_way(search: QuestionSearch, a: str, b: str) -> tuple[str, str]:
 _PLACING = {name for name, op in OPERATORS.items() if op.sorts[-2:] == (PERSON, PLACE)}
 """The operators that end by naming a person together with a place."""
 
-_MOST_CLAIMS = 32  # every pair of them is tried
+_MAX_CLAIMS = 32  # every pair of them is tried
 _ERRORS = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)  # how far a false count is from the true one
 _RECENT_COUNTS = 12  # of those stated for a person, how many are never asked about
 
 
-class Ending(NamedTuple):
+class FinalValue(NamedTuple):
     """An entity's final value, whose slice is a proof of the wanted length."""
 
     owner: str
@@ -288,7 +288,7 @@ def location(search: QuestionSearch) -> Offer:
     placings = sorted((time, op, args) for time, op, args in statements if op in _PLACING)
     named_with = _lately_stated(placings, len(search.pools[PLACE]) // 4)
     endings = [end for end in _endings(search, "location", "place") if end.starts_with_another()]
-    for asked, other in combinations(endings[:_MOST_CLAIMS], 2):
+    for asked, other in combinations(endings[:_MAX_CLAIMS], 2):
         places = {asked.content, other.content}
         given_away = [*named_with[asked.owner], *named_with[other.owner]]
         if len(places) == 2 and places.isdisjoint(given_away):
@@ -330,13 +330,13 @@ def conditional(search: QuestionSearch) -> Offer:
 
 def _endings(
     search: QuestionSearch, domain: str, cell: str, *, conditional: bool = False
-) -> Iterator[Ending]:
+) -> Iterator[FinalValue]:
     """In random order, the final values whose slices have the right length and kind."""
     for owner, value in shuffled(search.random, search.histories[domain].cells[cell].items()):
         proof = tree_slice(value, search.length + 1)
         if proof and search.fits(proof) and any(map(is_conditional, proof)) == conditional:
             content, _, _ = value
-            yield Ending(owner, content, value, proof)
+            yield FinalValue(owner, content, value, proof)
 
 
 def _errors_by_one_condition(count: Value) -> list[int]:
@@ -360,12 +360,12 @@ def _lately_stated(statements: Iterable[Statement], most: int) -> Mapping[str, I
     return values
 
 
-def _switch_offer(ending: Ending) -> Offer:
+def _switch_offer(ending: FinalValue) -> Offer:
     label = TRUE if ending.content else FALSE
     return {label: FairQuestion(Query("on", (ending.owner,)), ending.proof)}
 
 
-def _count_offer(search: QuestionSearch, ending: Ending, error: int, doubt: int) -> Offer:
+def _count_offer(search: QuestionSearch, ending: FinalValue, error: int, doubt: int) -> Offer:
     """The true count and one that is `error` away, unless less than the proof tells them apart.
 
     `doubt` is the most by which a false claim of this kind can be too low.

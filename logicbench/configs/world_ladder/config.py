@@ -11,7 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
-from logicbench.configs.ladder import MOST_CELLS, SHARED, Ladder, one_or_more, rungs
+from logicbench.configs.ladder import MAX_CELLS, SHARED, Ladder, one_or_more, rungs
 from logicbench.configs.source import Source
 from logicbench.configs.world_ladder.families import DEFAULT_FAMILIES, FAMILIES
 from logicbench.configs.world_ladder.generator import (
@@ -28,15 +28,15 @@ from logicbench.core.checks import listed, shown, some_of
 from logicbench.core.errors import InputError
 from logicbench.core.parameters import SPLITS, TRAIN, Parameter, with_defaults
 
-MOST_DEPTH = 16_384
-MOST_CONTEXT = 1_000_000
+MAX_DEPTH = 16_384
+MAX_CONTEXT = 1_000_000
 
 _TOKENS_IN_MEMORY = 3_000_000  # a world's row takes about ten bytes for each token of its prompt
 
 PARAMETERS = {
     "depth": Parameter(
         tuple(2**power for power in range(11)),
-        f"events in a proof, 1 to {MOST_DEPTH} (default: 1,2,4 and so on to 1024)",
+        f"events in a proof, 1 to {MAX_DEPTH} (default: 1,2,4 and so on to 1024)",
     ),
     "context": Parameter(None, "tokens in a prompt, such as 8k,32k (default: as few as fit)"),
     "families": Parameter(
@@ -65,7 +65,7 @@ _CELL_LABEL = re.compile(
     re.VERBOSE,
 )
 _UNITS = {"": 1, "k": 1_000, "m": 1_000_000}
-_CONTEXTS_ACCEPTED = f'a number of tokens from 1 to {MOST_CONTEXT:,}, such as 8000, "8k" or "1m"'
+_CONTEXTS_ACCEPTED = f'a number of tokens from 1 to {MAX_CONTEXT:,}, such as 8000, "8k" or "1m"'
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class WorldLadderParameters:
     def read(cls, given: Mapping[str, Any]) -> "WorldLadderParameters":
         values = with_defaults(given, PARAMETERS)
         parameters = cls(
-            rungs("depth", values["depth"], 1, MOST_DEPTH),
+            rungs("depth", values["depth"], 1, MAX_DEPTH),
             _contexts(values["context"]),
             _families(values["families"]),
             None if values["style"] is None else open_styles(values["style"]),
@@ -96,10 +96,10 @@ class WorldLadderParameters:
 
     def _combinations(self) -> list[WorldCell]:
         count = math.prod(len(values) for values in vars(self).values() if values)
-        if count > MOST_CELLS:
+        if count > MAX_CELLS:
             raise InputError(
                 f"these depths, contexts, families and styles make {count:,} cells, and a ladder "
-                f"may have {MOST_CELLS:,}; choose fewer"
+                f"may have {MAX_CELLS:,}; choose fewer"
             )
         return [
             WorldCell(family, depth, context, style)
@@ -130,11 +130,11 @@ def _families(value: object) -> tuple[str, ...]:
 
 def _nothing_fits(cells: list[WorldCell]) -> InputError:
     context = max(cell.context or 0 for cell in cells)
-    nearest = min(cells, key=lambda cell: (cell.depth, cell.least_context))
-    needed = nearest.least_context
-    remedies = [f"a context of {needed:,} or more"] if needed <= MOST_CONTEXT else ["no context"]
-    depths = range(1, MOST_DEPTH + 1)
-    deepest = bisect_right(depths, context, key=lambda at: replace(nearest, depth=at).least_context)
+    nearest = min(cells, key=lambda cell: (cell.depth, cell.min_context))
+    needed = nearest.min_context
+    remedies = [f"a context of {needed:,} or more"] if needed <= MAX_CONTEXT else ["no context"]
+    depths = range(1, MAX_DEPTH + 1)
+    deepest = bisect_right(depths, context, key=lambda at: replace(nearest, depth=at).min_context)
     if deepest:
         remedies.append(f"a depth of at most {deepest:,}")
     style = f" in the style {nearest.style.name}" if nearest.style else ""
@@ -159,7 +159,7 @@ def _context(value: object) -> int:
         tokens = Decimal(int(value))
     elif isinstance(value, str) and (match := _CONTEXT.fullmatch(value.strip().lower())):
         tokens = Decimal(match["number"]) * _UNITS[match["unit"]]
-    if not 1 <= tokens <= MOST_CONTEXT or tokens != int(tokens):
+    if not 1 <= tokens <= MAX_CONTEXT or tokens != int(tokens):
         raise InputError(f"context must be {_CONTEXTS_ACCEPTED}; got {shown(value)}")
     return int(tokens)
 
@@ -171,12 +171,12 @@ class WorldLadderSource(Ladder):
     columns = COLUMNS
     accepted = SHARED | PARAMETERS
     version = VERSION
-    limits = (1, MOST_DEPTH)
+    limits = (1, MAX_DEPTH)
 
     def read(self, given: Mapping[str, Any]) -> None:
         self.parameters = WorldLadderParameters.read(given)
-        most_tokens = max(cell.context or cell.least_context for cell in self.parameters.cells())
-        self.rows_in_memory = max(1, min(Source.rows_in_memory, _TOKENS_IN_MEMORY // most_tokens))
+        max_tokens = max(cell.context or cell.min_context for cell in self.parameters.cells())
+        self.rows_in_memory = max(1, min(Source.rows_in_memory, _TOKENS_IN_MEMORY // max_tokens))
 
         self._styles: tuple[Style, ...] = self.parameters.style or ()
         if self._styles:

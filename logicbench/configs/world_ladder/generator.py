@@ -66,13 +66,13 @@ class WorldCell:
         return self.style or built_in(PLAIN)
 
     @property
-    def least_context(self) -> int:
+    def min_context(self) -> int:
         """The `tokens` that its rows would have with no context."""
-        return _least_context(self.family, self.depth, self.told_in)
+        return _min_context(self.family, self.depth, self.told_in)
 
     @property
     def fits(self) -> bool:
-        return self.context is None or self.least_context <= self.context
+        return self.context is None or self.min_context <= self.context
 
     @property
     def track(self) -> tuple[tuple[str, str], ...]:
@@ -82,7 +82,7 @@ class WorldCell:
 
 
 @cache
-def _least_context(family: str, depth: int, style: Style) -> int:
+def _min_context(family: str, depth: int, style: Style) -> int:
     return outline_tokens(style, FAMILIES[family].outline(depth), FAMILIES[family].names)
 
 
@@ -132,7 +132,7 @@ def make_row(cell: WorldCell, seed: int, split: str, index: int) -> dict[str, An
 
 def _fill(world: LadderWorld, cell: WorldCell) -> int:
     """Adds all the filler that the context has room for, and returns the prompt's tokens."""
-    tokens = cell.least_context
+    tokens = cell.min_context
     if cell.context is None:
         return tokens
     if tokens > cell.context:

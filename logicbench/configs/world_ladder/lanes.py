@@ -23,7 +23,7 @@ from logicbench.worlds.vocabulary import PERSON, PLACE, THING
 _AMOUNTS = range(2, 40)
 _STARTING_COUNTS = range(20, 100)
 
-_LEAST_AFTER_ADD = 4
+_MIN_COUNT_AFTER_ADD = 4
 """A gift takes at most half of a purse, so this leaves enough for two gifts before the next `add`."""
 
 
@@ -130,8 +130,8 @@ class Town:
 
     def add(self, purse: Lane) -> None:
         change = pick(self._random, _AMOUNTS) * pick(self._random, (1, -1))
-        if purse.value + change < _LEAST_AFTER_ADD:
-            change = max(abs(change), _LEAST_AFTER_ADD)
+        if purse.value + change < _MIN_COUNT_AFTER_ADD:
+            change = max(abs(change), _MIN_COUNT_AFTER_ADD)
         purse.value += change
         self._add_event("add", (purse.holder, change), purse)
 

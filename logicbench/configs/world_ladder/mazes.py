@@ -27,7 +27,7 @@ _PARTNERS = ((1, 0, 3, 2), (2, 3, 0, 1), (3, 2, 1, 0))
 """The three ways to pair the chains."""
 
 _TIME_SPAN = 2**50
-_LONGEST_LIFE = 4  # stated, withdrawn, stated and withdrawn
+_MAX_LIFETIME = 4  # stated, withdrawn, stated and withdrawn
 _FILLER_LENGTHS = range(2, 10)
 _FILLER_CROSSED = 1 / 3
 _FILLER_RESTATED = 1 / 16
@@ -122,7 +122,7 @@ class _Maze:
         return self._world(chains[asked][0], candidates, candidates[asked], proofs[asked])
 
     def _nodes(self, count: int) -> list[str]:
-        """In random order, so that a symbol says nothing about its part in the maze."""
+        """The nodes in random order, so that a symbol says nothing about its part in the maze."""
         return shuffled(self._random, map(symbol, range(count)))
 
     def _crossings(self, chains: list[list[str]], count: int) -> list[_Edge]:
@@ -207,7 +207,7 @@ class _Maze:
             draws.pop()
         events: list[Statement] = []
         for number, draw in enumerate(draws, 1):
-            time = int(draw * (end - _LONGEST_LIFE)) + number  # distinct, and after time 0
+            time = int(draw * (end - _MAX_LIFETIME)) + number  # distinct, and after time 0
             if random() < 0.5:
                 op, pair = terms.downwards, (upper, lower)
             else:

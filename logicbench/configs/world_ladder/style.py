@@ -77,7 +77,7 @@ class Style:
 
     @cached_property
     def voice(self) -> Voice:
-        """With no phrases for a solution, that is terse."""
+        """The phrases of a worked solution. They are terse if the style defines none."""
         if "solution" not in self.definition:
             return TERSE._replace(values=self.wording.values, layout=self.layout)
         phrases = {

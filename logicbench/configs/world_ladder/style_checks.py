@@ -28,10 +28,10 @@ from logicbench.worlds.ir import FLAG, NUMBER
 from logicbench.worlds.queries import QUERIES
 from logicbench.worlds.vocabulary import OPERATORS, PERSON, PLACE, THING
 
-_LONGEST_TEXT = 300
-_LONGEST_WORD = 40
-_MOST_NAMES = 200_000
-_LEAST_NAMES = {PERSON: 10, PLACE: 6, THING: 8, CAST: 18, MAZE: 74_000}
+_MAX_TEXT_LENGTH = 300
+_MAX_WORD_LENGTH = 40
+_MAX_NAMES = 200_000
+_MIN_NAMES = {PERSON: 10, PLACE: 6, THING: 8, CAST: 18, MAZE: 74_000}
 """What the largest world needs of each."""
 
 _FULL_DEPTH = 32  # by which a family has used all of its statements
@@ -90,9 +90,9 @@ _SHAPES = {
     "questions": dict.fromkeys(_QUESTIONS, _TEXT),
     "solution": dict.fromkeys(CELLS, _texts(5, 5)) | dict.fromkeys(CHAINS, _texts(4, 4)),
     "nouns": dict.fromkeys((PERSON, PLACE, THING), _TEXT),
-    "names": dict.fromkeys(_LEAST_NAMES, _texts(1, 4)),
+    "names": dict.fromkeys(_MIN_NAMES, _texts(1, 4)),
     "tokens": {
-        "names": dict.fromkeys(_LEAST_NAMES, _NUMBER),
+        "names": dict.fromkeys(_MIN_NAMES, _NUMBER),
         "words": _Shape(
             "a table of integers from 1 to 100",
             lambda value: isinstance(value, dict) and all(map(_is_number, value.values())),
@@ -178,9 +178,9 @@ def _sentences(definition: Mapping[str, Any]) -> Iterator[_Sentence]:
 
 
 def _check_text(text: str, placeholders: Sequence[str], *, each_once: bool = True) -> None:
-    if len(text) > _LONGEST_TEXT or not text.isprintable():
+    if len(text) > _MAX_TEXT_LENGTH or not text.isprintable():
         raise InputError(
-            f"{shown(text)} must be one line of at most {_LONGEST_TEXT} characters, with only plain spaces"
+            f"{shown(text)} must be one line of at most {_MAX_TEXT_LENGTH} characters, with only plain spaces"
         )
     found, words = PLACEHOLDER.findall(text), PLACEHOLDER.sub(" ", text)
     accepted = " ".join(f"{{{name}}}" for name in placeholders) or "none"
@@ -256,10 +256,10 @@ def _check_names(style: Style, sentences: Sequence[_Sentence]) -> None:
     for source in (CAST, MAZE):
         taken = set()
         for key in dict.fromkeys(style.names_key(source, sort) for sort in sorts):
-            lists, least = style.name_lists(key), _LEAST_NAMES[key]
-            if not least <= (count := math.prod(map(len, lists))) <= _MOST_NAMES:
+            lists, least = style.name_lists(key), _MIN_NAMES[key]
+            if not least <= (count := math.prod(map(len, lists))) <= _MAX_NAMES:
                 raise InputError(
-                    f"names.{key} must give from {least:,} to {_MOST_NAMES:,} names; it gives {count:,}"
+                    f"names.{key} must give from {least:,} to {_MAX_NAMES:,} names; it gives {count:,}"
                 )
             _check_words(f"names.{key}", [entry for entries in lists for entry in entries])
             for word in first_words(lists):
@@ -273,9 +273,9 @@ def _check_names(style: Style, sentences: Sequence[_Sentence]) -> None:
 
 def _check_words(where: str, words: Sequence[str]) -> None:
     for word in words:
-        if not _WORD.fullmatch(word) or len(word) > _LONGEST_WORD:
+        if not _WORD.fullmatch(word) or len(word) > _MAX_WORD_LENGTH:
             raise InputError(
-                f"{where} must be words of up to {_LONGEST_WORD} letters, with spaces between; got {shown(word)}"
+                f"{where} must be words of up to {_MAX_WORD_LENGTH} letters, with spaces between; got {shown(word)}"
             )
 
 

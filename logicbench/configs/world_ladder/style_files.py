@@ -18,7 +18,7 @@ from logicbench.core.errors import InputError, naming
 from logicbench.core.files import parse_json
 from logicbench.core.records import text_lines
 
-MOST_BYTES = 100_000
+MAX_BYTES = 100_000
 
 DEFINITION = "style_definition"
 """The column in which a row carries a user's style, so that it needs no file."""
@@ -61,8 +61,8 @@ def _open_style(item: object) -> Style:
             f"there is no style or file {shown(item)}{suggestion(item, BUILT_IN)}; accepted: {_ACCEPTED}"
         )
     path = Path(item).expanduser()
-    if (size := path.stat().st_size) > MOST_BYTES:
-        raise InputError(f"{path} has {size:,} bytes, and a style may have {MOST_BYTES:,}")
+    if (size := path.stat().st_size) > MAX_BYTES:
+        raise InputError(f"{path} has {size:,} bytes, and a style may have {MAX_BYTES:,}")
     text = "".join(text_lines(path))
     with naming(path):
         try:

@@ -25,10 +25,10 @@ _PIECE = re.compile(
 )
 
 _QUERY_SORTS = {"where": PERSON, "count": PERSON, "joined": PLACE, "under": THING}
-_LARGEST_AMOUNT = 99
+_MAX_AMOUNT = 99
 
 
-def most_tokens(style: Style, text: str) -> int:
+def max_tokens(style: Style, text: str) -> int:
     """A word is one token, unless the style says otherwise."""
     longer = style.definition.get("tokens", {}).get("words", {})
     return sum(longer.get(piece, 1) for piece in _PIECE.findall(text))
@@ -39,7 +39,7 @@ def name_tokens(style: Style, key: str) -> int:
     if key not in style.definition.get("names", {}):
         return name_tokens(built_in(PLAIN), key)
     guess = 1 + sum(
-        max(most_tokens(style, entry) for entry in entries) for entries in style.name_lists(key)
+        max(max_tokens(style, entry) for entry in entries) for entries in style.name_lists(key)
     )
     return int(style.definition.get("tokens", {}).get("names", {}).get(key, guess))
 
@@ -48,7 +48,7 @@ def outline_tokens(style: Style, outline: Outline, source: str) -> int:
     """The most tokens in the prompt of a world with no filler, whose names are from `source`."""
     asked = [_stand_in(style, _QUERY_SORTS[outline.query], source)] * QUERIES[outline.query].arity
     question = filled(style.wording.questions[outline.query], asked)
-    total = most_tokens(style, style.prompt(outline, {}, question))
+    total = max_tokens(style, style.prompt(outline, {}, question))
     for counts, observed in ((outline.observations, True), (outline.events, False)):
         for op, count in counts.items():
             total += count * line_tokens(style, op, source, observed=observed)
@@ -68,7 +68,7 @@ def line_tokens(style: Style, op: str, source: str, *, observed: bool = False) -
         sorts = OPERATORS[form.removesuffix("-")].sorts
         words = [_stand_in(style, sort, source) for sort in sorts]
         lines += [style.layout.told("E", filled(text, words)) for text in sentences[form]]
-    return 1 + max(most_tokens(style, line) for line in lines)
+    return 1 + max(max_tokens(style, line) for line in lines)
 
 
 @cache
@@ -76,13 +76,13 @@ def _stand_in(style: Style, sort: str, source: str) -> str:
     """Text with as many tokens as the longest argument of this sort."""
     values = style.wording.values
     if sort == NUMBER:
-        choices = [values.in_words(_LARGEST_AMOUNT, {}), values.in_words(1, {})]
+        choices = [values.in_words(_MAX_AMOUNT, {}), values.in_words(1, {})]
     elif sort == FLAG:
         choices = list(values.states)
     else:
         word = " ".join(["name"] * name_tokens(style, style.names_key(source, sort)))
         choices = [word + noun for noun in style.nouns(sort)]
-    return max(choices, key=lambda text: most_tokens(style, text))
+    return max(choices, key=lambda text: max_tokens(style, text))
 
 
 def _digits_up_to(last: int) -> int:

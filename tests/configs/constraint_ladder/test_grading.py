@@ -278,7 +278,7 @@ class Explaining(Case):
         row = row_of("explain", "graph_coloring", 160)
         with mock.patch("time.monotonic", side_effect=range(0, 10**12, 10**6)):
             self.assertTrue(logicbench.score(row, logicbench.solution(row)).minimal)
-        with mock.patch.object(cores, "MOST_CONFLICTS", 1):
+        with mock.patch.object(cores, "MAX_CONFLICTS", 1):
             score = logicbench.score(row, logicbench.solution(row))
         self.assertEqual((score.solved, score.failure_kind), (False, "undecided"))
 

@@ -6,8 +6,8 @@ from logicbench.configs.world_ladder.config import WorldLadderParameters
 from logicbench.configs.world_ladder.generator import WorldCell
 
 
-def least_context(family, depth):
-    return WorldCell(family, depth, None).least_context
+def min_context(family, depth):
+    return WorldCell(family, depth, None).min_context
 
 
 def read(**given):
@@ -104,9 +104,9 @@ class Fitting(Case):
             self.assertEqual(len(read(depth=1, context=600).cells()), 5)
 
     def test_if_none_fits_the_error_gives_a_context_and_a_depth_that_do(self):
-        self.assertLessEqual(least_context("order", 35), 8000)
-        self.assertGreater(least_context("order", 36), 8000)
-        needed = f"a context of {least_context('order', 512):,} or more"
+        self.assertLessEqual(min_context("order", 35), 8000)
+        self.assertGreater(min_context("order", 36), 8000)
+        needed = f"a context of {min_context('order', 512):,} or more"
         with self.refused("depth 512 cannot fit a context of 8,000", needed, "at most 35"):
             read(depth=512, context="8k", families="order")
 

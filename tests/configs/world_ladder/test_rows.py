@@ -10,7 +10,7 @@ from itertools import pairwise
 from support import Case
 
 from logicbench.certify.worlds.ladder import confusable_names
-from logicbench.configs.world_ladder.config import MOST_CONTEXT, MOST_DEPTH
+from logicbench.configs.world_ladder.config import MAX_CONTEXT, MAX_DEPTH
 from logicbench.configs.world_ladder.families import FAMILIES
 from logicbench.configs.world_ladder.generator import COLUMNS, WorldCell, make_row
 from logicbench.configs.world_ladder.style import BUILT_IN, built_in, first_words
@@ -37,7 +37,7 @@ def sample():
         for depth in depths:
             for room in (None, rng.randrange(3000)):
                 context = (
-                    None if room is None else WorldCell(family, depth, None).least_context + room
+                    None if room is None else WorldCell(family, depth, None).min_context + room
                 )
                 cell = WorldCell(family, depth, context)
                 row = make_row(cell, rng.getrandbits(63), rng.choice(SPLITS), rng.getrandbits(20))
@@ -178,7 +178,7 @@ class Contexts(Case):
     def test_a_larger_context_only_adds_lines_of_the_same_kinds(self):
         for family in FAMILIES:
             for depth in (1, 2, 8, 21):
-                least = WorldCell(family, depth, None).least_context
+                least = WorldCell(family, depth, None).min_context
                 rows = [
                     make_row(WorldCell(family, depth, context), 3, "test", depth)
                     for context in (None, least + 200, least + 4000)
@@ -202,7 +202,7 @@ class Contexts(Case):
     def test_a_deeper_row_needs_a_larger_context(self):
         """The error for a depth that cannot fit finds the greatest that does by bisection."""
         for family in FAMILIES:
-            needs = [WorldCell(family, depth, None).least_context for depth in range(1, 70)]
+            needs = [WorldCell(family, depth, None).min_context for depth in range(1, 70)]
             self.assertEqual(needs, sorted(set(needs)), family)
 
 
@@ -239,13 +239,13 @@ class Names(Case):
             self.assertEqual(len({name[:3] for name in cast}), len(cast), row["id"])
 
     def test_there_are_enough_for_the_largest_maze(self):
-        self.assertLessEqual(len(FAMILIES["order"].build(MOST_DEPTH, stream(1)).sorts), MAZE_NAMES)
+        self.assertLessEqual(len(FAMILIES["order"].build(MAX_DEPTH, stream(1)).sorts), MAZE_NAMES)
 
     def test_there_are_enough_for_the_largest_context(self):
         """No style's line is counted as less than two names, an id and a line break."""
         world, tokens, events = FAMILIES["order"].build(1, stream(1)), 0, 0
         names = len(world.sorts)
-        while tokens < MOST_CONTEXT:
+        while tokens < MAX_CONTEXT:
             filler = next(world.fillers)
             events += len(filler.events)
             tokens += len(filler.events) * (4 + len(str(events)))

@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 from logicbench.configs.world_ladder.families import FAMILIES
 from logicbench.configs.world_ladder.generator import WorldCell, make_row
 from logicbench.configs.world_ladder.style import BUILT_IN, built_in, first_words
-from logicbench.configs.world_ladder.tokens import most_tokens, name_tokens
+from logicbench.configs.world_ladder.tokens import max_tokens, name_tokens
 from logicbench.worlds.writing import filled
 
 STYLES = list(map(built_in, BUILT_IN))
@@ -86,7 +86,7 @@ class Parts(Case):
             texts += [noun for sort in ("person", "place", "thing") for noun in style.nouns(sort)]
             texts += [f" {word}" for words in style.wording.values for word in words]
             texts = [re.sub(r"\{\w+\}", "", text) for text in texts]
-            self.check(texts, [most_tokens(style, text) for text in texts])
+            self.check(texts, [max_tokens(style, text) for text in texts])
 
 
 def templates(style):
@@ -120,7 +120,7 @@ class Prompts(Case):
         rng = random.Random(0)
         self.check(
             [
-                replace(cell, context=cell.least_context + room)
+                replace(cell, context=cell.min_context + room)
                 for cell in cells([1, 2, 9])
                 for room in (0, *rng.sample(range(120), 4))
             ]

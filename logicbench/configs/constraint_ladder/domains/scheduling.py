@@ -20,7 +20,7 @@ from logicbench.configs.constraint_ladder.puzzle import LadderDomain, StatedRule
 from logicbench.core.randomness import RandomStream, pick, shuffled
 
 STAFFED, EMPTY = STATUSES = ("staffed", "empty")
-_MOST_BRANCHES = 3
+_MAX_BRANCHES = 3
 _REACH = 4
 """How far along the tree a need may share a limit. Counting over far-flung shifts would stall a solver."""
 
@@ -68,7 +68,7 @@ def _part(size: int, random: RandomStream) -> MinimalPart:
 
 
 def _tree(size: int, random: RandomStream) -> list[list[int]]:
-    """Each node's neighbours."""
+    """A random tree, as the neighbours of each node."""
     tree: list[list[int]] = [[]]
     with_room = [0]
     for node in range(1, size):
@@ -76,7 +76,7 @@ def _tree(size: int, random: RandomStream) -> list[list[int]]:
         tree[parent].append(node)
         tree.append([parent])
         with_room.append(node)
-        if len(tree[parent]) == _MOST_BRANCHES:
+        if len(tree[parent]) == _MAX_BRANCHES:
             with_room.remove(parent)
     return tree
 

@@ -29,7 +29,7 @@ from logicbench.core.randomness import RandomStream, pick, shuffled
 
 DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri")
 _EXAMS_TO_A_LOOP = 6
-_LONGEST_RING = 5
+_MAX_RING_LENGTH = 5
 
 
 class _DayToRuleOut(NamedTuple):
@@ -95,7 +95,7 @@ def _shape(size: int, random: RandomStream) -> tuple[list[int], list[int]]:
     for turn in range(size - 1 - len(steps) - sum(rings)):
         # A ring of two makes a triangle, which is easy to spot, so each ring first gets a third exam.
         ring = turn % loops
-        if turn < loops or (rings[ring] < _LONGEST_RING and random() < 0.3):
+        if turn < loops or (rings[ring] < _MAX_RING_LENGTH and random() < 0.3):
             rings[ring] += 1
         else:
             steps.append(1)
