@@ -41,13 +41,13 @@ _STYLE: dict[Any, Any] = {
 
 
 class Look(NamedTuple):
-    model: int  # a model keeps its colour and marker in every chart
+    model: int  # a model keeps its colour in every chart
     variant: int = 0  # its context or style
 
     @property
     def style(self) -> dict[str, str]:
-        colour, marker = _COLOURS[self.model % len(_COLOURS)], _MARKERS[self.model % len(_MARKERS)]
-        return {"color": colour, "marker": marker}
+        marker = _MARKERS[(self.model + self.variant) % len(_MARKERS)]
+        return {"color": _COLOURS[self.model % len(_COLOURS)], "marker": marker}
 
     @property
     def line(self) -> str:
@@ -236,8 +236,12 @@ def _log_axis(ax: Axes, name: str, ticks: Sequence[int] = ()) -> None:
     ax.set(**{f"{name}scale": "log"})
     axis = getattr(ax, f"{name}axis")
     low, high = axis.get_view_interval()
-    steps = range(1, 10) if high < 4 * low else (1, 2, 5) if high < 300 * low else (1,)
-    axis.set_major_locator(ticker.FixedLocator(ticks) if ticks else ticker.LogLocator(subs=steps))
+    if ticks:
+        axis.set_major_locator(ticker.FixedLocator(ticks))
+    elif high < 8 * low:
+        axis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10], integer=low >= 0.5))
+    else:
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
     axis.set_major_formatter(lambda value, _: f"{value:,.6f}".rstrip("0").rstrip("."))
     axis.set_minor_locator(ticker.NullLocator())
 

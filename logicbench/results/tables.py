@@ -174,7 +174,7 @@ def leaderboard_table(board: Leaderboard) -> Table:
 
 
 def leaderboard_legend(board: Leaderboard) -> str:
-    words = "Brackets hold 95% intervals."
+    words = "The range beside a figure is its 95% interval."
     if any(benchmark.pairs for benchmark in board.benchmarks):
         words += (
             f" A model's range of ranks holds every place that the pairwise tests allow, at"

@@ -77,7 +77,8 @@ def describe_counts(counts: Mapping[str, int]) -> str:
 
 def describe_track(track: Track) -> str:
     """Such as "context 8,000, style brief"."""
-    return ", ".join(f"{group} {with_commas(value)}" for group, value in track.items())
+    named = {group: value for group, value in track.items() if value != "none"}
+    return ", ".join(f"{group} {with_commas(value)}" for group, value in named.items())
 
 
 def describe_dollars(dollars: float) -> str:
