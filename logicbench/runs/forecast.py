@@ -25,9 +25,9 @@ from logicbench.scoring.wording import describe_dollars, describe_track
 
 # The tokens that we assume for a reply, if the folder has no real one to go by.
 _REPLY_TOKENS, _REPLY_TOKENS_PER_STEP = 500, 120
-# A search to the precision p takes about this many rows, divided by ln(1 + p) squared.
-# `benchmarks/horizon.py` checks it against simulated searches.
-_ROWS_CONSTANT = 14
+# A search to the precision p takes some rows to find the horizon, and then a constant divided by
+# ln(1 + p) squared. `benchmarks/horizon.py` checks both against simulated searches.
+_CLIMBING_ROWS, _ROWS_CONSTANT = 70, 11.8
 _SUPPOSED_HORIZONS = (4, 16, 64, 256)  # as multiples of the lowest rung
 
 
@@ -98,7 +98,12 @@ class Forecast:
 
 
 def rows_for_precision(precision: float) -> int:
-    return min(round(_ROWS_CONSTANT / math.log(1 + precision) ** 2), MAX_ROWS)
+    return min(round(_CLIMBING_ROWS + _ROWS_CONSTANT / math.log(1 + precision) ** 2), MAX_ROWS)
+
+
+def _precision_from(rows: int) -> float:
+    near_the_horizon = max(rows - _CLIMBING_ROWS, rows / 2, 1)
+    return math.expm1(math.sqrt(_ROWS_CONSTANT / near_the_horizon))
 
 
 def rounds_for(rows: int, horizon: float, lowest: int) -> int:
@@ -161,7 +166,7 @@ class Forecaster:
             rows = max(0, rows - asked)
             if settings.budget and (each := settings.budget.amount(row)):
                 rows = min(rows, max(0, int(left / each)))
-            precision = math.expm1(math.sqrt(_ROWS_CONSTANT / max(asked + rows, 1)))
+            precision = _precision_from(asked + rows)
             rounds = rounds_for(asked + rows, horizon, rule.lowest)
             if asked:
                 rounds = max(rounds - rounds_for(asked, horizon, rule.lowest), min(rows, 1))

@@ -11,6 +11,10 @@ DIRECT, REASONED, ASP = "direct", "reasoned", "asp"
 TEMPLATE = "template"
 
 Count = Annotated[int, NOT_BOOLEAN]
+_Budget = Annotated[Budget, PlainValidator(Budget.read), PlainSerializer(lambda each: str(each))]
+_Price = Annotated[
+    Price, PlainValidator(Price.read), PlainSerializer(lambda p: [p.input, p.output])
+]
 
 
 def _share(given: object) -> object:
@@ -33,14 +37,11 @@ class RunSettings(Validated):
     precision: Annotated[float | None, NOT_BOOLEAN, BeforeValidator(_share)] = Field(
         None, gt=0, le=1, description='above 0 and at most 1, or a percentage: 0.2 or "20%"'
     )
-    budget: Annotated[Budget, PlainValidator(Budget.read), PlainSerializer(str)] | None = Field(
+    budget: _Budget | None = Field(
         None,
         description='a number of tokens, such as 500000 or "2m", or of dollars, such as "5usd"',
     )
-    price: (
-        Annotated[Price, PlainValidator(Price.read), PlainSerializer(lambda p: [p.input, p.output])]
-        | None
-    ) = Field(
+    price: _Price | None = Field(
         None,
         description='the dollars for a million input and a million output tokens, such as "0.15,0.60"',
     )

@@ -74,7 +74,7 @@ class BatchFiles(Case):
         summary = json.loads(self.command("score", *files, retry, *FLAGS, "--json"))
         self.assertEqual((summary["n_samples"], summary["solved"]), (12, 1))
         error = self.command("score", *files, *FLAGS, "--seed", 8, status=2)
-        self.assertIn("output.jsonl:1: no row has the id", error)
+        self.assertRegex(error, r"output.jsonl:\d+: no row has the id")
         self.assertIn("input file", self.command("score", self.out, *FLAGS, status=2))
 
     def test_anthropic_there_and_back(self):

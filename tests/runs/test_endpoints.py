@@ -228,6 +228,13 @@ class Settings(Runs):
         for task in (ROOT / "tasks").glob("*.json"):
             self.assertIn("Nothing was sent", self.command("run", task, "--dry-run"))
 
+    def test_the_smoke_task_leaves_its_five_artifacts(self):
+        self.solve = lambda request: "true"
+        self.run_with(ROOT / "tasks/short-smoke.json")
+        names = ("skeletons", "rendered", "solver-outputs", "results")
+        self.assertEqual([len(read_lines(self.out / f"{name}.jsonl")) for name in names], [5] * 4)
+        self.assertEqual(self.summary()["n"], 5)
+
     def test_a_model_that_takes_only_max_completion_tokens(self):
         refusal = error(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
         self.solve = lambda request: (

@@ -43,6 +43,7 @@ def figures(summary, like):
             "n_failed",
             "n_missing",
             "signature",
+            "warnings",
             "n_short",
             "usual_samples",
         ):
@@ -116,7 +117,7 @@ class Routes(Simulation):
         [benchmark] = logicbench.compare(out, scored, two_files)["benchmarks"]
         for run in benchmark["runs"]:
             yield f"compare {run['model']}", run
-        self.assertLessEqual({run["ranks"] for run in benchmark["runs"]}, {(1, 3), None})
+            self.assertIn(run["ranks"], ([1, 3], None))
 
         _, _, figure, _ = re.split(r"  +", str(result).splitlines()[1])
         page = logicbench.write_report(scored, out.parent / "page.html").read_text()

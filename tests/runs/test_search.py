@@ -215,7 +215,7 @@ class DryRun(Simulation):
         sent = summary["tokens"]["solver"]["input"] / summary["n"]
         self.assertAlmostEqual(sent * fresh[1]["requests"] / fresh[1]["input"], 1, delta=0.3)
         [tighter] = self.estimates(precision=0.1)
-        self.assertEqual(tighter["requests"], 1541 - summary["n"])
+        self.assertEqual(tighter["requests"], 1369 - summary["n"])
 
     def test_a_budget_limits_the_precision(self):
         shallow, *_, deep = self.estimates(**NUMBER)
