@@ -17,8 +17,11 @@ def configure(parser: Parser) -> None:
     add("folder", type=Path, metavar="RUN", help="the folder of a run or a suite")
     add("--out", type=Path, metavar="DIR", required=True, help="a new or empty folder")
     add("--organization", metavar="NAME", default="unknown", help="who ran it, for Every Eval Ever")
+    add("--developer", metavar="NAME", help="who made the model, unless its name is like acme/tiny")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    for line in export(arguments.folder, arguments.out, arguments.organization):
+    for line in export(
+        arguments.folder, arguments.out, arguments.organization, arguments.developer
+    ):
         print(printable(line))

@@ -23,7 +23,7 @@ from logicbench.runs.tasks import has_own_rows
 CARD = "model-card.md"
 
 
-def export(path: Path, out: Path, organization: str) -> Iterator[str]:
+def export(path: Path, out: Path, organization: str, developer: str | None) -> Iterator[str]:
     """The figures are worked out from the replies again, as anyone who checks them will do.
 
     It yields a line about each thing that it writes.
@@ -48,11 +48,14 @@ def export(path: Path, out: Path, organization: str) -> Iterator[str]:
     yield f"{out / CARD} is the table for a model card."
 
     solver = folders[0].manifest[SOLVER]["model"]
-    file, record = eval_record(
-        results, results[0].model if solver == UNNAMED else solver, organization
-    )
+    model = results[0].model if solver == UNNAMED else solver
+    if developer:
+        model = f"{developer}/{model.rpartition('/')[2]}"
+    file, record = eval_record(results, model, organization)
     write_whole(out / file, [json.dumps(record, indent=2), "\n"])
     yield f"{out / file} is the result in the Every Eval Ever schema."
+    if "/" not in model:
+        yield "That project's datastore also needs the model's developer; give it with --developer."
 
 
 def _copy_replies(folder: RunFolder, result: Result, out: Path) -> None:

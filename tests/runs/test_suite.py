@@ -216,7 +216,8 @@ class Notebook(Simulation):
 class Export(Simulation):
     def export(self, result):
         out = self.folder() / "published"
-        self.command("export", result.folder, "--out", out, "--organization", "A Lab")
+        flags = ["--organization", "A Lab", "--developer", "me"]
+        self.command("export", result.folder, "--out", out, *flags)
         [file] = out.glob("data/logicbench/*/*/*.json")
         return out, file
 
