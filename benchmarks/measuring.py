@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 Work = Callable[[], object]
 
-TABLE_HEADER = "| Work | Cost | Baseline | Baseline cost | Ratio | Bound |\n|---|--:|---|--:|--:|--:|"
+TABLE_HEADER = (
+    "| Work | Cost | Baseline | Baseline cost | Ratio | Bound |\n|---|--:|---|--:|--:|--:|"
+)
 
 
 class Cost(NamedTuple):

@@ -3,17 +3,19 @@
 from support import ROOT, Case
 
 from benchmarks.reference import RUNS
-from benchmarks.reference.table import finished_results, table
+from benchmarks.reference.table import shown_results, table
+from logicbench.runs.stored import open_each
 
 
 class Reference(Case):
     def test_every_stored_run_passes_rescore_or_is_only_unfinished(self):
-        finished = {result.path for result in finished_results()}
-        self.assertGreater(len(finished), 1)
-        for run in RUNS.iterdir():
-            printed = self.command("rescore", run, status=0 if run in finished else 1)
-            self.assertIn("one saved response" if run in finished else "did not finish", printed)
+        results = open_each(sorted(RUNS.iterdir()))
+        self.assertGreater(len(results), 1)
+        for result in results:
+            is_finished = not result.summary["n_missing"]
+            printed = self.command("rescore", result.path, status=0 if is_finished else 1)
+            self.assertIn("one saved response" if is_finished else "did not finish", printed)
             self.assertNotIn("second reply", printed)
 
     def test_the_readme_has_the_table_that_they_give(self):
-        self.assertIn(f"-->\n{table(finished_results())}<!--", (ROOT / "README.md").read_text())
+        self.assertIn(f"-->\n{table(shown_results())}<!--", (ROOT / "README.md").read_text())

@@ -22,8 +22,8 @@ SECONDS_TO_LOAD = 600
 class Measurement(NamedTuple):
     what: str  # the words after `logicbench run`
     max_tokens: int
-    context: int  # of one slot: the longest prompt, and `max_tokens`
     slots: int
+    context: int  # shared by the slots: their longest prompts, and `max_tokens` for each
     thinks: bool = False
 
 
@@ -31,19 +31,19 @@ MEASUREMENTS = {
     "thinking": Measurement(
         "world-ladder --depth 1,2 --families location,number,conditional --count 12",
         max_tokens=8192,
-        context=9216,
         slots=12,
+        context=110_592,
         thinks=True,
     ),
-    "default": Measurement("default", max_tokens=2048, context=10240, slots=6),
+    "default": Measurement("default", max_tokens=1280, slots=8, context=26_624),
     "world-ladder": Measurement(
-        "world-ladder --depth 1,2 --count 30", max_tokens=1024, context=2048, slots=10
+        "world-ladder --depth 1,2 --count 20", max_tokens=1024, slots=10, context=20_480
     ),
     "constraint-ladder": Measurement(
-        "constraint-ladder --size 10 --count 12", max_tokens=1024, context=2560, slots=12
+        "constraint-ladder --size 10 --count 12", max_tokens=1024, slots=12, context=24_576
     ),
     "default-reasoned": Measurement(
-        "default --mode reasoned", max_tokens=2048, context=10240, slots=8
+        "default --mode reasoned", max_tokens=2048, slots=8, context=32_768
     ),
 }
 
@@ -54,7 +54,7 @@ def served(arguments: argparse.Namespace, measurement: Measurement) -> Iterator[
     url = f"http://127.0.0.1:{arguments.port}"
     command = [arguments.server, "-m", arguments.model, "--jinja", "-fa", "on", "--cache-ram", 0]
     command += ["--host", "127.0.0.1", "--port", arguments.port, "-t", arguments.threads]
-    command += ["-np", measurement.slots, "-c", measurement.slots * measurement.context]
+    command += ["-np", measurement.slots, "-c", measurement.context, "--kv-unified"]
     quiet = subprocess.DEVNULL
     with subprocess.Popen(list(map(str, command)), stdout=quiet, stderr=quiet) as server:
         try:

@@ -10,10 +10,11 @@ from logicbench.report.charts import charts_of
 from logicbench.results.leaderboard import Leaderboard
 from logicbench.results.result import Result
 from logicbench.runs.stored import open_each
-from logicbench.scoring.wording import describe_horizon, describe_rate
+from logicbench.scoring.wording import describe_horizon, describe_rate, unknown_share
 
 ROOT = Path(__file__).resolve().parents[2]
 _TABLE = re.compile(r"(?s)(?<=<!-- results: written by make reference -->\n).*?(?=<!-- end of)")
+_FINISHED = (Status.SOLVED, Status.WRONG, Status.UNREADABLE)
 _HEADINGS = (
     "Model",
     "Rows",
@@ -24,10 +25,10 @@ _HEADINGS = (
 )
 
 
-def finished_results() -> list[Result]:
-    """A run that is still under way is left out."""
+def shown_results() -> list[Result]:
+    """A run that is under way gives bounds. It is left out until most of its rows have a reply."""
     results = open_each(sorted(RUNS.iterdir()))
-    return [result for result in results if not result.summary["n_missing"]]
+    return [result for result in results if unknown_share(result.summary) < 0.5]
 
 
 def table(results: Sequence[Result]) -> str:
@@ -63,7 +64,7 @@ def describe_reading(results: Sequence[Result]) -> str:
     """How often our grading, and not the model's reasoning, decided a score."""
     samples = [sample for result in results for sample in result.samples]
     right = [each for each in samples if each.score.correct and each.score.proof_valid is not None]
-    finished = [each for each in samples if each.status != Status.TRUNCATED]
+    finished = [each for each in samples if each.status in _FINISHED]
     proved = sum(each.score.solved for each in right)
     unreadable = sum(each.status == Status.UNREADABLE for each in finished)
     return (
@@ -73,7 +74,7 @@ def describe_reading(results: Sequence[Result]) -> str:
 
 
 def main() -> None:
-    results, readme = finished_results(), ROOT / "README.md"
+    results, readme = shown_results(), ROOT / "README.md"
     readme.write_text(_TABLE.sub(lambda _: table(results), readme.read_text("utf-8")), "utf-8")
     for chart in charts_of(Leaderboard(results)):
         if chart.kind == "curve" and chart.title.startswith("world-ladder"):

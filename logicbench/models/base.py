@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
@@ -94,6 +94,7 @@ class Request(NamedTuple):
     name: str  # which of its row's requests this is; its response is saved under this name
     messages: Messages
     sampling: Sampling
+    may_continue: Callable[[int], bool] | None = None  # asked with the tokens streamed so far
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,8 @@ class Response:
             return [_stored_reply(fields) for fields in saved["replies"]]
         if "refusal" in saved:
             return [Reply(None, Status.REFUSED, saved["refusal"])]
-        return [Reply(None, Status.FAILED, saved.get("error"), saved.get("finish_reason"))]
+        error, reason = saved.get("error"), saved.get("finish_reason")
+        return [Reply(None, Status.FAILED, error, reason, usage=Usage(cost=saved.get("cost")))]
 
     @property
     def failure(self) -> Reply | None:

@@ -35,6 +35,7 @@ class RequestError(Exception):
         self.wait = wait  # the seconds that the server asked for
         self.body = body
         self.streamed_tokens = 0  # our estimate of the text that came before the failure
+        self.cost: float | None = None  # what the provider says that it charged all the same
 
 
 def _words(pattern: str) -> re.Pattern[str]:

@@ -13,7 +13,7 @@ from logicbench.core.errors import EndpointError, InputError
 from logicbench.core.status import Status
 from logicbench.models.base import Model, Request, Response
 from logicbench.models.errors import says_too_long
-from logicbench.models.secrets import safe_message, secrets_in_environment
+from logicbench.models.secrets import safe_message, safe_reply, secrets_in_environment
 from logicbench.models.session import Session, Stopped
 from logicbench.replies.reply import TOO_LONG, Reply
 from logicbench.replies.responses import read_replies
@@ -84,8 +84,8 @@ class FunctionModel(Model):
         response = _failure(said)
         if not self.has_replied and not says_too_long(said):
             # The caller gets the function's own exception, unless that would print a secret.
-            message = response.saved["error"]
-            self._errors.append(error if said.startswith(message) else EndpointError(message))
+            is_safe = not any(map(_holds_a_secret, _chain(error)))
+            self._errors.append(error if is_safe else EndpointError(response.saved["error"]))
             if len(self._errors) == _FIRST_CALLS:
                 self._session.stop(self._errors[0])
         return response
@@ -116,6 +116,19 @@ def unknown_return(returned: object) -> InputError:
     )
 
 
+def _chain(error: BaseException | None) -> list[BaseException]:
+    """All that a traceback would print."""
+    errors: list[BaseException] = []
+    while error is not None and error not in errors:
+        errors.append(error)
+        error = error.__cause__ or error.__context__
+    return errors
+
+
+def _holds_a_secret(error: BaseException) -> bool:
+    return not str(error).startswith(safe_message(str(error), secrets_in_environment()))
+
+
 def _one_for_each(replies: Any, size: int) -> list[Any]:
     is_list = isinstance(replies, Sized) and not isinstance(replies, str | bytes | Mapping)
     if not is_list or len(replies) != size:
@@ -131,7 +144,8 @@ def _as_stored(reply: Reply) -> dict[str, Any]:
     usage = {name: count for name, count in asdict(reply.usage).items() if count}
     fields = {name: getattr(reply, name) for name in ("status", "error", "finish_reason")}
     fields |= {"reasoning": reply.reasoning, "usage": usage}
-    return {"text": reply.text} | {name: value for name, value in fields.items() if value}
+    text = safe_reply(reply.text) if isinstance(reply.text, str) else reply.text
+    return {"text": text} | {name: value for name, value in fields.items() if value}
 
 
 def _failure(message: str) -> Response:

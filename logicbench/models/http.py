@@ -15,6 +15,8 @@ from logicbench.models.endpoint import COMPLETIONS, RESPONSES, EndpointSettings
 from logicbench.models.errors import ErrorKind, RequestError, failure_in, http_error
 from logicbench.models.secrets import MIN_SECRET_LENGTH, without_secrets
 from logicbench.models.streams import Receiver
+from logicbench.replies.reply import Usage
+from logicbench.replies.responses import usage_in
 
 IDLE_TIMEOUT = 600
 """The seconds for which a stream may be silent. A model that hides its reasoning sends nothing."""
@@ -128,15 +130,18 @@ class HttpClient:
 
     async def _receive(self, request: Request, streaming: _Streaming) -> Response:
         timeout = _Timeout(self._settings.timeout_seconds, streaming is not _Streaming.OFF)
-        receiver = Receiver(self._client, timeout.extend)
+        receiver = Receiver(self._client, timeout.extend, request.may_continue)
+        billed = Usage()
         try:
             await self._read(self._arguments(request, streaming), receiver, timeout)
             body = self._redacted(receiver.body())
             response = Response({"response": body}, request.sampling.token_limit)
             if failure := response.failure:
+                billed = usage_in(body)
                 raise failure_in(body, failure.error)
         except RequestError as error:
-            error.streamed_tokens = receiver.streamed_tokens
+            error.streamed_tokens = billed.output or receiver.streamed_tokens
+            error.cost = billed.cost
             raise
         return response
 

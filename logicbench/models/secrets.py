@@ -11,13 +11,18 @@ MIN_SECRET_LENGTH = 8
 
 _MAX_MESSAGE_LENGTH = 1000
 _REDACTED = "[redacted]"
-_SECRET_VARIABLE = re.compile(r"(^|_)(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(^|[_-])((API)?KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+_SECRET_IN_A_QUERY = re.compile(
+    r"([?&][\w-]{0,20}(?:key|token|secret)=)[^\s&'\"<>]+", re.IGNORECASE
+)
 
 # Any part of a URL but its host can hold a secret, and errors quote URLs in all these forms.
 _SECRET_PLACES = re.compile(
     r"""
       (?P<url> \b https?:// ) (?: [^\s/]*@ )? (?P<host> [\w.:\[\]-]* ) (?P<path> [/?][^\s'"<>]* )?
-    | (?P<label> \b url:\ (?=/) | \b (?: Bearer | Basic )\ (?=\S{16}) ) [^\s'"<>]+
+    | (?P<label> \b url:\ (?=/) | \b (?: Bearer | Basic )\ (?=\S{16})
+               | \b (?: api[-_]?key | access[-_]token | password ) ['"]? \ ?[:=]\ ? ['"]? (?=\S{6})
+      ) [^\s'"<>]+
     | (?P<name> [?&] [\w.-]+ = ) [^\s&'"<>]+
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -31,6 +36,9 @@ def secrets_in_url(base_url: str) -> list[str]:
     parts = [*url.path.split("/"), *re.split("[&=]", url.query), user]
     parts += [value for _, value in parse_qsl(url.query)]
     secrets = [part for part in parts if _looks_like_a_token(part)]
+    secrets += [value for name, value in parse_qsl(url.query) if _SECRET_NAME.search(name)]
+    if len(path := url.path.rstrip("/").removesuffix("/v1")) >= MIN_SECRET_LENGTH:
+        secrets.append(path)
     if user or password:
         credentials = f"{unquote(user)}:{unquote(password)}".encode()
         secrets += [password, base64.b64encode(credentials).decode()]
@@ -47,7 +55,7 @@ def secrets_in_environment() -> list[str]:
     return [
         value
         for name, value in os.environ.items()
-        if _SECRET_VARIABLE.search(name) and len(value) >= MIN_SECRET_LENGTH
+        if _SECRET_NAME.search(name) and len(value) >= MIN_SECRET_LENGTH
     ]
 
 
@@ -58,6 +66,13 @@ def without_secrets(text: str, secrets: Iterable[str]) -> str:
             pattern = rf"(?<!\w){pattern}(?!\w)"  # only as a whole word
         text = re.sub(pattern, _REDACTED, text)
     return text
+
+
+def safe_reply(text: str) -> str:
+    """A function may return an error as its reply. Only what is surely a secret is removed."""
+    return without_secrets(
+        _SECRET_IN_A_QUERY.sub(rf"\1{_REDACTED}", text), secrets_in_environment()
+    )
 
 
 def safe_message(error: str, secrets: Iterable[str]) -> str:

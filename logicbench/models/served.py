@@ -117,8 +117,8 @@ class EndpointModel(Model):
         message = self._message(error)
         key = "refusal" if error.kind is ErrorKind.MODERATED else "error"
         saved: dict[str, Any] = {key: message}
-        if error.streamed_tokens:
-            saved["streamed_tokens"] = error.streamed_tokens
+        if error.streamed_tokens or error.cost:
+            saved |= {"streamed_tokens": max(error.streamed_tokens, 1), "cost": error.cost}
         if error.kind is ErrorKind.TOO_LONG:
             prompt = sum(estimate_tokens(each["content"]) for each in request.messages)
             has_no_room = blames_reply_limit(error, request.sampling.max_tokens, prompt)

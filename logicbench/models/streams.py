@@ -17,6 +17,7 @@ MAX_BODY_BYTES = 32 << 20
 """In bytes. A reply of a million tokens takes about an eighth of it."""
 _STREAM_OVERHEAD = 16  # each token comes in an event of its own, so a stream may be longer
 
+_CHECK_GROWTH = 1.05  # counting a stream's tokens takes time, so it is done only as it grows
 _BODY_STARTS = (b"{", b"[", b"<", b"\xef")  # JSON, a gateway's page or a byte order mark
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 
@@ -27,11 +28,15 @@ class Receiver:
     """Tells a stream from a whole body by its content, as servers ignore `stream` or mislabel it."""
 
     def __init__(
-        self, client: openai.AsyncOpenAI, on_data: Callable[[bool], None] = lambda _: None
+        self,
+        client: openai.AsyncOpenAI,
+        on_data: Callable[[bool], None] = lambda _: None,
+        may_continue: Callable[[int], bool] | None = None,
     ) -> None:
         """`on_data` is called whenever something arrives, with whether it is more than a keep-alive."""
         self._client, self._on_data = client, on_data
-        self._received = 0
+        self._may_continue = may_continue
+        self._received = self._next_check = 0
         self._last_bytes = b""
         self._chat = _Chat()
         self._items: list[Any] = []
@@ -103,6 +108,11 @@ class Receiver:
                 "if the model is looping, set a token limit",
                 ErrorKind.ENDLESS,
             )
+        if self._may_continue and self._received >= self._next_check:
+            self._next_check = round(self._received * _CHECK_GROWTH)
+            if not self._may_continue(self.streamed_tokens):
+                message = "the reply was given up, as it had grown longer than the budget covers"
+                raise RequestError(message, ErrorKind.ENDLESS)
 
     async def _read_stream(self, response: Any) -> None:
         events = openai.AsyncStream(cast_to=object, response=response, client=self._client)

@@ -32,6 +32,7 @@ from logicbench.replies.text import (
     ANSWER_CLOSES,
     ANSWER_OPENS,
     checked_text,
+    ends_in_a_thought,
     unfenced,
     unquoted,
     visible,
@@ -109,14 +110,21 @@ def read(reply: object, form: AnswerForm, *, may_reason: bool = False) -> Readin
         text = checked_text(reply)
         if whole := loose.strict(unfenced(text)):
             return _read_value(whole, form, budget) or Reading(fault=NO_ANSWER)
-        text = visible(unquoted(text), budget)
-        if reading := _read_before_own_question(text, form):
-            return reading
-        if may_reason and (reading := _read_closing_object(text, form, budget)):
-            return reading
-        return _read_prose(text, form, budget)
+        text = unquoted(text)
+        reading = _read_text(visible(text, budget), form, budget, may_reason)
+        if reading.ending == Ending.ANSWER and ends_in_a_thought(text):
+            return replace(reading, ending=Ending.MID_SENTENCE)
+        return reading
     except Unreadable as reason:
         return Reading(fault=str(reason))
+
+
+def _read_text(text: str, form: AnswerForm, budget: Budget, may_reason: bool) -> Reading:
+    if reading := _read_before_own_question(text, form):
+        return reading
+    if may_reason and (reading := _read_closing_object(text, form, budget)):
+        return reading
+    return _read_prose(text, form, budget)
 
 
 def _read_value(value: object, form: AnswerForm, budget: Budget) -> Reading | None:

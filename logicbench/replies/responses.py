@@ -12,6 +12,7 @@ from typing import Any
 from logicbench.core.checks import listed, shown
 from logicbench.core.status import Status
 from logicbench.replies.messages import (
+    FINISH_FIELDS,
     MODEL_ROLES,
     Fields,
     failure,
@@ -115,7 +116,7 @@ def unwrapped(given: object, token_limit: int | None = None) -> list[Reply] | No
     if is_message(given):
         return [_with_usage(finished(in_message(given), given), given)]
     has_usage = isinstance(given.get("usage"), Mapping)
-    if isinstance(given.get("text"), str) and ("finish_reason" in given or has_usage):
+    if isinstance(given.get("text"), str) and (has_usage or given.keys() & set(FINISH_FIELDS)):
         return [_with_usage(_choice(given), given)]
     if is_part(given) and "type" in given:
         return [in_parts([given])]
@@ -171,7 +172,7 @@ def _in_body(body: Fields, token_limit: int | None) -> list[Reply] | None:
     choices = fields_of_each(body.get("choices"))
     candidates = fields_of_each(body.get("candidates"))
     feedback = fields_of(body.get("promptFeedback") or body.get("prompt_feedback"))
-    received = _usage(body).output
+    received = usage_in(body).output
     if choices and any(name in choices[0] for name in _CHOICE_FIELDS):  # OpenAI's chat style
         replies = [_choice(choice) for choice in choices]
         if choices[0].get("stop_reason") == "model_length" and not received:
@@ -277,10 +278,10 @@ def _ollama(body: Fields) -> Reply:
 
 
 def _with_usage(reply: Reply, body: Fields) -> Reply:
-    return replace(reply, usage=_usage(body))
+    return replace(reply, usage=usage_in(body))
 
 
-def _usage(body: Fields) -> Usage:
+def usage_in(body: Fields) -> Usage:
     usage = fields_of(next(filter(None, map(body.get, _USAGE_FIELDS)), None))
     details = fields_of(
         usage.get("completion_tokens_details") or usage.get("output_tokens_details")

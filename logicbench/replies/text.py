@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from collections import deque
 from itertools import groupby
 from typing import NamedTuple
 
@@ -162,6 +163,13 @@ def visible_or_nothing(reply: str | None) -> str:
         return visible(checked_text(reply or ""), Budget())
     except Unreadable:
         return ""
+
+
+def ends_in_a_thought(text: str) -> bool:
+    """Whether its last reasoning block is never closed."""
+    searched = lowered(text)
+    last = deque(_ROLES["opens_reasoning"].finditer(searched), maxlen=1)
+    return bool(last) and not _ROLES["closes_reasoning"].search(searched, last[0].end())
 
 
 def _without_chat_format(text: str, budget: Budget) -> str:

@@ -43,18 +43,19 @@ def batch_key(row_id: str) -> str:
 
 
 def read_predictions(*paths: Path) -> Predictions:
-    predictions = defaultdict(list)
+    predictions, files = defaultdict(list), defaultdict(set)
     for path in paths:
         for record in read_reply_file(path):
             if (found := _BATCH_ID.fullmatch(record.id)) and found["sample"]:
                 record = record._replace(id=found["key"], sample=int(found["sample"]))
             predictions[record.id].append(record)
+            files[record.id].add(path)
     if not predictions:
         raise InputError(f"{' and '.join(map(str, paths))}: there are no predictions")
-    for records in predictions.values():
-        if all(record.sample is not None for record in records):
-            # A numbered retry replaces its failure whichever file was given first.
-            records.sort(key=lambda record: (record.sample, not record.replies[0].is_unknown))
+    for id_, records in predictions.items():
+        # A retry replaces its failure whichever file was given first.
+        if len(files[id_]) > 1 or all(record.sample is not None for record in records):
+            records.sort(key=lambda record: (record.sample or 0, not record.replies[0].is_unknown))
     return dict(predictions)
 
 

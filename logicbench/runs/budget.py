@@ -3,7 +3,7 @@
 import asyncio
 import math
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Self
@@ -138,11 +138,14 @@ class Account:
         self._ledger.charge(usage)
 
     @asynccontextmanager
-    async def reserve(self, most: Usage) -> AsyncIterator[None]:
-        """Waits until the budget covers `most`. Raises `OverBudget` if it never will."""
-        amount, changed = self._ledger.budget.amount(most), self._ledger.changed
+    async def reserve(self, most: Callable[[], Usage]) -> AsyncIterator[Callable[[Usage], bool]]:
+        """Waits until the budget covers `most()`. Raises `OverBudget` if it never will.
+
+        It gives a function that raises the reservation, and says whether the budget allowed that.
+        """
+        budget, changed = self._ledger.budget, self._ledger.changed
         async with self._queue, changed:
-            while self.refused is not None or amount > self._ledger.available_to(self):
+            while (amount := budget.amount(most())) > self._available:
                 if not self._in_flight and not self._is_idle:
                     self._give_up_claim()
                 elif self.refused or all(each._is_idle for each in self._ledger.accounts):
@@ -153,13 +156,28 @@ class Account:
             self._is_idle = False
             self._in_flight += 1
             self.reserved += amount
+
+        def extend(usage: Usage) -> bool:
+            nonlocal amount
+            more = max(0, budget.amount(usage) - amount)
+            if more and more > self._ledger.available_to(self):
+                return False
+            amount += more
+            self.reserved += more
+            return True
+
         try:
-            yield
+            yield extend
         finally:
             async with changed:
                 self._in_flight -= 1
                 self.reserved -= amount
                 changed.notify_all()
+
+    @property
+    def _available(self) -> float:
+        """After one refusal nothing more starts, or the cheapest rows would skew the result."""
+        return self._ledger.available_to(self) if self.refused is None else -math.inf
 
     async def close(self) -> None:
         async with self._ledger.changed:

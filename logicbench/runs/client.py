@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -27,6 +28,10 @@ Ask = Callable[[Request], Awaitable[list[Reply]]]
 
 # A tokenizer may count more than our estimate of a prompt, and a chat template adds its own.
 _PROMPT_MARGIN, _TEMPLATE_TOKENS = 1.35, 100
+_STREAM_MARGIN = 1.1  # a stream goes on between two checks
+# A provider's own cost may be far above `price`. Until one reply has shown it, further requests
+# reserve this many times as much.
+_UNCHECKED_SURCHARGE = 10
 
 
 class Connection(NamedTuple):
@@ -108,7 +113,7 @@ class Client:
         self.served_as = set[str]()
         """What the server has called the model."""
         self._started_rows = {id_ for id_, _ in self._journal.keys()}  # noqa: SIM118 - not a dict
-        self._longest_reply = 0
+        self._longest_reply = self._in_flight = 0
         self._surcharge = 1.0  # the most by which a provider's own cost has passed `price`
         self._default_limit = 0  # the server's, once it has truncated a reply
         self._raised_limit: int | None = RAISED_LIMIT  # None once the server has refused any
@@ -126,9 +131,17 @@ class Client:
     def _max_usage(self, prompt_tokens: int, sampling: Sampling) -> Usage:
         """The most that a request could cost."""
         longest = max(sampling.token_limit or RAISED_LIMIT, self._longest_reply)
+        is_price_unchecked = self._in_flight and not self.usage.responses
+        surcharge = _UNCHECKED_SURCHARGE if is_price_unchecked else self._surcharge
+        return self._usage_for(prompt_tokens, longest * sampling.choices, surcharge)
+
+    def _usage_for(self, prompt_tokens: int, output_tokens: int, surcharge: float) -> Usage:
         prompt = round(prompt_tokens * _PROMPT_MARGIN) + _TEMPLATE_TOKENS
-        usage = priced(Usage(prompt, longest * sampling.choices), self._price)
-        return replace(usage, cost=usage.cost and usage.cost * self._surcharge)
+        usage = priced(Usage(prompt, output_tokens), self._price)
+        return replace(usage, cost=usage.cost and usage.cost * surcharge)
+
+    def _may_continue(self, extend: Callable[[Usage], bool], prompt: int, streamed: int) -> bool:
+        return extend(self._usage_for(prompt, round(streamed * _STREAM_MARGIN), self._surcharge))
 
     async def ask(self, row: Row, account: Account, request: Request) -> list[Reply]:
         """A request with no response gives one reply that is `failed` or `missing` for each choice."""
@@ -139,7 +152,8 @@ class Client:
                 await self._complete(_Call(self._connection, row, account, request), response)
             except OverBudget:
                 # A row that was begun stays in the result, so its other requests need a record.
-                if response is None and row["id"] in self._started_rows:
+                is_unsaved = not self._journal.entries(row["id"], request.name)
+                if is_unsaved and row["id"] in self._started_rows:
                     self._journal.add(_entry(row, request) | {"error": "the budget ran out"})
             response, _ = split_responses(self._journal.entries(row["id"], request.name), limit)
         if response is None:
@@ -188,10 +202,14 @@ class Client:
         if request.sampling.max_tokens != self._sampling.max_tokens:
             entry["max_tokens"] = request.sampling.max_tokens
 
+        most = partial(self._max_usage, prompt_tokens, request.sampling)
         for attempt in count(1):
-            async with account.reserve(self._max_usage(prompt_tokens, request.sampling)):
+            async with account.reserve(most) as extend:
                 self._started_rows.add(row["id"])
-                response = self._checked(call, await model.send(request, attempt))
+                if request.sampling.token_limit is None:  # so the reply may outgrow its reservation
+                    check = partial(self._may_continue, extend, prompt_tokens)
+                    request = request._replace(may_continue=check)
+                response = self._checked(call, await self._sent(model, request, attempt))
                 response = replace(response, saved=entry | dict(response.saved))
                 # No `await` may come between a response and saving it, or a kill could lose it.
                 if response.retry_after is None or "streamed_tokens" in response.saved:
@@ -206,6 +224,13 @@ class Client:
         await asyncio.to_thread(self._journal.sync)
         return response
 
+    async def _sent(self, model: Model, request: Request, attempt: int) -> Response:
+        self._in_flight += 1
+        try:
+            return await model.send(request, attempt)
+        finally:
+            self._in_flight -= 1
+
     def _checked(self, call: "_Call", response: Response) -> Response:
         """Stops at a function's return value of a shape that we cannot read, and does not keep it.
 
@@ -215,8 +240,12 @@ class Client:
             if isinstance(reply.text, str | None) or self._has_parsed_answers:
                 continue
             parts = replies_in(call.row, reply)
-            mixes_types = len({isinstance(part.text, int | float) for part in parts}) > 1
-            if mixes_types or any(
+            # Such as token ids, or a text with its length or its finish reason.
+            is_not_samples = len(parts) > 1 and any(
+                isinstance(part.text, int | float) or part.text in ("stop", "length")
+                for part in parts
+            )
+            if is_not_samples or any(
                 has_unknown_shape(part, grade(call.row, part, warns=False)) for part in parts
             ):
                 error = unknown_return(reply.text)

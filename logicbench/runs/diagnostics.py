@@ -1,6 +1,5 @@
 """Signs that a run's set-up, and not its model, decides the score."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -52,7 +51,8 @@ class FirstRequests:
             self._problems.append(f"failed: {reply.error}")
         elif is_tool_call(reply):
             self._problems.append("ended in a tool call, and no tool is run here; turn tools off")
-        kinds = {re.sub(r"[\w-]*\d[\w-]*", "", problem) for problem in self._problems}  # no ids
+        # Such as "failed: HTTP 400". The rest may quote a request's id or its prompt.
+        kinds = {tuple(problem.split(":")[:2]) for problem in self._problems}
         if len(self._problems) == FIRST_REQUESTS and len(kinds) == 1:
             first = self._problems[0]
             self._stop(EndpointError(f"the {role}'s first {FIRST_REQUESTS} requests all {first}"))

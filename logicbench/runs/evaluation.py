@@ -207,6 +207,10 @@ class Evaluation:
         """So that one part's refusal comes before another's folder is changed."""
         for part in self._parts.values():
             open_mode(part.task, self._api_style)
+            if "api_key" in part.task.sampling.extra_body | part.task.renderer_sampling.extra_body:
+                raise InputError(
+                    "extra_body is saved in run.json, so give the key in SOLVER_API_KEY"
+                )
             if part.earlier:
                 check_resumable(part.earlier, part.task, self._identities(part))
 

@@ -101,6 +101,14 @@ def rows_for_precision(precision: float) -> int:
     return min(round(_CLIMBING_ROWS + _ROWS_CONSTANT / math.log(1 + precision) ** 2), MAX_ROWS)
 
 
+def _has_reached(result: Result, precision: float | None) -> bool:
+    """Whether a search would ask for nothing more."""
+    low, high = result.horizon.low, result.horizon.high
+    if low and high and precision:
+        return high / low <= (1 + precision) ** 2
+    return bool(result.horizon.above or result.horizon.below)
+
+
 def _precision_from(rows: int) -> float:
     near_the_horizon = max(rows - _CLIMBING_ROWS, rows / 2, 1)
     return math.expm1(math.sqrt(_ROWS_CONSTANT / near_the_horizon))
@@ -151,7 +159,7 @@ class Forecaster:
         name = ", ".join(filter(None, [ladder.name, describe_track(dict(track))]))
         supposed = [rule.lowest * factor for factor in _SUPPOSED_HORIZONS]
         horizons = [each for each in supposed if each < rule.highest] or [rule.highest]
-        asked, left = 0, math.inf
+        asked, left, is_done = 0, math.inf, False
         if settings.budget:
             spent = self._so_far.usage if self._so_far else Usage()
             left = (settings.budget.limit - settings.budget.amount(spent)) / len(tracks_of(ladder))
@@ -159,11 +167,12 @@ class Forecaster:
             is_this_track = dict(track).items() <= result.samples[0].row.groups.items()
             if is_this_track and (found := result.horizon.value_or_bound):
                 horizons, asked = [min(round(found), rule.highest)], len(result.rows)
+                is_done = _has_reached(result, settings.precision)
 
         for horizon in horizons:
             row, largest = self._typical_row(ladder, track, horizon)
             rows = rows_for_precision(settings.precision) if settings.precision else MAX_ROWS
-            rows = max(0, rows - asked)
+            rows = 0 if is_done else max(0, rows - asked)
             if settings.budget and (each := settings.budget.amount(row)):
                 rows = min(rows, max(0, int(left / each)))
             precision = _precision_from(asked + rows)

@@ -223,7 +223,7 @@ class Runner:
         if budget and (spent := budget.amount(self.client.usage)) > budget.limit:
             yield (
                 f"this folder has spent {budget.describe(spent)}, which is over its budget of "
-                f"{budget.describe(budget.limit)}; set max_tokens, so that no reply can be that long"
+                f"{budget.describe(budget.limit)}"
             )
 
     def _request_settings(self) -> dict[str, str]:

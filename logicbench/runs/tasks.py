@@ -188,14 +188,19 @@ def resumed(given: Keys, stored: Keys) -> dict[str, Any]:
 
 
 def _keys_of_another_plan(config: type[Ladder], given: Keys, stored: Keys) -> list[str]:
-    """The stored keys that no longer apply, if a search becomes a grid or a grid a search."""
+    """The stored keys that no longer apply, if a grid becomes a search."""
     rung = config.rung_name
     if "precision" not in stored and "budget" not in stored:
         return ["count", rung] if "precision" in given or "budget" in given else []
     if "precision" in given or "budget" in given:
         return []
     is_same_range = _quietly(config, {**stored, **given}).rungs == _quietly(config, stored).rungs
-    return [] if is_same_range and "count" not in given else ["precision", "budget", rung]
+    if is_same_range and "count" not in given:
+        return []
+    raise InputError(
+        "the folder holds a search, and a fixed grid would leave its replies out of the result; "
+        f"choose another --out for the grid, or give a precision to search this range of {rung}"
+    )
 
 
 def _quietly(config: type[Ladder], keys: Keys) -> Ladder:

@@ -66,6 +66,15 @@ class Score(Scored):
         self.assertEqual(scored, {key: ran.summary[key] for key in scored})
         self.assertEqual((scored["n_truncated"], scored["n_failed"]), (15, 1))
 
+    def test_a_retry_replaces_a_failure_in_another_file_in_either_order(self):
+        files = [
+            self.predictions([{"error": {"message": "busy"}}] * 48, "failed.jsonl"),
+            self.predictions(map(gold, worlds()), "retried.jsonl"),
+        ]
+        for ordered in (files, files[::-1]):
+            summary = json.loads(self.command("score", *ordered, "--rows", self.rows, "--json"))
+            self.assertEqual((summary["accuracy"], summary["n_failed"]), (1, 0))
+
     def test_the_ids_tell_the_split_and_an_earlier_defaults_domains(self):
         for name, told in [
             ("logic-skeleton", {"split": "test"}),

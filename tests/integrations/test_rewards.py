@@ -59,6 +59,7 @@ class Rewards(Case):
                 ("```json\n{}\n```\n", 1),
                 ("Final answer: {}\nNow let me check that.", 0),
                 ("Final answer: {}\n\nWait, the", 0),
+                ("{}\n<think>That may be wrong.", 0),
             ]:
                 completion = form.format(gold(row))
                 for function in (logicbench.reward, logicbench.make_reward(partial=True)):

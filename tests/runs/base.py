@@ -92,11 +92,11 @@ class Runs(Case):
         return self.run_with(self.task(**settings), *flags, status=status)
 
     def run_with(self, *words, status=0):
-        """Gives all that was printed, in the order of a terminal."""
+        """Gives all that was printed, in the order of a terminal. A `status` of None is 0 or 1."""
         printed = io.StringIO()
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
             ended = main(["run", *map(str, words), "--out", str(self.out)])
-        self.assertEqual(ended, status, printed.getvalue())
+        self.assertIn(ended, (0, 1) if status is None else (status,), printed.getvalue())
         for text in [printed.getvalue(), *(path.read_text() for path in self.out.glob("*"))]:
             self.assertFalse([key for key in KEYS.values() if key in text])
         return printed.getvalue()

@@ -7,6 +7,7 @@ import json
 import os
 import signal
 import threading
+import traceback
 
 from support import gold, ladder
 
@@ -92,6 +93,7 @@ class Models(Notebook):
             (lambda text: {"text": text, "usage": {"completion_tokens": 7}}, "solved"),
             (lambda text: {"text": text, "finish_reason": "length"}, "truncated"),
             (lambda text: f"Perhaps {text} but I have yet to check where", "truncated"),
+            (lambda text: {"text": text, "stop_reason": "max_tokens"}, "truncated"),
             (lambda text: None, "failed"),
         ]:
             result = self.run_grid(
@@ -120,6 +122,8 @@ class Models(Notebook):
             (lambda messages: object(), {}, "must return text"),
             (lambda messages: (reasoner(messages), 12), {}, "must return text"),
             (lambda messages: [reasoner(messages), 12], {}, "must return text"),
+            (lambda messages: [reasoner(messages), "stop"], {}, "must return text"),
+            (lambda messages: [101, 7, 2], {}, "must return text"),
             (lambda messages: {"result": {"words": "Hmm."}}, {}, "must return text"),
         ]:
             with self.refused(words):
@@ -158,14 +162,31 @@ class Errors(Notebook):
             self.assertEqual(result.summary["n_failed"], 4)
 
     def test_a_secret_in_a_url_is_neither_saved_nor_raised(self):
-        def leaky(messages):
-            raise OSError("403 Forbidden for url: https://me:hunter2@host/v1/tok3n?key=AIzaS3cret")
+        said = "403 Forbidden for url: https://me:hunter2@host/v1/tok3n?key=AIzaS3cret"
 
-        with self.assertRaises(LogicbenchError) as raised:
-            self.run_grid(leaky, out=self.out)
-        texts = [str(raised.exception), *(path.read_text() for path in self.out.iterdir())]
-        self.assertIn("403 Forbidden", texts[0])
-        self.assertNotRegex("".join(texts), "hunter2|tok3n|AIzaS3cret")
+        def raising(error, cause=None):
+            def model(messages):
+                raise error from cause
+
+            return model
+
+        for model in [
+            raising(OSError(said)),
+            raising(RuntimeError("403 Forbidden"), OSError(said)),
+            raising(OSError("403 Forbidden: curl -H 'x-api-key: AIzaS3cret'")),
+        ]:
+            out = self.folder()
+            with self.assertRaises(LogicbenchError) as raised:
+                self.run_grid(model, out=out)
+            printed = "".join(traceback.format_exception(raised.exception))
+            self.assertIn("403 Forbidden", printed)
+            saved = "".join(path.read_text() for path in out.iterdir())
+            self.assertNotRegex(printed + saved, "hunter2|tok3n|AIzaS3cret")
+
+        result = self.run_grid(lambda chat: "ERROR at https://host/v1?key=AIzaS3cret", out=self.out)
+        self.assertNotIn("AIzaS3cret", str(result) + str(self.saved()))
+        with self.refused("SOLVER_API_KEY"):
+            self.run_grid(logicbench.Endpoint("m"), extra_body={"api_key": "AIzaS3cret"})
 
     def test_a_second_ctrl_c_ends_the_process_though_the_function_hangs(self):
         program = (

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 from support import reply_to, rows_by_prompt
 
@@ -94,6 +95,31 @@ class Budgets(Runs):
         self.assertTrue(0.8 < sum(self.bills) <= 1, sum(self.bills))
         self.assertAlmostEqual(self.summary()["cost_usd"], sum(self.bills))
 
+    def test_so_does_the_cost_of_the_first_requests_and_of_failures(self):
+        def solve(request):
+            self.bills.append(0.02)
+            said = Said("Hmm.", finish_reason="error" if len(self.bills) % 2 else "stop")
+            return using(request, said, completion_tokens=1000, cost=0.02)
+
+        self.solve = solve
+        flags = ["--budget", "0.15usd", "--price", "1,4", "--max-tokens", 1000, "--concurrency", 16]
+        self.run_with("world-ladder", *flags, status=None)
+        self.assertTrue(0.1 < sum(self.bills) <= 0.15, sum(self.bills))
+        self.assertAlmostEqual(self.summary()["cost_usd"], sum(self.bills))
+
+    def test_an_endless_stream_is_cut_off_at_the_budget(self):
+        words = event({"choices": [{"index": 0, "delta": {"content": "word " * 100}}]})
+
+        def paced():
+            for _ in range(5000):
+                time.sleep(0.0002)  # so that the text does not arrive in a few huge pieces
+                yield words
+
+        self.solve = lambda request: streamed(paced())
+        printed = self.run_with("world-ladder", "--budget", 150_000, status=1)
+        self.assertIn("longer than the budget covers", printed)
+        self.assertLess(self.summary()["tokens"]["solver"]["output"], 250_000)
+
     def test_text_that_was_streamed_before_a_failure_counts(self):
         words = event({"choices": [{"index": 0, "delta": {"content": "word " * 1000}}]})
         self.solve = lambda request: streamed([words] * 20)
@@ -105,14 +131,16 @@ class BrokenSetUps(Runs):
     def test_first_requests_that_all_fail_alike_stop_the_run(self):
         call = {"content": None, "tool_calls": [{"function": {"name": "python"}}]}
         for response, words in [
-            (error(400, "this model has no chat template"), "no chat template"),
+            (None, "no chat template"),
             (
                 Response(200, {"choices": [{"message": call, "finish_reason": "tool_calls"}]}),
                 "tool call",
             ),
         ]:
             self.start_afresh()
-            self.solve = lambda request, response=response: response
+            self.solve = lambda request, response=response: (
+                response or error(400, f"no chat template for {request.messages[0][-400:]}")
+            )
             self.assertIn(words, self.run_with("world-ladder", "--count", 300, status=2))
             self.assertLess(len(self.solver.requests), 30)
 
@@ -127,9 +155,7 @@ class BrokenSetUps(Runs):
 class Secrets(Runs):
     def test_no_part_of_the_base_url_that_a_server_quotes_is_saved_or_printed(self):
         host = self.solver.url.removeprefix("http://")
-        os.environ["SOLVER_BASE_URL"] = (
-            f"http://me:pa55word@{host}/t0ken-in-path/v1?key=t0ken-in-query"
-        )
+        os.environ["SOLVER_BASE_URL"] = f"http://me:pa55word@{host}/tokeninpath/v1?key=t0ken"
 
         def quoting(request):
             quoted = json.dumps([request.path, request.headers, os.environ["SOLVER_BASE_URL"]])
@@ -139,4 +165,6 @@ class Secrets(Runs):
         printed = self.go(count=len(ROWS) - 1, status=1)
         self.assertIn("cannot serve", printed)
         everything = printed + "".join(path.read_text() for path in self.out.iterdir())
-        self.assertNotRegex(everything, f"pa55word|t0ken|bWU6cGE1NXdvcmQ|{KEYS['SOLVER']}")
+        self.assertNotRegex(
+            everything, f"pa55word|t0ken|tokeninpath|bWU6cGE1NXdvcmQ|{KEYS['SOLVER']}"
+        )

@@ -54,6 +54,13 @@ class Precision(Simulation):
         self.assertEqual(self.go(reasoner(5)).summary["signature"], whole["signature"])
         self.assertEqual(len(self.asked), whole["n"] - 24)
 
+    def test_a_grid_in_the_folder_of_a_search_is_refused(self):
+        first = self.go(reasoner(4), precision=0.5, **NUMBER).summary
+        for grid in ({"depth": [1, 2]}, {"count": 5}):
+            with self.refused("holds a search"):
+                self.go(reasoner(4), **grid)
+        self.assertEqual(self.go(reasoner(4)).summary, first)
+
     def test_a_search_in_the_folder_of_a_grid_counts_the_grids_replies(self):
         self.go(reasoner(5), depth=[3, 50], count=6, **NUMBER)
         paid = set(self.asked_ids())
