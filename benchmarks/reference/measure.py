@@ -29,21 +29,24 @@ class Measurement(NamedTuple):
 
 MEASUREMENTS = {
     "thinking": Measurement(
-        "world-ladder --depth 1,2 --families location,number,conditional --count 12",
+        "world-ladder --depth 1,2,4,8 --families location,number,conditional --count 48",
         max_tokens=8192,
         slots=12,
         context=110_592,
         thinks=True,
     ),
-    "default": Measurement("default", max_tokens=1280, slots=8, context=26_624),
+    "default": Measurement("default", max_tokens=2048, slots=12, context=49_152),
     "world-ladder": Measurement(
-        "world-ladder --depth 1,2 --count 20", max_tokens=1024, slots=10, context=20_480
+        "world-ladder --depth 1,2 --count 40", max_tokens=2048, slots=12, context=36_864
     ),
     "constraint-ladder": Measurement(
-        "constraint-ladder --size 10 --count 12", max_tokens=1024, slots=12, context=24_576
+        "constraint-ladder --size 10 --count 12", max_tokens=2048, slots=12, context=36_864
+    ),
+    "explain": Measurement(
+        "constraint-ladder-explain --size 10 --count 12", max_tokens=2048, slots=12, context=36_864
     ),
     "default-reasoned": Measurement(
-        "default --mode reasoned", max_tokens=2048, slots=8, context=32_768
+        "default --mode reasoned", max_tokens=2048, slots=12, context=49_152
     ),
 }
 
