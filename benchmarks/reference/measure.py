@@ -17,36 +17,27 @@ from typing import NamedTuple
 from benchmarks.reference import RUNS
 
 SECONDS_TO_LOAD = 600
+SLOTS = 16
 
 
 class Measurement(NamedTuple):
     what: str  # the words after `logicbench run`
-    max_tokens: int
-    slots: int
-    context: int  # shared by the slots: their longest prompts, and `max_tokens` for each
+    prompt_tokens: int  # the room that each slot has for its prompt; slots share what is unused
+    max_tokens: int = 2048
     thinks: bool = False
 
 
 MEASUREMENTS = {
+    "default": Measurement("default", prompt_tokens=2048),
+    "default-reasoned": Measurement("default --mode reasoned", prompt_tokens=2048),
+    "world-ladder": Measurement("world-ladder --depth 1,2 --count 40", prompt_tokens=1024),
+    "constraint-ladder": Measurement("constraint-ladder --size 10 --count 12", prompt_tokens=1024),
+    "explain": Measurement("constraint-ladder-explain --size 10 --count 12", prompt_tokens=1024),
     "thinking": Measurement(
         "world-ladder --depth 1,2,4,8 --families location,number,conditional --count 48",
+        prompt_tokens=1024,
         max_tokens=8192,
-        slots=12,
-        context=110_592,
         thinks=True,
-    ),
-    "default": Measurement("default", max_tokens=2048, slots=12, context=49_152),
-    "world-ladder": Measurement(
-        "world-ladder --depth 1,2 --count 40", max_tokens=2048, slots=12, context=36_864
-    ),
-    "constraint-ladder": Measurement(
-        "constraint-ladder --size 10 --count 12", max_tokens=2048, slots=12, context=36_864
-    ),
-    "explain": Measurement(
-        "constraint-ladder-explain --size 10 --count 12", max_tokens=2048, slots=12, context=36_864
-    ),
-    "default-reasoned": Measurement(
-        "default --mode reasoned", max_tokens=2048, slots=12, context=49_152
     ),
 }
 
@@ -57,7 +48,8 @@ def served(arguments: argparse.Namespace, measurement: Measurement) -> Iterator[
     url = f"http://127.0.0.1:{arguments.port}"
     command = [arguments.server, "-m", arguments.model, "--jinja", "-fa", "on", "--cache-ram", 0]
     command += ["--host", "127.0.0.1", "--port", arguments.port, "-t", arguments.threads]
-    command += ["-np", measurement.slots, "-c", measurement.context, "--kv-unified"]
+    context = SLOTS * (measurement.prompt_tokens + measurement.max_tokens)
+    command += ["-np", SLOTS, "-c", context, "--kv-unified"]
     quiet = subprocess.DEVNULL
     with subprocess.Popen(list(map(str, command)), stdout=quiet, stderr=quiet) as server:
         try:
@@ -84,7 +76,7 @@ def measure(arguments: argparse.Namespace, name: str) -> None:
     command: list[object] = [sys.executable, "-m", "logicbench", "run", *measurement.what.split()]
     command += ["--model", model, "--out", RUNS / f"{model}-{name}"]
     command += ["--max-tokens", measurement.max_tokens, "--temperature", arguments.temperature]
-    command += ["--concurrency", measurement.slots]
+    command += ["--concurrency", SLOTS]
     environment = dict(os.environ)
     if arguments.can_think:
         environment["SOLVER_ENABLE_THINKING"] = str(measurement.thinks)
