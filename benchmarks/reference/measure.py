@@ -48,6 +48,7 @@ def served(arguments: argparse.Namespace, measurement: Measurement) -> Iterator[
     url = f"http://127.0.0.1:{arguments.port}"
     command = [arguments.server, "-m", arguments.model, "--jinja", "-fa", "on", "--cache-ram", 0]
     command += ["--host", "127.0.0.1", "--port", arguments.port, "-t", arguments.threads]
+    command += ["--alias", arguments.model.stem]  # or every saved response holds the file's path
     context = SLOTS * (measurement.prompt_tokens + measurement.max_tokens)
     command += ["-np", SLOTS, "-c", context, "--kv-unified"]
     quiet = subprocess.DEVNULL
