@@ -116,7 +116,7 @@ class _AssignmentForm(AnswerForm):
                     direct.append(ValuePair(variable, word))
             elif (members := self._in_group(key, item)) is not None:
                 grouped += members
-            elif _says_unsatisfiable(key, item):
+            elif _says_unsatisfiable(key, item, is_alone=len(value.entries) == 1):
                 yield UNSAT
             elif item is loose.CUT and _ANSWER_KEY.fullmatch(key):
                 yield None
@@ -217,19 +217,24 @@ _MAX_SUBJECT_LENGTH = 60
 
 _DENYING_KEY = verbose(r"(?:is_)? (?:unsat(?:isfiable)?|infeasible|no_solution)")
 _AFFIRMING_KEY = verbose(r"(?:is_)? (?:sat(?:isfiable)?|feasible|solvable|has_solution)")
+_YES, _NO = verbose("true|yes"), verbose("false|no")
 _WHOLE_VALUE = verbose(rf"\W* {_VERDICT} \W*")
 _MAX_VALUE_LENGTH = 200
 
 
-def _says_unsatisfiable(key: str, value: object) -> bool:
-    """Whether it says that there is no solution, as in {"feasible": false}."""
-    if value is True:
-        return bool(_DENYING_KEY.fullmatch(key))
-    if value is False:
-        return bool(_AFFIRMING_KEY.fullmatch(key))
-    if isinstance(value, str) and _ANSWER_KEY.fullmatch(key):
-        return bool(_WHOLE_VALUE.fullmatch(value[:_MAX_VALUE_LENGTH]))
-    return False
+def _says_unsatisfiable(key: str, value: object, *, is_alone: bool) -> bool:
+    """Whether an object's entry says that there is no solution, as in {"feasible": false}."""
+    word = loose.scalar(value)
+    if word is None:
+        return False
+    if _AFFIRMING_KEY.fullmatch(key):
+        return bool(_NO.fullmatch(word))
+    is_verdict = bool(_WHOLE_VALUE.fullmatch(word[:_MAX_VALUE_LENGTH]))
+    if _DENYING_KEY.fullmatch(key):
+        # Models turn the word that is asked for into {"unsatisfiable": ""}. Beside other entries,
+        # that is only a field left blank.
+        return is_verdict or bool(_YES.fullmatch(word)) or (is_alone and not word)
+    return is_verdict and bool(_ANSWER_KEY.fullmatch(key))
 
 
 def _unsatisfiable_in_prose(prose: Prose) -> Iterator[Commitment]:

@@ -77,6 +77,11 @@ _SUPPOSES = verbose(
          | (?:\bnot|n{APOSTROPHE}t|\bmay) [ ] {_ASSERTING}\b   # I don't think
          | \b{_FOR_NOW} ,?[ ] (?:the[ ])? \Z                   # so far, the answer is"""
 )
+_RIGHT = any_of("correct, corrected, revised, right, valid, final")
+_CONCLUDES = verbose(  # "So the correct JSON would be:" has no condition, so it supposes nothing
+    rf"""\W*+ (?:{any_of("so, therefore, thus, hence")},?[ ])?
+         (?:the|a) [ ] {_RIGHT} (?:[ ]\w+){{1,2}} [ ]would[ ]be (?:\W|json)*+ \Z"""
+)
 
 _CORRECTING = any_of(r"""wait, actually, correction, corrected, revis\w+, mistake, oops, wrong, sorry,
     final, on reflection, second thought, instead, missed, fails?, violat\w+, breaks?, however,
@@ -151,7 +156,8 @@ def _is_supposed(text: str, since: int, commitment: Commitment) -> bool:
     lead = text[max(since, commitment.start - _MAX_SENTENCE_LENGTH) : commitment.start]
     if commitment.weight == Weight.MARKED:  # "Ana had 5, so \boxed{5}" supposes nothing
         lead = _CORRECTS.split(lead)[-1]
-    return bool(_SUPPOSES.search(last_sentence(lead)))
+    sentence = last_sentence(lead)
+    return bool(_SUPPOSES.search(sentence)) and not _CONCLUDES.match(sentence)
 
 
 def _is_hedge(text: str, earlier: Commitment, later: Commitment, gap: str) -> bool:
@@ -164,10 +170,11 @@ def _is_hedge(text: str, earlier: Commitment, later: Commitment, gap: str) -> bo
     second_final = later.weight == Weight.FINAL and later.answer is not None
     if (adds_another or second_final) and not _CORRECTS.search(gap):
         return True
-    return bool(
-        _SIDE_BY_SIDE.match(text, earlier.end, later.start)
-        or _LEADS_TO_ANOTHER.search(gap[-_MAX_OR_LENGTH:])
-    )
+    # An "Alternatively" that is followed by long working does not introduce the later answer.
+    beside = _SIDE_BY_SIDE.match(text, earlier.end, later.start)
+    if beside and later.start - beside.end() <= _MAX_GAP_LENGTH:
+        return True
+    return bool(_LEADS_TO_ANOTHER.search(gap[-_MAX_OR_LENGTH:]))
 
 
 def _is_taken_back(text: str, held: Commitment) -> bool:
