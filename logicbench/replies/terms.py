@@ -76,6 +76,14 @@ _MAX_HEDGE_LENGTH = 70  # characters from an answer to the end of a word that of
 _MAX_LAST_LINES = 6
 _MAX_LISTED = 8
 
+_UNSURE = any_of(r"""not, no, never, cannot, or, if, unless, whether, maybe, perhaps, might, may, could,
+    about, over, more, less, fewer, least, most, start\w*, initially, was, had""")
+_OPENING_CLAIM = verbose(r"[^\n]{1,200}+ (?= \n [\s*\#]{0,8}+ proof [*]{0,2}+ [:\n] )")
+_QUALIFIES_A_CLAIM = verbose(
+    rf"""  \b{_UNSURE}\b | n{APOSTROPHE}t\b | \?
+         | [-\u2212<>~][ ]?\d  # a sign changes a count"""
+)
+
 _PROOF_KEY = verbose(r"proof (?:[ _]?ids)? | citations? | evidence")
 
 _ID = verbose(r"\b[OE]\d+\b")
@@ -117,9 +125,9 @@ class TermForm(AnswerForm):
         """A clear answer that is none of the terms."""
         return None
 
-    def mentions_another(self, text: str, answer: str) -> bool:
-        """Whether `text` holds a different term. A label's words are too common to tell."""
-        return False
+    def mentioned(self, text: str) -> set[str]:
+        """The terms anywhere in `text`. A label's words are too common to tell."""
+        return set()
 
     def is_well_formed(self, value: loose.Object) -> bool:
         entries = dict(value.entries)
@@ -146,8 +154,8 @@ class TermForm(AnswerForm):
         return Commitment(found.start, found.end, answer, _proof_in_object(last_owner))
 
     def in_prose(self, prose: Prose) -> Iterator[Commitment]:
-        yield from self._at_cues(prose)
-        yield from self._at_the_edges(prose.text)
+        commitments = [*self._at_cues(prose), *self._at_the_edges(prose.text)]
+        yield from commitments or self._before_a_proof(prose.text)
 
     def proof_in_prose(self, prose: Prose, since: int) -> list[str] | None:
         """The last proof after `since` that cites anything."""
@@ -197,7 +205,7 @@ class TermForm(AnswerForm):
             term = term or self.own_word_at(word, 0, in_json=True)
         if term is None or term.answer is None:
             return None
-        return None if self.mentions_another(word[term.end :], term.answer) else term.answer
+        return None if self.mentioned(word[term.end :]) - {term.answer} else term.answer
 
     def _at_cues(self, prose: Prose) -> Iterator[Commitment]:
         text = prose.text
@@ -243,6 +251,14 @@ class TermForm(AnswerForm):
                     return
                 yield Commitment(start, end, term.answer)
             end = start - 1
+
+    def _before_a_proof(self, text: str) -> Iterator[Commitment]:
+        """The one term in an opening claim, as in "Ana is at the mill. ⏎ Proof: ..."."""
+        claim = _OPENING_CLAIM.match(text)
+        if claim and not _QUALIFIES_A_CLAIM.search(claim[0]):
+            terms = self.mentioned(claim[0])
+            if len(terms) == 1:
+                yield Commitment(0, claim.end(), terms.pop(), weight=Weight.IN_PASSING)
 
 
 def _word(value: object) -> str:

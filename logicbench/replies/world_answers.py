@@ -182,13 +182,14 @@ class _NameForm(TermForm):
         match = (_OWN_WORDS if in_json else _OWN_NAME).match(text, position)
         return Term(match[0].strip(), match.end()) if match else None
 
-    def mentions_another(self, text: str, answer: str) -> bool:
+    def mentioned(self, text: str) -> set[str]:
         said = set(_words(text))
-        return any(
-            name != answer and said.issuperset(words)
+        return {
+            name
             for first in said
             for words, name in self._beginning_with[first].items()
-        )
+            if said.issuperset(words)
+        }
 
     def is_as_asked(self, answer: object) -> bool:
         return isinstance(answer, str)
@@ -253,8 +254,8 @@ class _CountForm(TermForm):
             count = int(match["digits"].replace(",", ""))
         return Term(str(-count if match["minus"] else count), match.end())
 
-    def mentions_another(self, text: str, answer: str) -> bool:
-        return any(number != answer for number in _NUMBER.findall(text))
+    def mentioned(self, text: str) -> set[str]:
+        return set(_NUMBER.findall(text))
 
     def is_as_asked(self, answer: object) -> bool:
         return isinstance(answer, str | int)

@@ -53,6 +53,17 @@ NAMES = [
     ("Toruba Yard\nMelik Mill\nCafé Tower", None),
     ("The answer is not Toruba Yard.", None),
     (f"[{asked(YARD)}, {asked(MILL)}", None),
+    ("At the end, Toruba Yard is joined to it by a route.\n\nProof:\n- E2 opens it.", YARD),
+    (f"Ana is at Toruba Yard.\n\nProof:\n- E2 moves her.\n\nThe answer is {MILL}.", MILL),
+    *(
+        (f"{claim}\n\nProof:\n- E2 moves her.", None)
+        for claim in [
+            "Ana is not at Toruba Yard.",
+            "Is Ana at Toruba Yard?",
+            "Ana starts at Toruba Yard.",
+            "Toruba Yard is joined to Melik Mill.",
+        ]
+    ),
 ]
 COUNTS = [
     *((asked(count), "68") for count in [68, 68.0, "68", "68 coins", "The 68 Coins.", "<68>"]),
@@ -73,6 +84,8 @@ COUNTS = [
     ("Answer: 3 + Bo's coins", None),
     ("\n".join(map(str, range(40))), None),
     ('{"answer": 6', None),
+    ("Ana has 68 coins at the end.\n\n**Proof:** E2 pays her.", "68"),
+    *((f"Ana has {n} coins.\nProof: E2", None) for n in ["-68", "over 68", "68.5", "68 or 69"]),
 ]
 BOTH = ["R2", "R10"]
 CONFLICTS = [
