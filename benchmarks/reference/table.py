@@ -15,7 +15,6 @@ from logicbench.scoring.wording import describe_horizon, describe_rate, unknown_
 ROOT = Path(__file__).resolve().parents[2]
 _TABLE = re.compile(r"(?s)(?<=<!-- results: written by make reference -->\n).*?(?=<!-- end of)")
 _FINISHED = (Status.SOLVED, Status.WRONG, Status.UNREADABLE)
-_THINKING = {"true": ", thinking", "false": ", not thinking"}
 _HEADINGS = (
     "Model",
     "Rows",
@@ -39,7 +38,7 @@ def table(results: Sequence[Result]) -> str:
 
 def _cells(result: Result) -> Iterator[str]:
     summary, kind, settings = result.summary, result.kind, result.request_settings
-    yield result.model + _THINKING.get(settings.get("thinking", ""), "")
+    yield result.model
     rows = f"{summary['n']} of `{result.config}`"
     if kind.rung:
         rows += f" at {kind.rung} {', '.join(summary[f'by_{kind.rung}'])}"
