@@ -1,6 +1,6 @@
 """The stored runs of real models. They need no model and no torch."""
 
-from support import ROOT, Case
+from support import ROOT, Case, cases
 
 from benchmarks.reference import RUNS
 from benchmarks.reference.table import shown_results, table
@@ -19,3 +19,14 @@ class Reference(Case):
 
     def test_the_readme_has_the_table_that_they_give(self):
         self.assertIn(f"-->\n{table(shown_results())}<!--", (ROOT / "README.md").read_text())
+
+    def test_real_replies_are_read_as_they_were_labelled(self):
+        """The readings are model-labelled. A case with no `proof` checks only the answer."""
+        results = open_each(sorted(RUNS.iterdir()))
+        scores = {(r.path.name, each.row.id): each.score for r in results for each in r.samples}
+        for case in cases("reference_readings"):
+            with self.subTest(case["kind"], id=case["id"]):
+                score = scores[case["run"], case["id"]]
+                self.assertEqual(score.answer, case["answer"])
+                if "proof" in case:
+                    self.assertEqual(set(score.proof), set(case["proof"]))
