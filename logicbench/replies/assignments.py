@@ -224,15 +224,15 @@ _MAX_VALUE_LENGTH = 200
 
 def _says_unsatisfiable(key: str, value: object, *, is_alone: bool) -> bool:
     """Whether an object's entry says that there is no solution, as in {"feasible": false}."""
-    word = loose.scalar(value)
+    word = "" if value is None else loose.scalar(value)
     if word is None:
         return False
     if _AFFIRMING_KEY.fullmatch(key):
         return bool(_NO.fullmatch(word))
     is_verdict = bool(_WHOLE_VALUE.fullmatch(word[:_MAX_VALUE_LENGTH]))
     if _DENYING_KEY.fullmatch(key):
-        # Models turn the word that is asked for into {"unsatisfiable": ""}. Beside other entries,
-        # that is only a field left blank.
+        # Models turn the word that is asked for into a key, with "" or null as its value. Beside
+        # other entries, that is only a field left blank.
         return is_verdict or bool(_YES.fullmatch(word)) or (is_alone and not word)
     return is_verdict and bool(_ANSWER_KEY.fullmatch(key))
 
