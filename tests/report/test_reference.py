@@ -4,7 +4,7 @@ from benchmarks.reference import RUNS
 from report.base import BrowserCase
 
 SMALL = "SmolLM2-1.7B-Instruct-Q4_0"
-DIRECT = "SmolLM3-3B-Q4_0 (no thinking)"
+DIRECT = "SmolLM3-3B-Q4_0 (no thinking) (mode direct)"
 THINKING = "SmolLM3-3B-Q4_0 (thinking)"
 
 
